@@ -1,0 +1,1 @@
+"""Fairness to items in recommenders."""

@@ -1,0 +1,1 @@
+"""The papers' claims, and the rules that judge them from the tables."""

@@ -1,0 +1,1 @@
+"""Fetching, reading, preprocessing and splitting data."""

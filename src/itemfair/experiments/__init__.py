@@ -1,0 +1,1 @@
+"""Data, models and metrics in; a tidy table out."""

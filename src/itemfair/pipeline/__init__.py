@@ -1,0 +1,1 @@
+"""What the workflow and its jobs need besides the science."""
