@@ -1,0 +1,238 @@
+"""Which column holds the users, the items, the values and the items' names."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+from itemfair.errors import ItemfairError
+
+Choice: TypeAlias = str | int | None
+
+# Usual names, as `key` spells them.
+_PERSON = "user|customer|member|reviewer|visitor|listener|reader|person|client|account|profile"
+_THING = "item|movie|film|artist|song|track|album|product|book|game|anime|article|video|business"
+USER = re.compile(f"({_PERSON})(id)?|uid")
+ITEM = re.compile(f"({_THING})(id)?|iid|asin|isbn|sku")
+USER_NAME = re.compile(f"({_PERSON})name")
+ITEM_NAME = re.compile(f"({_THING})(name|title)|title")
+USERS, ITEMS = (USER, USER_NAME), (ITEM, ITEM_NAME)  # a name serves where there is no id
+VALUE = re.compile(
+    f"({_THING}|user)?(rating|score)s?|value|weight|stars|overall|label|quantity"
+    "|(play|listen|click|view)(s|count)|count"
+)
+TIME = re.compile(
+    ".*(timestamp|date|datetime)(ms|utc)?|(unix|event|unixreview|review)?time|ts|epoch"
+    "|(created|updated|rated|played|viewed)(at|on)?|day|month|year"
+)
+_BOOKKEEPING = re.compile(r"|unnamed\d+|(row)?(id|index|number)|row|indexlevel\d+")
+_OTHER_ID = re.compile(r".*([\W_](id|Id|ID)|[a-z](Id|ID))(:token)?")
+_USUAL = (USER, ITEM, USER_NAME, ITEM_NAME, VALUE, TIME, re.compile("id|name"))
+
+NUMBER = re.compile(r"[-+−]?[.,]?\d[\d.,'’\s]*(e[-+]?\d+)?|true|false", re.IGNORECASE)
+_MOMENT = re.compile(
+    r"[1-9]\d{8,18}([.,]\d+)?|\d[.,]\d+e\+?(0?[89]|1\d)"  # Unix time, in seconds or finer
+    r"|(19|20)\d\d([01]\d[0-3]\d)?"  # 2024 and 20240131
+    r"|\d{1,4}[-/.]\w{1,3}[-/.]\d{2}(\d\d)?([ T].*)?|.*\d:\d\d.*",
+    re.IGNORECASE,
+)
+
+
+@dataclass(frozen=True)
+class Columns:
+    """The position of each role, from 0, and what is doubtful about the choice."""
+
+    user: int
+    item: int
+    value: int | None
+    name: int | None = None
+    doubts: tuple[str, ...] = ()
+
+
+def key(label: object) -> str:
+    """Spell a column's name without case, punctuation or RecBole's type."""
+    return re.sub(r":(token|float)(_seq)?$|[\W_]", "", str(label).casefold())
+
+
+def is_none(choice: Choice) -> bool:
+    return isinstance(choice, str) and choice.casefold() == "none"
+
+
+def is_usual(label: str) -> bool:
+    return any(pattern.fullmatch(key(label)) for pattern in _USUAL)
+
+
+def matching(header: Sequence[str], *patterns: re.Pattern[str] | str) -> list[int]:
+    """Return the columns whose names fit the first pattern that any name fits."""
+    for pattern in patterns:
+        if found := [i for i, label in enumerate(header) if re.fullmatch(pattern, key(label))]:
+            return found
+    return []
+
+
+def choose_columns(
+    header: Sequence[str] | None,
+    sample: Sequence[Sequence[str]],
+    choices: dict[str, Choice],
+    flag: str = "--{}",
+) -> Columns:
+    """Give each role its column, or say what the user has to decide.
+
+    Args:
+        header: the names of the columns, if they have names.
+        sample: the first cells of each column.
+        choices: the user's choice for user, item, value and name, by name or by position from 1.
+        flag: how a message spells the option for a role.
+    """
+    implicit = is_none(choices.get("value"))
+    chosen = {
+        role: _position(choice, header, len(sample), flag.format(role))
+        for role, choice in choices.items()
+        if choice is not None and not (role == "value" and implicit)
+    }
+    for role, position in chosen.items():
+        if (first := next(r for r in chosen if chosen[r] == position)) != role:
+            raise ItemfairError(f"{flag.format(first)} and {flag.format(role)} name one column.")
+    if header is None:
+        return _by_position(sample, chosen, implicit)
+    return _by_name(header, sample, chosen, implicit, flag)
+
+
+def choose_name_columns(header: Sequence[str] | None, width: int) -> tuple[int, int]:
+    """Return the columns of id and name in a file of names."""
+    if header is None:
+        return 0, 1
+    item = (matching(header, f"({_THING})id", "id", ITEM) or [0])[0]
+    names = matching(header, ITEM_NAME, "name", ITEM) if width > 2 else [0, 1]
+    if not (names := [i for i in names if i != item]):
+        raise ItemfairError(
+            f"No column of names is among {_listed(header)}. In the file for --names, call it "
+            "'title' or 'name'."
+        )
+    return item, names[0]
+
+
+def column_notes(columns: Columns, labels: Sequence[str | int]) -> dict[str, Any]:
+    """Say, as JSON values, which columns were used and which were not."""
+    used = {role: getattr(columns, role) for role in ("user", "item", "value", "name")}
+    return {
+        "columns": {role: None if i is None else labels[i] for role, i in used.items()},
+        "ignored": [label for i, label in enumerate(labels) if i not in used.values()],
+        "implicit": columns.value is None,
+    }
+
+
+def _position(choice: str | int, header: Sequence[str] | None, width: int, flag: str) -> int:
+    text, labels = str(choice).strip(), list(enumerate(header or ()))
+    if text.isdecimal():
+        if not 1 <= int(text) <= width:
+            raise ItemfairError(f"{flag} asks for column {text}, but they run from 1 to {width}.")
+        return int(text) - 1
+    if header is None:
+        raise ItemfairError(
+            f"{flag} asks for {text!r}, but no header was found. Give the column's position, "
+            "from 1, or give --header."
+        )
+    found = [i for i, label in labels if label == text]
+    found = found or [i for i, label in labels if key(label) == key(text)]
+    if len(found) != 1:
+        raise ItemfairError(
+            f"{flag} asks for {text!r}, and {len(found) or 'no'} columns have that name. Give a "
+            f"position, from 1, or one of {_listed(header)}."
+        )
+    return found[0]
+
+
+def _by_name(
+    header: Sequence[str],
+    sample: Sequence[Sequence[str]],
+    chosen: dict[str, int],
+    implicit: bool,
+    flag: str,
+) -> Columns:
+    def free(*patterns: re.Pattern[str] | str) -> list[int]:
+        return matching(
+            ["" if i in chosen.values() else h for i, h in enumerate(header)], *patterns
+        )
+
+    roles = {"user": USERS, "item": ITEMS, "value": (VALUE,)}
+    for role, patterns in roles.items():
+        if role in chosen or (role == "value" and implicit):
+            continue
+        found = free(*patterns)
+        if len(found) > 1:
+            raise ItemfairError(
+                f"The columns {_listed([header[i] for i in found])} could each hold the {role}. "
+                f"Choose one with {flag.format(role)}."
+            )
+        if found:
+            chosen[role] = found[0]
+        elif role != "value":
+            raise ItemfairError(
+                f"No {role} column is among {_listed(header)}. Give its name or position with "
+                f"{flag.format(role)}."
+            )
+
+    if "value" not in chosen and not implicit:
+        known = [*chosen.values(), *free(TIME), *free(_BOOKKEEPING), *free(ITEM_NAME)]
+        for i, label in enumerate(header):
+            if i not in known and not _OTHER_ID.fullmatch(label) and _mostly(NUMBER, sample[i]):
+                raise _unclear_value(repr(label), flag.format("value"))
+
+    thing = re.escape(key(header[chosen["item"]]).removesuffix("id"))
+    if names := free(f"{thing}(name|title)", "title", "(item)?name"):
+        chosen.setdefault("name", names[0])
+    return Columns(chosen["user"], chosen["item"], chosen.get("value"), chosen.get("name"))
+
+
+def _by_position(
+    sample: Sequence[Sequence[str]], chosen: dict[str, int], implicit: bool
+) -> Columns:
+    free = [i for i in range(len(sample)) if i not in chosen.values()]
+    while free and not "".join(sample[free[-1]]).strip():  # each line ends in a delimiter
+        free.pop()
+    doubts = []
+    if "user" not in chosen and len(sample) > 3 and _counts_rows(sample[0]):
+        doubts.append("Column 1 may be a row number. If so, give --user, --item and --value.")
+    for role in ("user", "item"):
+        if role not in chosen:
+            if not free:
+                raise ItemfairError(f"No column with any content is left for the {role} ids.")
+            chosen[role] = free.pop(0)
+
+    if "value" not in chosen and not implicit and free:
+        if not _mostly(_MOMENT, sample[free[0]]):
+            chosen["value"] = free[0]
+        elif others := [
+            i for i in free if _mostly(NUMBER, sample[i]) and not _mostly(_MOMENT, sample[i])
+        ]:
+            raise _unclear_value(str(others[0] + 1), "--value")
+        else:
+            doubts.append(
+                f"Column {free[0] + 1} looks like a time, so each row counts as 1. If it holds "
+                f"the values, give --value {free[0] + 1}."
+            )
+    value, name = chosen.get("value"), chosen.get("name")
+    return Columns(chosen["user"], chosen["item"], value, name, tuple(doubts))
+
+
+def _mostly(pattern: re.Pattern[str], cells: Sequence[str]) -> bool:
+    """Tell whether at least half of the filled cells fit."""
+    fits = [bool(pattern.fullmatch(cell.strip())) for cell in cells if cell.strip()]
+    return any(fits) and 2 * sum(fits) >= len(fits)
+
+
+def _counts_rows(cells: Sequence[str]) -> bool:
+    counts = ([str(i + start) for i in range(len(cells))] for start in (0, 1))
+    return len(cells) > 3 and list(cells) in counts
+
+
+def _unclear_value(column: str, flag: str) -> ItemfairError:
+    return ItemfairError(
+        f"Column {column} holds numbers, which may or may not be the values. Set {flag} to "
+        f"{column} if they are, or to 'none' to count each row as 1."
+    )
+
+
+def _listed(labels: Sequence[str]) -> str:
+    return ", ".join(repr(label[:40]) for label in labels[:12]) + ", …" * (len(labels) > 12)

@@ -1,0 +1,76 @@
+"""Interactions from a DataFrame with one row for each."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from itemfair.arrays import Array
+from itemfair.data.columns import ITEMS, USERS, Choice, choose_columns, column_notes, matching
+from itemfair.data.interactions import Interactions
+from itemfair.errors import ItemfairError
+
+_SAMPLE_ROWS = 1000
+
+
+def is_long(frame: object) -> bool:
+    """Tell whether this is a DataFrame with usual names for a user and an item column."""
+    if not isinstance(frame, pd.DataFrame):
+        return False
+    return bool(matching(frame.columns, *USERS) and matching(frame.columns, *ITEMS))
+
+
+def from_frame(
+    frame: pd.DataFrame, *, user: Choice = None, item: Choice = None, value: Choice = None
+) -> Interactions:
+    """Build interactions, keeping the ids as they are.
+
+    Columns are found as in a file, or chosen by name or by position from 1. An integer that is
+    the label of a column means that column. `value="none"` counts each row as 1.
+    """
+    if frame.empty:
+        raise ItemfairError("The DataFrame is empty.")
+    labels = list(frame.columns)
+    header = [str(label) for label in labels]
+    sample = [list(map(str, cells.dropna())) for _, cells in frame.head(_SAMPLE_ROWS).items()]
+    choices = {
+        role: labels.index(choice) + 1
+        if choice is not None and labels.count(choice) == 1
+        else choice
+        for role, choice in {"user": user, "item": item, "value": value}.items()
+    }
+    columns = replace(choose_columns(header, sample, choices, flag="`{}=`"), name=None)
+
+    users, items = frame.iloc[:, columns.user], frame.iloc[:, columns.item]
+    for role, ids in (("user", users), ("item", items)):
+        _refuse(ids, (ids.isna() | ids.isin([""])).to_numpy(), f"has no {role} id")
+    values = np.ones(len(frame)) if columns.value is None else _values(frame.iloc[:, columns.value])
+    data = Interactions.from_columns(_plain(users), _plain(items), values)
+    notes = {"format": "frame", **column_notes(columns, header), "rows": len(frame)}
+    return replace(data, notes=notes | data.notes)
+
+
+def _plain(ids: pd.Series) -> Any:
+    """Undo a categorical type, whose ids would sort in the order of its categories."""
+    return ids.astype(ids.cat.categories.dtype) if ids.dtype == "category" else ids
+
+
+def _values(cells: pd.Series) -> Array:
+    if cells.dtype.kind in "Mmc":
+        raise ItemfairError(
+            f"Column {cells.name!r} holds {cells.dtype}, not real numbers. Choose another with "
+            "`value=`, or set it to 'none' to count each row as 1."
+        )
+    values = pd.to_numeric(cells, errors="coerce").to_numpy(dtype=np.float64, na_value=np.nan)
+    _refuse(cells, ~np.isfinite(values), "has a value that is not a finite number")
+    return values
+
+
+def _refuse(cells: pd.Series, faulty: Array, fault: str) -> None:
+    if faulty.any():
+        row = int(faulty.argmax())
+        raise ItemfairError(
+            f"The row with index {cells.index[row]} (position {row}) {fault}: column "
+            f"{cells.name!r} holds '{cells.iloc[row]}'."
+        )

@@ -1,0 +1,96 @@
+"""A plain copy of a text file for DuckDB to read, and the way back to the file's own lines.
+
+In the copy the text is UTF-8, lines end in LF and blank rows are empty lines. DuckDB is strict
+about all three, and it numbers rows where a user needs lines.
+"""
+
+import gzip
+import re
+import zlib
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from itemfair import limits
+from itemfair.data.layout import Layout, split
+from itemfair.errors import ItemfairError
+
+MAX_LINE = 2**20
+MAX_COLUMNS = 1000
+_BYTES_PER_ROW = 100
+
+
+def require_room(rows: int = 0, size: int = 0, columns: int = 0) -> None:
+    """Refuse a file that has too many rows, bytes or columns."""
+    remedy = "Keep a sample of the users, or fewer columns."
+    if size > limits.MAX_FILE_BYTES:
+        raise ItemfairError(
+            f"The file is above the limit of {limits.MAX_FILE_BYTES / 1e9:g} GB, unpacked. {remedy}"
+        )
+    if columns > MAX_COLUMNS:
+        raise ItemfairError(
+            f"The file is above the limit of {MAX_COLUMNS:,} columns. Write one row for each "
+            "interaction, with a user, an item and a value."
+        )
+    if rows > limits.MAX_INTERACTIONS:
+        raise ItemfairError(
+            f"The file is above the limit of {limits.MAX_INTERACTIONS:,} rows. {remedy}"
+        )
+    limits.require_memory(rows * _BYTES_PER_ROW, f"Reading {rows:,} rows or more", remedy)
+
+
+def read_blocks(path: Path, encoding: str, *, packed: bool) -> Iterator[str]:
+    """Yield the text in blocks of whole lines, and stop as soon as it passes a limit."""
+    advice = "Give its encoding with --encoding, such as latin-1, cp1252 or utf-16."
+    lines = size = 0
+    try:
+        with (gzip.open if packed else open)(path, "rt", encoding=encoding) as file:
+            while block := file.read(MAX_LINE):
+                block += (rest := file.readline(MAX_LINE))
+                if "\0" in block:
+                    raise ItemfairError(f"The file holds NUL, so is not {encoding} text. {advice}")
+                if len(rest) == MAX_LINE:
+                    line = lines + block.count("\n", 0, -1) + 1
+                    raise ItemfairError(f"Line {line} is over {MAX_LINE:,} characters long.")
+                block = block if size else block.removeprefix("\ufeff")
+                lines, size = lines + block.count("\n"), size + len(block.encode())
+                require_room(lines, size)
+                yield block if block.endswith("\n") else block + "\n"
+    except LookupError:
+        raise ItemfairError(f"--encoding {encoding} is not a known text encoding.") from None
+    except UnicodeError:
+        raise ItemfairError(f"The file is not {encoding} text. {advice}") from None
+    except (EOFError, zlib.error, gzip.BadGzipFile) as error:
+        raise ItemfairError(f"The gzip file is damaged or cut short ({error}).") from None
+
+
+def write_copy(blocks: Iterable[str], layout: Layout, copy: Path) -> bool:
+    """Write the rows of data, line for line, and tell whether they hold a quotation mark."""
+    blank = re.compile(rf'\n(?:[ \t\xa0]|""|{re.escape(layout.delimiter)})++(?=\n)')
+    skip, has_quotes = layout.skip, False
+    with copy.open("w", encoding="utf-8", newline="") as file:
+        for block in blocks:
+            rows = blank.sub("\n", "\n" + block.split("\n", skip)[-1])[1:]
+            file.write(rows)
+            skip, has_quotes = 0, has_quotes or '"' in rows
+    return has_quotes
+
+
+def find_line(copy: Path, layout: Layout, quote: str, row: int, *, count_blank: bool) -> int:
+    """Return the line of the user's file on which a row, counted from 1, starts."""
+    with copy.open(encoding="utf-8") as file:
+        line = layout.skip
+
+        def counted() -> Iterator[str]:
+            nonlocal line
+            for text in file:
+                line += 1
+                yield text
+
+        rows = split(counted(), layout.delimiter, quote)
+        while row > 1:
+            row -= bool(next(rows, True)) or count_blank
+        for text in file:
+            if count_blank or text != "\n":
+                break
+            line += 1
+    return line + 1

@@ -1,0 +1,231 @@
+"""Files in their ordinary forms are read right."""
+
+import gzip
+import json
+import random
+
+import duckdb
+import pytest
+
+from itemfair.data.describe import as_text, describe
+from itemfair.data.reader import read_interactions
+from itemfair.errors import ItemfairWarning
+
+pytestmark = pytest.mark.filterwarnings("error::itemfair.errors.ItemfairWarning")
+
+PLAIN = "user,item,rating\n1,10,4.5\n1,20,3\n2,10,1\n"
+BODY = PLAIN.partition("\n")[2]
+CELLS = {("1", "10"): 4.5, ("1", "20"): 3.0, ("2", "10"): 1.0}
+ONES = dict.fromkeys(CELLS, 1.0)
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(content, filename="log.csv", **options):
+        path = tmp_path / filename
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return read_interactions(path, **options)
+
+    return read
+
+
+def cells(data):
+    return {(user, item): value for user, item, value in data.to_frame().itertuples(index=False)}
+
+
+FORMS = {
+    "plain": PLAIN,
+    "tabs": PLAIN.replace(",", "\t"),
+    "bars": PLAIN.replace(",", "|"),
+    "spaces": PLAIN.replace(",", " "),
+    "decimal commas": PLAIN.replace(",", ";").replace(".", ","),
+    "decimal commas, no header": BODY.replace(",", ";").replace(".", ","),
+    "no header": BODY,
+    "MovieLens": BODY.replace(",", "::").replace("\n", "::978300760\n"),
+    "HetRec": "userID\tartistID\tweight\r\n" + BODY.replace(",", "\t").replace("\n", "\r\n"),
+    "RecBole": ("user_id:token,item_id:token,rating:float\n" + BODY).replace(",", "\t"),
+    "BOM, no header": "\ufeff" + BODY,
+    "CR": PLAIN.replace("\n", "\r"),
+    "mixed line ends": PLAIN.replace("\n", "\r\n", 2).rstrip(),
+    "blank rows": "\n" + PLAIN.replace("\n", '\n\n  \n,,\n"",""\n'),
+    "titles": "Ratings, as of May 2024\nsep=,\n\n" + PLAIN,
+    "padded title": "Ratings,,\n" + PLAIN,
+    "case and spaces": " USER ID , Movie-Id , Rating\n" + BODY.replace(",", " , "),
+    "quoted": '"' + PLAIN.strip().replace(",", '","').replace("\n", '"\n"') + '"',
+    "quoted tabs": '"user"\t"item"\t"rating"\n"1"\t"10"\t4.5\n"1"\t"20"\t3\n"2"\t"10"\t1\n',
+    "trailing delimiter": PLAIN.replace("\n", ",\n"),
+    "other order": ",ts,rating,item,user\n0,9,4.5,10,1\n1,9,3,20,1\n2,9,1,10,2\n",
+    "gzip": gzip.compress(PLAIN.encode()),
+}
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_ordinary_forms_give_the_same_cells(read, form):
+    assert cells(read(FORMS[form])) == CELLS
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "cp1252", "latin-1"])
+def test_encodings(read, encoding):
+    assert read("user,item\nu,é\n".encode(encoding), encoding=encoding).items.tolist() == ["é"]
+
+
+def test_ids_are_text(read):
+    ids = ["007", "7", "7.0", "NA", "null", "nan", "1e5", "100000", "9" * 30, "#1", "a\\b", "É"]
+    data = read("user,item\n" + "".join(f"{id_},{id_}\n" for id_ in ids))
+    assert data.users.tolist() == data.items.tolist() == sorted(ids)
+
+
+def test_spaces_around_ids_are_counted(read):
+    data = read("user,item\na,x\n a ,y\n")
+    assert (data.users.tolist(), data.notes["trimmed"]) == (["a"], 1)
+
+
+def test_bare_quotation_marks_between_tabs_swallow_no_lines(read):
+    data = read('user\titem\na\t"open\nb\tclose"\n')
+    assert data.items.tolist() == ['"open', 'close"']
+    assert read('user\titem\na\t"Odd" Name\n').items.tolist() == ['"Odd" Name']
+
+
+def test_a_repeated_pair_keeps_its_largest_value(read):
+    data = read(PLAIN + "1,20,2\n2,10,1\n")
+    assert (cells(data), data.notes["repeated"], data.notes["rows"]) == (CELLS, 2, 5)
+
+
+def test_the_order_of_rows_changes_nothing(read):
+    rng = random.Random(0)
+    rows = ["{0},{1},{2},n{1}\n".format(*rng.choices(range(12), k=3)) for _ in range(200)]
+    first = read("user,item,rating,title\n" + "".join(rows))
+    rng.shuffle(rows)
+    second = read("user,item,rating,title\n" + "".join(rows))
+    assert (first.fingerprint(), first.names) == (second.fingerprint(), second.names)
+    assert describe(first) == describe(second)
+
+
+@pytest.mark.parametrize(
+    ("content", "options"),
+    [
+        ("1,10\n1,20\n2,10\n", {}),
+        ("1,10,\n1,20,\n2,10,\n", {}),
+        ("user,item,timestamp,tagId,note\n1,10,5,1,a\n1,20,6,2,b\n2,10,7,3,c\n", {}),
+        (PLAIN, {"value": "None"}),
+    ],
+)
+def test_implicit_feedback(read, content, options):
+    data = read(content, **options)
+    assert (cells(data), data.notes["implicit"]) == (ONES, True)
+
+
+@pytest.mark.parametrize(
+    "time", ["978300760", "1238536800000", "9.78e8", "20240131", "2024-01-31 10:00", "31.01.2024"]
+)
+def test_an_unnamed_time_is_not_the_value(read, time):
+    with pytest.warns(ItemfairWarning, match="--value 3"):
+        assert cells(read("".join(f"{user},{item},{time}\n" for user, item in CELLS))) == ONES
+
+
+@pytest.mark.parametrize(
+    ("texts", "decimal", "values"),
+    [
+        (["1.234", "4.5"], None, [1.234, 4.5]),
+        (["1.234", "4,5"], None, [1234, 4.5]),
+        (["1,234.5", "1,234"], None, [1234.5, 1234]),
+        (["0,125", "1 000"], None, [0.125, 1000]),
+        (["1.234", "2"], ".", [1.234, 2]),
+        (["1.234", "2"], ",", [1234, 2]),
+        (["−1", "+2E2", ".5", "0", "TRUE"], None, [-1, 200, 0.5, 0, 1]),
+    ],
+)
+def test_numbers(read, texts, decimal, values):
+    rows = "".join(f"u;{i};{text}\n" for i, text in enumerate(texts))
+    assert read("user;item;value\n" + rows, decimal=decimal).matrix.data.tolist() == values
+
+
+@pytest.mark.parametrize(
+    ("content", "options"),
+    [
+        ("Wer,Was,Wie viel\n" + BODY, {"user": "wer", "item": "WAS", "value": "wie viel"}),
+        ("Wer,Was,Wie viel\n" + BODY, {"user": 1, "item": "2", "value": 3}),
+        ("4.5,10,1\n3,20,1\n1,10,2\n", {"user": 3, "value": 1}),
+        ("7,8,9\n" + BODY, {"user": 1, "item": 2, "value": 3, "header": True}),
+        (PLAIN.replace(",", "~"), {"delimiter": "~"}),
+        (PLAIN.replace(",", "\t"), {"delimiter": "tab"}),
+    ],
+)
+def test_options(read, content, options):
+    assert cells(read(content, **options)) == CELLS
+
+
+@pytest.mark.parametrize(
+    ("content", "advice", "rows"),
+    [
+        ("ann,tea\nbob,jam\n", "--no-header", 2),
+        ("0,1,2\n5,6,7\n", "--header", 2),
+        ("user,item,5\n5,6,7\n", "--header", 2),
+        ("My ratings\n" + BODY, "above line 2", 3),
+        ("1,10,5\n" + PLAIN, "Line 2 is the header", 3),
+        ("1,a|b,5\n2,c|d,4\n", "--delimiter", 2),
+        ("user,item,value\na,b,1.234\n", "--decimal", 1),
+        ("".join(f"{i},7,{i + 5},4\n" for i in range(4)), "row number", 4),
+    ],
+)
+def test_doubts_are_said(read, content, advice, rows):
+    with pytest.warns(ItemfairWarning, match=advice):
+        notes = read(content).notes
+    assert (len(notes["warnings"]), notes["rows"]) == (1, rows)
+
+
+def test_no_header_keeps_the_first_row(read):
+    assert read("user,item\na,b\n", header=False).users.tolist() == ["a", "user"]
+
+
+@pytest.mark.parametrize("rows", ["a,1,Up\nb,1,Heat\n", "b,1,Heat\na,1,Up\n"])
+def test_names_from_a_column(read, rows):
+    with pytest.warns(ItemfairWarning, match="more than one name: 1"):
+        data = read(f"user,movieId,Title\n{rows}b,2,\n")
+    assert data.labels() == ["Heat", "2"]
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        'movieId,title,genres\n10,"Up, up",A|B\n30,Other,C\n',
+        "10::Up, up::A|B\n30::Other::C|D\n",
+        'id\tname\turl\n10\tUp, up\tx\n30\t"Odd" Name\ty\n',
+        "item_id:token\tyear:token\tmovie_title:token_seq\n10\t1999\tUp, up\n",
+    ],
+)
+def test_names_from_a_file(read, tmp_path, names):
+    (tmp_path / "names").write_text(names)
+    assert read(PLAIN, names=tmp_path / "names").names == {"10": "Up, up"}
+
+
+def test_parquet_and_odd_file_names(read, tmp_path):
+    duckdb.sql(
+        "FROM (VALUES (9007199254740993, ' 007', 4.1::FLOAT, now()), (1, 'NA', 1.234, now())) "
+        't("User ID", item, rating, seen)'
+    ).write_parquet(str(tmp_path / "a1.parquet"))
+    parquet = (tmp_path / "a1.parquet").read_bytes()
+    for name in ("a[1].parquet", "*.parquet", 'it\'s "a" file.csv', "item=1"):
+        assert cells(read(parquet, name)) == {("9007199254740993", " 007"): 4.1, ("1", "NA"): 1.234}
+        assert cells(read(PLAIN, name)) == CELLS
+
+
+def test_description(read):
+    description = describe(read("Title\nuser;item;rating;date\n1;10;4,5;x\n1;10;2;x\n2;20;1;x\n"))
+    assert json.loads(json.dumps(description)) == description
+    assert description["value_sum"] == 5.5
+    assert as_text(description).splitlines() == [
+        "Format        utf-8 text",
+        "Delimiter     ';'",
+        "Title lines   1 skipped",
+        "Header        yes",
+        "User column   'user'",
+        "Item column   'item'",
+        "Value column  'rating', with decimal commas",
+        "Ignored       'date'",
+        "Users         2, such as '1', '2'",
+        "Items         2, such as '10', '20'",
+        "Interactions  2 (50% of all pairs)",
+        "Values        1 to 4.5, sum 5.5",
+        "Repeated rows 1 (a user-item pair keeps its largest value)",
+    ]
