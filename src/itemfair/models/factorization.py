@@ -61,7 +61,7 @@ def fit_cosine(
     penalised = 0
     for _ in run.epochs("the step, beta or strength"):
         penalised += sgd.cosine_pass(
-            run.samples, run.U, run.V, float(training.step), float(beta), alpha, X.shape[1]
+            run.samples, run.U, run.V, training.step, beta, alpha, X.shape[1]
         )
         if strength:
             toward_users, toward_items = exposure_gradient(run.U, run.V, X, temperature)
@@ -110,16 +110,15 @@ class _Run:
                 f"Training takes 1 to {MAX_RANK:,} factors, and a step and a number of epochs "
                 f"that are not negative; it got {training}."
             )
-        width = -(-training.factors // sgd.LANES) * sgd.LANES
         require_memory(
-            24 * width * sum(X.shape) + 48 * X.nnz,
+            24 * sgd.padded_width(training.factors) * sum(X.shape) + 48 * X.nnz,
             f"Training {training.factors:,} factors",
             "Choose fewer factors.",
         )
         self.training = training
         self.rng = np.random.default_rng(training.seed)
         self.samples = sgd.pack(entry_rows(X), X.indices, values)
-        self.U, self.V = (sgd.aligned_zeros(rows, width) for rows in X.shape)
+        self.U, self.V = (sgd.zero_factors(rows, training.factors) for rows in X.shape)
         for side in self.U, self.V:
             side[:, : training.factors] = start_below * self.rng.random(
                 (len(side), training.factors)

@@ -8,13 +8,15 @@ from collections.abc import Callable
 from typing import TypeAlias
 
 import numpy as np
+from scipy.linalg import eigh_tridiagonal
 
 from itemfair.arrays import Array
 
 LinearMap: TypeAlias = Callable[[Array], Array]
 
 _TOLERANCE = 1e-10
-_PROBE_STEPS = 20
+_MAX_GROWTH = 1e5
+_PROBE_STEPS = 50
 _MAX_RESTARTS = 300
 
 
@@ -24,12 +26,12 @@ class NoConvergence(ArithmeticError):
 
 def basis_size(count: int) -> int:
     """Return the number of vectors held in memory to find `count` eigenpairs."""
-    return 5 * count + 40 + _PROBE_STEPS
+    return 5 * count + _PROBE_STEPS
 
 
 def fits(count: int, dimension: int) -> bool:
     """Say whether a space is roomy enough for the iteration."""
-    return dimension > 2 * count + 2 * _PROBE_STEPS
+    return dimension > 2 * count + _PROBE_STEPS
 
 
 def largest_eigenpairs(
@@ -40,27 +42,26 @@ def largest_eigenpairs(
     With a positive semi-definite `metric` G, the problem is operator(G·y) = λ·y, and the vectors
     are orthonormal under G.
     """
-    size = min(basis_size(count), dimension - 1) - _PROBE_STEPS
-    space = _Krylov(operator, metric, dimension, size + _PROBE_STEPS)
-    filled = 0
+    size = min(basis_size(count), dimension - 1)
+    space = _Krylov(operator, metric, dimension, size)
+    first_stop, found = size // 2, np.full(count, -np.inf)
     for _ in range(_MAX_RESTARTS):
-        for stop in np.linspace(filled + 0.6 * (size - filled), size, 5).astype(int):
-            space.extend(filled, stop)
-            filled = stop
-            values, rotation = space.ritz(0, filled)
-            tolerance = _TOLERANCE * np.abs(values).max()
-            residuals = np.abs(space.projected[filled, :filled] @ rotation[:, :count])
-            if converged := residuals.max() <= tolerance:
+        for stop in np.unique(np.linspace(first_stop, size, 4 if space.restarted else 16, dtype=int)):
+            space.extend(stop)
+            if converged := space.has_converged(count):
                 break
-        if converged:
-            missed = space.probe(filled, above=values[count - 1] + tolerance)
-            if missed is None:
-                return values[:count], rotation[:, :count].T @ space.basis[:filled]
-            keep, successor = count, missed
-        else:
-            keep, successor = (count + size) // 3, space.basis[filled].copy()
-        space.restart(values[:keep], rotation[:, :keep], successor)
-        filled = keep
+        if not converged:
+            space.restart((size + 2 * count) // 3, afresh=False)
+            first_stop = (space.filled + size) // 2
+            continue
+        values = space.restart(count, afresh=True)
+        margin = 10 * _TOLERANCE * space.scale
+        if (values <= found + margin).all():
+            return values, space.basis[:count].copy()
+        # One start sees each eigenvalue once. Look for missed copies from another, and for longer
+        # where some have shown already.
+        repeats = (-np.diff(values) <= margin).any()
+        first_stop, found = (size if repeats else min(count + _PROBE_STEPS, size)), values
     raise NoConvergence
 
 
@@ -74,51 +75,84 @@ class _Krylov:
         self.basis = np.empty((size + 1, dimension))
         self.images = self.basis if metric is None else np.empty_like(self.basis)
         self.projected = np.zeros((size + 1, size + 1))
+        self.scale = 0.0  # the operator's norm, as far as it has shown
+        self.filled, self.restarted = 0, False
         self.rng = np.random.default_rng(0)
         self._place_random(0)
 
-    def extend(self, start: int, stop: int) -> None:
+    def extend(self, stop: int) -> None:
+        """Add vectors, orthogonalising against the whole basis only when it is due.
+
+        Until a restart, the two neighbours suffice in exact arithmetic. Round-off grows by about
+        scale / norm with each step, and two thorough steps in a row wipe it out.
+        """
+        thorough, growth = 2, 1.0
+        start, self.filled = self.filled, stop
         for at in range(start, stop):
-            overlaps, norm = self._place(at + 1, self.operator(self.images[at]))
+            product = self.operator(self.images[at])
+            overlaps, norm = self._place(at + 1, product, thorough > 0 or self.restarted)
             self.projected[at, : at + 1] = overlaps
             self.projected[at + 1, : at + 1] = 0
             self.projected[at + 1, at] = norm
+            self.scale = max(self.scale, abs(overlaps[at]) + norm)
             if norm == 0:  # an invariant subspace: carry on outside it
                 self._place_random(at + 1)
+                thorough = 2
+                continue
+            factor = 2 + self.scale / norm
+            growth, thorough = (1.0 if thorough > 0 else growth * factor), thorough - 1
+            if thorough <= 0 and growth * factor > _MAX_GROWTH:
+                thorough = 2
 
-    def ritz(self, start: int, stop: int) -> tuple[Array, Array]:
-        values, vectors = np.linalg.eigh(self.projected[start:stop, start:stop], UPLO="L")
-        return values[::-1], np.ascontiguousarray(vectors[:, ::-1])
+    def has_converged(self, count: int) -> bool:
+        def small(rotation: Array) -> bool:
+            residuals = self.projected[self.filled, : self.filled] @ rotation
+            return bool(np.abs(residuals).max() <= _TOLERANCE * self.scale)
 
-    def probe(self, filled: int, above: float) -> Array | None:
-        """Look outside the basis for a large eigenvalue: one start sees each value only once."""
-        self._place_random(filled)
-        self.extend(filled, filled + _PROBE_STEPS)
-        values, rotation = self.ritz(filled, filled + _PROBE_STEPS)
-        if values[0] <= above:
-            return None
-        return rotation[:, 0] @ self.basis[filled : filled + _PROBE_STEPS]
+        if not self.restarted:  # the last pair is the slowest, and is cheap to get alone
+            last = (self.filled - count,) * 2
+            if not small(eigh_tridiagonal(*self._bands(), select="i", select_range=last)[1]):
+                return False
+        return small(self._ritz(count)[1])
 
-    def restart(self, values: Array, rotation: Array, successor: Array) -> None:
-        filled, keep = rotation.shape
-        self.basis[:keep] = rotation.T @ self.basis[:filled]
+    def restart(self, keep: int, afresh: bool) -> Array:
+        """Shrink the basis to the leading Ritz vectors, and return their values."""
+        values, rotation = self._ritz(keep)
+        successor = self.basis[self.filled].copy()
+        self.basis[:keep] = rotation.T @ self.basis[: self.filled]
         if self.metric is not None:
-            self.images[:keep] = rotation.T @ self.images[:filled]
+            self.images[:keep] = rotation.T @ self.images[: self.filled]
         self.projected[:keep, :keep] = np.diag(values)
-        self._place(keep, successor)
+        self.filled, self.restarted = keep, True
+        if afresh:
+            self._place_random(keep)
+        else:
+            self._place(keep, successor)
+        return values
+
+    def _ritz(self, count: int) -> tuple[Array, Array]:
+        if self.restarted:
+            values, vectors = np.linalg.eigh(self.projected[: self.filled, : self.filled], "L")
+        else:
+            values, vectors = eigh_tridiagonal(*self._bands())
+        return values[::-1][:count], vectors[:, ::-1][:, :count].copy()
+
+    def _bands(self) -> tuple[Array, Array]:
+        block = self.projected[: self.filled, : self.filled]
+        return block.diagonal(), block.diagonal(-1)
 
     def _place_random(self, at: int) -> None:
         if self._place(at, self.rng.standard_normal(self.basis.shape[1]))[1] == 0:
             raise NoConvergence
 
-    def _place(self, at: int, vector: Array) -> tuple[Array, float]:
+    def _place(self, at: int, vector: Array, thorough: bool = True) -> tuple[Array, float]:
         """Store the vector's part that is new; return its overlaps and that part's norm."""
         overlaps = np.zeros(at)
-        for start in max(at - 2, 0), 0, 0, 0:  # its neighbours first, so that one pass will do
+        for attempt, start in enumerate((max(at - 2, 0), 0, 0, 0)):
             overlap = self.images[start:at] @ vector
             vector = vector - overlap @ self.basis[start:at]
             overlaps[start:] += overlap
-            if start > 0:
+            if attempt == 0 and thorough:
                 continue
             image = vector if self.metric is None else self.metric(vector)
             square = vector @ image
@@ -126,7 +160,7 @@ class _Krylov:
                 break
             if square**2 < 1e-14 * (vector @ vector) * (image @ image):
                 raise NoConvergence  # the metric's null space has swamped the vector
-            if square > overlap @ overlap:
+            if square > (overlap @ overlap if attempt else (self.scale / _MAX_GROWTH) ** 2 * 100):
                 norm = np.sqrt(square)
                 self.basis[at], self.images[at] = vector / norm, image / norm
                 return overlaps, norm

@@ -22,7 +22,9 @@ def top_n(scorer: Scorer, seen: Sparse, n: int) -> tuple[Array, Array]:
     scores = np.full(lists.shape, -np.inf)
     for block in row_blocks(users, items):
         indptr = seen.indptr[block.start : block.stop + 1]
-        _select(np.ascontiguousarray(scorer(block)), indptr, seen.indices, lists[block], scores[block])
+        _select(
+            np.ascontiguousarray(scorer(block)), indptr, seen.indices, lists[block], scores[block]
+        )
     return lists, scores
 
 
