@@ -51,6 +51,12 @@ def popularity(X: Sparse) -> Array:
     return np.bincount(X.indices[X.data > 0], minlength=X.shape[1])
 
 
+def row_pattern(X: Sparse, rows: slice) -> tuple[Array, Array]:
+    """Return some rows' CSR pattern, always in the same types, so that a kernel compiles once."""
+    indptr = X.indptr[rows.start : rows.stop + 1].astype(np.int64)
+    return indptr - indptr[0], X.indices[indptr[0] : indptr[-1]].astype(np.int32)
+
+
 def row_blocks(rows: int, columns: int, cells: int = 2**21) -> list[slice]:
     """Cut rows into slices whose dense form has about `cells` entries."""
     step = max(1, cells // max(columns, 1))

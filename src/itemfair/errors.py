@@ -7,3 +7,18 @@ class ItemfairError(ValueError):
 
 class ItemfairWarning(UserWarning):
     """A result that stands, but needs care in reading."""
+
+
+def explain(error: Exception) -> str | None:
+    """Return the message for an error that the user can put right, and None for any other."""
+    if isinstance(error, ItemfairError):
+        return str(error)
+    if isinstance(error, MemoryError):
+        return "Memory ran out. Allow more, or use fewer cores, a lower rank or less data."
+    if isinstance(error, OSError):
+        where = f" ({error.filename})" if error.filename else ""
+        return (
+            f"{error.strerror or error}{where}. Check that the disk has room and that the folder "
+            "is writable, then run the same command again. Finished results are kept."
+        )
+    return None

@@ -10,13 +10,12 @@ def diagonals(components: Array) -> Array:
     return _from_rank_zero(components**2)
 
 
-def vanilla_item_errors(X: Sparse, components: Array) -> Array:
-    """Return ‖X_j − XP_j‖² / ‖X_j‖², as (rank + 1) × items, for vanilla PCA's components.
-
-    These are right singular vectors, so component k removes σ_k²·v_kj² from item j's error. An
-    empty column has no error to halve, and gets NaN.
-    """
-    removed = _from_rank_zero(((X @ components.T) ** 2).sum(axis=0)[:, None] * components**2)
+def item_errors(X: Sparse, components: Array) -> Array:
+    """Return ‖X_j − XP_j‖² / ‖X_j‖², as (rank + 1) × items, from rank 0; NaN for an empty column."""
+    factors = X @ components.T
+    overlaps = factors.T @ factors
+    added = (np.tril(overlaps) + np.tril(overlaps, -1)) @ components
+    removed = _from_rank_zero(components * (2 * (X.T @ factors).T - added))
     initial = column_sums(X, X.data**2)
     return np.maximum(1 - removed / np.where(initial > 0, initial, np.nan), 0)
 

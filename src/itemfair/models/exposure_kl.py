@@ -7,7 +7,7 @@ symmetric KL divergence from uniform, J = Σ (p_j − 1/n)·ln(n·p_j).
 import numpy as np
 from numba import njit
 
-from itemfair.arrays import Array, Sparse, row_blocks
+from itemfair.arrays import Array, Sparse, row_blocks, row_pattern
 
 _BLOCK_CELLS = 2**19
 _KEPT_CELLS = 2**25  # blocks beyond these 128 MB are computed twice rather than kept
@@ -28,11 +28,11 @@ def exposure_gradient(U: Array, V: Array, seen: Sparse, temperature: float) -> t
     def softmax(block: slice) -> tuple[Array, Array]:
         """Return unnormalised weights, and the factor that normalises each row."""
         logits = (unit_u[block] / temperature) @ unit_v.T
-        indptr = seen.indptr[block.start : block.stop + 1]
-        _fill_seen(logits, indptr, seen.indices, -1 / temperature)
+        pattern = row_pattern(seen, block)
+        _fill_seen(logits, *pattern, -1 / temperature)
         _shift(logits, logits.max(axis=1))
         weights = np.exp(logits, out=logits)
-        _fill_seen(weights, indptr, seen.indices, 0.0)
+        _fill_seen(weights, *pattern, 0.0)
         totals = weights @ np.ones(items, weights.dtype)
         return weights, np.divide(1, totals, out=np.zeros_like(totals), where=totals > 0)
 

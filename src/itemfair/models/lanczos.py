@@ -46,7 +46,9 @@ def largest_eigenpairs(
     space = _Krylov(operator, metric, dimension, size)
     first_stop, found = size // 2, np.full(count, -np.inf)
     for _ in range(_MAX_RESTARTS):
-        for stop in np.unique(np.linspace(first_stop, size, 4 if space.restarted else 16, dtype=int)):
+        for stop in np.unique(
+            np.linspace(first_stop, size, 4 if space.restarted else 16, dtype=int)
+        ):
             space.extend(stop)
             if converged := space.has_converged(count):
                 break

@@ -6,7 +6,7 @@ from typing import TypeAlias
 import numpy as np
 from numba import njit
 
-from itemfair.arrays import Array, Sparse, row_blocks
+from itemfair.arrays import Array, Sparse, row_blocks, row_pattern
 
 Scorer: TypeAlias = Callable[[slice], Array]
 
@@ -21,10 +21,8 @@ def top_n(scorer: Scorer, seen: Sparse, n: int) -> tuple[Array, Array]:
     lists = np.full((users, min(n, items)), -1)
     scores = np.full(lists.shape, -np.inf)
     for block in row_blocks(users, items):
-        indptr = seen.indptr[block.start : block.stop + 1]
-        _select(
-            np.ascontiguousarray(scorer(block)), indptr, seen.indices, lists[block], scores[block]
-        )
+        candidates = np.ascontiguousarray(scorer(block), dtype=np.float64)
+        _select(candidates, *row_pattern(seen, block), lists[block], scores[block])
     return lists, scores
 
 

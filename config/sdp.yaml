@@ -1,0 +1,10 @@
+# The paper's own way, on a small grid: scripts/reproduce pca --configfile config/sdp.yaml
+# Each data set takes one SDP for each rank, alpha and shuffle.
+results: results/sdp
+
+pca:
+  solver: sdp
+  robustness: {shuffles: 1, alphas: [0, 0.5]}
+
+sdp:
+  ranks: [20, 106, 250]

@@ -1,0 +1,15 @@
+"""Enter one method in one contest."""
+
+from itemfair.data.interactions import Interactions
+from itemfair.data.records import Records
+from itemfair.experiments.comparison import Task, compete
+from itemfair.pipeline.job import current_job
+from itemfair.storage import save_arrays
+from itemfair.tables import write_table
+
+with current_job(quiet=True) as job:
+    path, is_audit = job.inputs[0], job["contest"].startswith("audit/")
+    data = Interactions.load(path) if is_audit else Records.load(path).interactions()
+    table, per_user = compete(Task(data.matrix, job["comparison"], job["seed"]), job["method"])
+    write_table(job.outputs[0], table)
+    save_arrays(job.outputs[1], {"ndcg": per_user})

@@ -1,0 +1,14 @@
+"""Score one method's fits."""
+
+from itemfair.data.interactions import Interactions
+from itemfair.data.preprocess import popularity_groups
+from itemfair.experiments.curves import group_curves
+from itemfair.models.fit import Fit
+from itemfair.pipeline.job import current_job
+from itemfair.tables import write_table
+
+with current_job() as job:
+    X = Interactions.load(job.inputs[0]).matrix
+    fits = [Fit.load(path) for path in job.inputs[1:]]
+    curves = group_curves(X, fits, popularity_groups(X, job["medium"]))
+    write_table(job.outputs[0], curves.assign(**job.pick("dataset", "method")))

@@ -1,0 +1,16 @@
+"""Draw one figure, as PNG and PDF."""
+
+from importlib import import_module
+
+from itemfair.pipeline.job import current_job
+from itemfair.plots import style
+from itemfair.tables import read_table
+
+with current_job() as job, style.applied():
+    module, function = job["plot"].split(".")
+    draw = getattr(import_module(f"itemfair.plots.{module}"), function)
+    figure = draw(*map(read_table, job.inputs))
+    if job["synthetic"]:
+        style.stamp_synthetic(figure)
+    for path in job.outputs:
+        style.save(figure, path)

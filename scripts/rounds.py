@@ -1,0 +1,16 @@
+"""Run the controls of the published protocol."""
+
+from itemfair.data.records import Records
+from itemfair.experiments import published
+from itemfair.experiments.klmat_controls import rounds
+from itemfair.pipeline.job import current_job
+from itemfair.storage import load_arrays
+from itemfair.tables import read_table, write_table
+
+with current_job() as job:
+    records, alpha = Records.load(job.inputs[0]), load_arrays(job.inputs[1])[0]["alpha"]
+    protocol = published.Protocol(records, alpha, published.Settings(**job["published"]))
+    table = rounds(
+        protocol, read_table(job.inputs[2]), job["constant"], job["seed"], job["dataset"]
+    )
+    write_table(job.outputs[0], table.assign(dataset=job["dataset"]))

@@ -1,0 +1,15 @@
+"""Vary how MovieLens is prepared."""
+
+from itemfair.data.records import Records
+from itemfair.experiments.pca_controls import sensitivity
+from itemfair.pipeline.job import current_job
+from itemfair.seeds import streams
+from itemfair.tables import write_table
+
+with current_job(quiet=True) as job:
+    table = sensitivity(
+        Records.load(job.inputs[0]),
+        streams=streams(job["seed"], job["seeds"], "sensitivity"),
+        **job.pick("steps", "gamma", "share"),
+    )
+    write_table(job.outputs[0], table.assign(dataset="movielens"))

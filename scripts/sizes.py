@@ -1,0 +1,10 @@
+"""Measure the data sets."""
+
+from itemfair.data.records import Records
+from itemfair.experiments.sizes import sizes
+from itemfair.pipeline.job import current_job
+from itemfair.tables import write_table
+
+with current_job() as job:
+    records = {path.stem: Records.load(path) for path in job.inputs}
+    write_table(job.outputs[0], sizes(records, job["steps"]))

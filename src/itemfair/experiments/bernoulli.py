@@ -1,0 +1,27 @@
+"""PCA Figure 6: the smallest squared singular value of a Bernoulli matrix grows linearly."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from itemfair.arrays import Array
+
+
+def smallest_singular_values(
+    rng: np.random.Generator, *, items: int, users: Sequence[int], draws: int, least_p: float
+) -> pd.DataFrame:
+    """Tabulate the mean and percentiles, and as `limit` the line that the mean should approach."""
+    p = rng.uniform(least_p, 1, items)
+    slope = np.linalg.eigvalsh(np.diag(p * (1 - p)) + np.outer(p, p))[0]
+    rows = []
+    for n in users:
+        values = [np.linalg.eigvalsh(_gram(n, p, rng))[0] for _ in range(draws)]
+        rows.append((n, np.mean(values), *np.percentile(values, [1, 99]), slope * n))
+    return pd.DataFrame(rows, columns=["users", "mean", "p01", "p99", "limit"])
+
+
+def _gram(users: int, p: Array, rng: np.random.Generator) -> Array:
+    """Return XᵀX for one draw. Its entries are counts, which float32 holds exactly up to 2²⁴."""
+    X = (rng.random((users, len(p)), np.float32) < p.astype(np.float32)).astype(np.float32)
+    return (X.T @ X).astype(np.float64)

@@ -1,0 +1,38 @@
+"""A digest of the code behind a rule, so that editing a module reruns what imports it."""
+
+import ast
+import hashlib
+from functools import cache
+from pathlib import Path
+
+PACKAGE = Path(__file__).parents[1]
+
+
+def code_digest(*files: Path) -> str:
+    """Hash some files and every itemfair module that they import, however indirectly."""
+    reached, waiting = set(files), list(files)
+    while waiting:
+        new = _imports(waiting.pop()) - reached
+        reached |= new
+        waiting += new
+    contents = sorted(file.read_bytes() for file in reached)
+    return hashlib.sha256(b"\0".join(contents)).hexdigest()[:16]
+
+
+def module_file(name: str) -> Path:
+    """Return the file of a module such as "itemfair.plots.pca"."""
+    return PACKAGE.joinpath(*name.split(".")[1:]).with_suffix(".py")
+
+
+@cache
+def _imports(file: Path) -> frozenset[Path]:
+    if file.suffix != ".py":
+        return frozenset()
+    names = []
+    for node in ast.walk(ast.parse(file.read_bytes())):
+        if isinstance(node, ast.Import):
+            names += [alias.name for alias in node.names]
+        elif isinstance(node, ast.ImportFrom) and node.module:
+            names += [node.module, *(f"{node.module}.{alias.name}" for alias in node.names)]
+    ours = (module_file(name) for name in names if name.startswith("itemfair."))
+    return frozenset(file for file in ours if file.is_file())

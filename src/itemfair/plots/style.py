@@ -1,0 +1,144 @@
+"""One look for every figure. Colours are Okabe and Ito's and Tol's, safe for colour-blind eyes."""
+
+from contextlib import AbstractContextManager
+from pathlib import Path
+from typing import Any
+
+import matplotlib.style
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+
+from itemfair.names import name_of
+from itemfair.storage import replacing
+
+GREY = "#777777"
+_METHODS = {
+    "vanilla": ("#0072B2", "o"),
+    "column_normalized": ("#009E73", "s"),
+    "item_weighted": ("#D55E00", "^"),
+    "vanilla_sign": ("#882255", "v"),
+    "vanilla_mf": ("#56B4E9", "D"),
+    "klmat": ("#CC79A7", "P"),
+    "exposure_kl": ("#E69F00", "X"),
+    "dot_product_mf": ("#999933", "v"),
+    "ease": ("#000000", "*"),
+    "most_popular": (GREY, "h"),
+    "random": ("#BBBBBB", "p"),
+}
+GROUP_COLOURS = {"low": "#DDAA33", "medium": "#BB5566", "high": "#004488", "top": "#000000"}
+OTHERS = ["#332288", "#88CCEE", "#44AA99", "#117733", "#999933", "#CC6677", "#AA4499"]
+RANK, AUC = "Rank r", "Item AUC"
+
+_RC = {
+    "font.size": 8.5,
+    "axes.titlesize": 9.5,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.grid": True,
+    "axes.axisbelow": True,
+    "axes.formatter.useoffset": False,
+    "grid.color": "#ECECEC",
+    "lines.linewidth": 1.4,
+    "lines.markersize": 4,
+    "legend.frameon": False,
+    "legend.fontsize": 8,
+    "savefig.dpi": 200,
+    "pdf.fonttype": 42,
+    "svg.fonttype": "none",  # the browser's fonts then draw names in any script
+    "svg.hashsalt": "itemfair",
+}
+
+
+def applied() -> AbstractContextManager[None]:
+    """Use the style, whatever the user's matplotlibrc says."""
+    return matplotlib.style.context(["default", _RC])
+
+
+def colour(method: str) -> str:
+    """A variant such as klmat_untrained takes the colour of the method that it varies."""
+    return _look(method)[0]
+
+
+def marker(method: str) -> str:
+    return _look(method)[1]
+
+
+def _look(method: str) -> tuple[str, str]:
+    bases = [name for name in _METHODS if method.startswith(name)]
+    return _METHODS[max(bases, key=len)] if bases else (GREY, ".")
+
+
+def panels(rows: int, columns: int, height: float = 3.1, **options: Any) -> tuple[Figure, Any]:
+    """Return a figure as wide as a page's text, and its axes."""
+    figure = Figure(figsize=(options.pop("width", 7.2), height), layout="constrained")
+    return figure, figure.subplots(rows, columns, **options)
+
+
+def by(table: pd.DataFrame, *columns: str) -> Any:
+    """Group a table in the order of its rows."""
+    return table.groupby(columns[0] if len(columns) == 1 else list(columns), sort=False)
+
+
+def method_lines(axes: Axes, table: pd.DataFrame, x: str, y: str, *band: str) -> None:
+    """Draw a line for each method, over a band between two more columns if they are named."""
+    for method, rows in by(table, "method"):
+        look: dict[str, Any] = {
+            "linestyle": ":" if method.endswith("_binary") else "-",
+            "marker": marker(method),
+            "markevery": max(1, len(rows) // 8) if len(rows) > 25 else 1,
+            "markersize": 3,
+        }
+        axes.plot(rows[x], rows[y], color=colour(method), label=name_of(method), **look)
+        if band:
+            shade(axes, rows[x], rows[band[0]], rows[band[1]], colour(method))
+
+
+def group_lines(axes: Axes, table: pd.DataFrame, y: str) -> None:
+    """Draw each popularity group against rank; beside another method, vanilla PCA is dashed."""
+    for (method, group), rows in by(table, "method", "group"):
+        dashed = method == "vanilla" and table.method.nunique() > 1
+        look: dict[str, Any] = {"linestyle": "--" if dashed else "-", "marker": "." * (len(rows) < 25)}
+        axes.plot(rows["rank"], rows[y], color=GROUP_COLOURS[group], **look)
+    axes.set_xlabel(RANK)
+
+
+def group_keys(table: pd.DataFrame) -> list[Line2D]:
+    labels = {"top": "Top 1%"}
+    keys = [
+        Line2D([], [], color=GROUP_COLOURS[g], label=labels.get(g, f"{g.capitalize()} popularity"))
+        for g in GROUP_COLOURS
+        if g in set(table.group)
+    ]
+    if table.method.nunique() > 1:
+        for method, linestyle in ("item_weighted", "-"), ("vanilla", "--"):
+            keys.append(Line2D([], [], color=GREY, linestyle=linestyle, label=name_of(method)))
+    return keys
+
+
+def shade(axes: Axes, x: Any, low: Any, high: Any, color: str, **options: Any) -> None:
+    axes.fill_between(x, low, high, color=color, alpha=0.22, linewidth=0, **options)
+
+
+def legend_below(figure: Figure, columns: int, keys: list[Line2D] | None = None) -> Figure:
+    """Put one legend under the panels, where it can cover nothing."""
+    pairs = (zip(*axes.get_legend_handles_labels()[::-1], strict=True) for axes in figure.axes)
+    handles = keys or list({label: handle for each in pairs for label, handle in each}.values())
+    figure.legend(handles=handles, loc="outside lower center", ncols=columns, columnspacing=1.4)
+    return figure
+
+
+def stamp_synthetic(figure: Figure) -> None:
+    figure.suptitle("SYNTHETIC DATA: no result on LastFM or MovieLens", color="#AA0000", weight="bold")
+    for axes in figure.axes:
+        look: dict[str, Any] = {"alpha": 0.18, "rotation": 25, "size": 15, "color": "#AA0000"}
+        axes.text(0.5, 0.5, "SYNTHETIC", transform=axes.transAxes, ha="center", va="center", **look)
+
+
+def save(figure: Figure, path: Path) -> None:
+    """Write PNG or PDF, with no date or version in it."""
+    kind = path.suffix[1:]
+    blank = ("Software",) if kind == "png" else ("CreationDate", "Creator", "Producer")
+    with replacing(path) as scratch:
+        figure.savefig(scratch, format=kind, metadata=dict.fromkeys(blank))
