@@ -37,7 +37,8 @@ rule overlay:
     """Our curves against points read from the authors' plots."""
     input:
         ROOT / "workflow/published-curves.csv",
-        table_files(["pca/fig3_auc", "pca/fig5_missing_data", "pca/fig7_missing_data_by_rank"]),
+        expand(R + "/parts/curves/{dataset}/{method}.csv", dataset=MATRICES, method=METHODS),
+        expand(R + "/parts/robustness/{dataset}/{method}_by_{axis}.csv", dataset=MATRICES, method=METHODS, axis=["alpha", "rank"]),
     output:
         R + "/parts/overlay.csv",
     log:

@@ -62,7 +62,7 @@ rule pages:
     log:
         R + "/logs/pages.log",
     params:
-        **job("pages", also=lambda w: (PACKAGE / "report/templates").iterdir(), config={key: value for key, value in config.items() if key not in ("data_dir", "datasets")}, figures=FIGURES, as_in_papers=AS_IN_PAPERS),
+        **job("pages", also=lambda w: (PACKAGE / "report/templates").iterdir(), config={key: value for key, value in config.items() if key not in ("data_dir", "datasets")}, figures=list(FIGURES.items()), as_in_papers=AS_IN_PAPERS),
     shell:
         RUN
 

@@ -45,7 +45,14 @@ class Claim:
 
 class Claims(list[Claim]):
     def add(
-        self, section: str, claim: str, *, stated: str, rule: str, evidence: Sequence[str], headline: bool = False
+        self,
+        section: str,
+        claim: str,
+        *,
+        stated: str,
+        rule: str,
+        evidence: Sequence[str],
+        headline: bool = False,
     ) -> Callable[[Callable[..., Finding]], None]:
         """Register the decorated function as a claim's rule, under the function's name."""
         return lambda measure: self.append(

@@ -82,27 +82,58 @@ _STEADIER = (
 )
 
 
-@CLAIMS.add("V", "Figure 2 shows a far better Matthew effect for KL-Mat on MovieLens small.", stated="far superior", rule=_FAIRER, evidence=[_FIG2, _ROUNDS], headline=True)
+@CLAIMS.add(
+    "V",
+    "Figure 2 shows a far better Matthew effect for KL-Mat on MovieLens small.",
+    stated="far superior",
+    rule=_FAIRER,
+    evidence=[_FIG2, _ROUNDS],
+    headline=True,
+)
 def figure2_fairer(figure: Table, rounds: Table) -> Finding:
     return _fairer(figure, rounds)
 
 
-@CLAIMS.add("V", "Figure 4 shows a better Matthew effect for KL-Mat on MovieLens 1M.", stated="superior", rule=_FAIRER, evidence=[_FIG4, _ROUNDS])
+@CLAIMS.add(
+    "V",
+    "Figure 4 shows a better Matthew effect for KL-Mat on MovieLens 1M.",
+    stated="superior",
+    rule=_FAIRER,
+    evidence=[_FIG4, _ROUNDS],
+)
 def figure4_fairer(figure: Table, rounds: Table) -> Finding:
     return _fairer(figure, rounds)
 
 
-@CLAIMS.add("V", "Figure 1 shows a steadier error for KL-Mat on MovieLens small.", stated="more robust", rule=_STEADIER, evidence=[_FIG1, _ROUNDS])
+@CLAIMS.add(
+    "V",
+    "Figure 1 shows a steadier error for KL-Mat on MovieLens small.",
+    stated="more robust",
+    rule=_STEADIER,
+    evidence=[_FIG1, _ROUNDS],
+)
 def figure1_steadier(figure: Table, rounds: Table) -> Finding:
     return _steadier(figure, rounds, "mae")
 
 
-@CLAIMS.add("V", "Figure 3 shows a steadier error for KL-Mat on MovieLens 1M.", stated="only a small spread", rule=_STEADIER, evidence=[_FIG3, _ROUNDS])
+@CLAIMS.add(
+    "V",
+    "Figure 3 shows a steadier error for KL-Mat on MovieLens 1M.",
+    stated="only a small spread",
+    rule=_STEADIER,
+    evidence=[_FIG3, _ROUNDS],
+)
 def figure3_steadier(figure: Table, rounds: Table) -> Finding:
     return _steadier(figure, rounds, "mae")
 
 
-@CLAIMS.add("V", "Figure 4 shows a steadier Matthew effect for KL-Mat.", stated="more stable", rule=_STEADIER, evidence=[_FIG4, _ROUNDS])
+@CLAIMS.add(
+    "V",
+    "Figure 4 shows a steadier Matthew effect for KL-Mat.",
+    stated="more stable",
+    rule=_STEADIER,
+    evidence=[_FIG4, _ROUNDS],
+)
 def figure4_steadier(figure: Table, rounds: Table) -> Finding:
     return _steadier(figure, rounds, "matthew")
 
@@ -119,7 +150,12 @@ def lower_variance(small: Table, million: Table) -> Finding:
     ratios = []
     for table in small, million:
         rows = select(table, protocol="controlled", unstable=False)
-        spread = curves(rows.groupby(["protocol", "method", "beta"]).value.std().reset_index(), "beta", "value", protocol="controlled")
+        spread = curves(
+            rows.groupby(["protocol", "method", "beta"]).value.std().reset_index(),
+            "beta",
+            "value",
+            protocol="controlled",
+        )
         ratios.append((spread.klmat / spread.vanilla_mf).min())
     return Finding(
         "at best {:.2f} (small) and {:.2f} (1M) times the baseline's".format(*ratios),
@@ -166,7 +202,9 @@ def less_accurate(small: Table, million: Table, rounds: Table) -> Finding:
     rule="Trained alike, on each data set some stable beta both raises the error and lowers Gini by 0.02.",
     evidence=[_FIG1, _FIG2, _FIG3, _FIG4, "controls/exposure_kl"],
 )
-def trade_off(mae_small: Table, small: Table, mae_1m: Table, million: Table, ours: Table) -> Finding:
+def trade_off(
+    mae_small: Table, small: Table, mae_1m: Table, million: Table, ours: Table
+) -> Finding:
     changes = []
     for errors, exposures in (mae_small, small), (mae_1m, million):
         mae, gini = _controlled(errors), _controlled(exposures, "gini")
@@ -193,7 +231,9 @@ def trade_off(mae_small: Table, small: Table, mae_1m: Table, million: Table, our
 def better_on_1m(small: Table, million: Table) -> Finding:
     pairs = [[view(t).klmat.mean() for t in (million, small)] for view in (_published, _controlled)]
     return Finding(
-        "error {:.3f} on 1M against {:.3f} (published); {:.3f} against {:.3f} (controlled)".format(*pairs[0], *pairs[1]),
+        "error {:.3f} on 1M against {:.3f} (published); {:.3f} against {:.3f} (controlled)".format(
+            *pairs[0], *pairs[1]
+        ),
         [on_million < on_small for on_million, on_small in pairs],
     )
 
@@ -228,5 +268,6 @@ def data_sizes(sizes: Table) -> Finding:
         for dataset in ("movielens_small", "movielens")
     )
     return Finding(
-        "{} × {} and {} × {}".format(*small, *million), [small == (610, 9724), million == (6040, 3706)]
+        "{} × {} and {} × {}".format(*small, *million),
+        [small == (610, 9724), million == (6040, 3706)],
     )

@@ -33,19 +33,21 @@ def _each(values: dict[str, str]) -> str:
     "Abstract",
     "Item-Weighted PCA improves Item AUC over vanilla PCA.",
     stated="by up to 0.1",
-    rule="The largest lead, over all ranks and both data sets, rounds to 0.1.",
-    evidence=[_FIG3, _SHUFFLED, _HELD_OUT],
+    rule="The largest lead, over all ranks and both data sets, is at least 0.1.",
+    evidence=[_FIG3, _SHUFFLED, _HELD_OUT, _FIG5],
     headline=True,
 )
-def gain(auc: Table, shuffled: Table, held_out: Table) -> Finding:
+def gain(auc: Table, shuffled: Table, held_out: Table, missing: Table) -> Finding:
     leads = {dataset: _lead(auc, dataset, "vanilla") for dataset in _DATASETS}
-    rank = leads["lastfm"].idxmax()
+    rank, peak = missing["rank"].iloc[0], leads["lastfm"].idxmax()
     return Finding(
         _each({d: f"{lead.max():.3f} at rank {lead.idxmax()}" for d, lead in leads.items()}),
-        [round(max(lead.max() for lead in leads.values()), 1) == 0.1],
-        "The metric scores P on the entries that it was fitted to. At that rank on LastFM, the lead "
-        f"is {_interval(shuffled, 'vanilla', rank)} on shuffled columns, where there is nothing to "
-        f"learn, and {_interval(held_out, 'vanilla', rank)} on held-out users.",
+        [max(lead.max() for lead in leads.values()) >= 0.1],
+        "The metric scores P on the entries that it was fitted to. On LastFM at the paper's rank "
+        f"{rank}, the lead is {leads['lastfm'][rank]:+.3f}; on shuffled columns, where there is "
+        f"nothing to learn, it is {_interval(shuffled, 'vanilla', rank)}; and on held-out users, "
+        f"{_interval(held_out, 'vanilla', rank)}. At rank {peak} these two controls give "
+        f"{_interval(shuffled, 'vanilla', peak)} and {_interval(held_out, 'vanilla', peak)}.",
     )
 
 
@@ -82,8 +84,7 @@ def larger_on_lastfm(auc: Table, signs: Table, missing: Table) -> Finding:
         _each({dataset: f"{mean:.3f}" for dataset, mean in means.items()}),
         [means["lastfm"] > means["movielens"]],
         f"On LastFM at rank {rank} the lead over vanilla PCA is {_interval(signs, 'vanilla', rank)}. "
-        f"Over vanilla PCA fitted on signs, which leaves only the effect of the weights and of the "
-        f"values in the fit, it is {_interval(signs, 'vanilla_sign', rank)}.",
+        f"Over vanilla PCA fitted on signs, which has no weights, it is {_interval(signs, 'vanilla_sign', rank)}.",
     )
 
 
@@ -94,7 +95,9 @@ def larger_on_lastfm(auc: Table, signs: Table, missing: Table) -> Finding:
     rule=f"Take those ranks. {_THROUGHOUT}",
     evidence=[_FIG3, _SHUFFLED, _HELD_OUT, _FIG5],
 )
-def beats_column_normalized(auc: Table, shuffled: Table, held_out: Table, missing: Table) -> Finding:
+def beats_column_normalized(
+    auc: Table, shuffled: Table, held_out: Table, missing: Table
+) -> Finding:
     lead, rank = _lead(auc, "lastfm", "column_normalized").loc[50:250], missing["rank"].iloc[0]
     return Finding(
         f"leads by {lead.min():.3f} to {lead.max():.3f}",
@@ -105,9 +108,10 @@ def beats_column_normalized(auc: Table, shuffled: Table, held_out: Table, missin
 
 
 def _comparable(lead: pd.Series) -> Finding:
+    apart = lead.abs() > _COMPARABLE
     return Finding(
-        f"the lead runs from {lead.min():+.3f} to {lead.max():+.3f}",
-        throughout(lead.abs() <= _COMPARABLE),
+        f"mean gap {lead.abs().mean():.3f}; over {_COMPARABLE} at these ranks: {runs(apart)}",
+        [not apart.any(), lead.abs().mean() <= _COMPARABLE],
     )
 
 
@@ -115,7 +119,7 @@ def _comparable(lead: pd.Series) -> Finding:
     "4.3.2",
     "On MovieLens it performs comparably with column-normalized PCA.",
     stated="comparable",
-    rule=f"The two are within {_COMPARABLE} (1) at every rank and (2) at 90% or more.",
+    rule=f"The two are within {_COMPARABLE} (1) at every rank and (2) on average.",
     evidence=[_FIG3],
 )
 def comparable_on_movielens(auc: Table) -> Finding:
@@ -316,7 +320,7 @@ def robust_at_all_ranks(table: Table, shuffled: Table, missing: Table) -> Findin
     "B.2",
     "On MovieLens, averaged over alpha, it performs comparably with the baselines.",
     stated="at all ranks",
-    rule=f"It is within {_COMPARABLE} of the better baseline (1) at every rank and (2) at 90% or more.",
+    rule=f"It is within {_COMPARABLE} of the better baseline (1) at every rank and (2) on average.",
     evidence=[_FIG7],
 )
 def comparable_at_all_ranks(table: Table) -> Finding:

@@ -14,7 +14,9 @@ def _shape(sizes: Table, dataset: str, stated: tuple[int, int]) -> Finding:
         for reading in ("used", "literal")
     )
     return Finding(
-        "{} × {} by the steps of the authors' code; {} × {} by those of the text".format(*used, *literal),
+        "{} × {} by the steps of the authors' code; {} × {} by those of the text".format(
+            *used, *literal
+        ),
         [used == stated, literal == stated],
     )
 
@@ -22,12 +24,24 @@ def _shape(sizes: Table, dataset: str, stated: tuple[int, int]) -> Finding:
 _SHAPE_RULE = "The size is as stated (1) by the authors' code's steps and (2) by the text's."
 
 
-@CLAIMS.add("4.1", "The filters leave a LastFM matrix of the stated size.", stated="920 × 316", rule=_SHAPE_RULE, evidence=_SIZES)
+@CLAIMS.add(
+    "4.1",
+    "The filters leave a LastFM matrix of the stated size.",
+    stated="920 × 316",
+    rule=_SHAPE_RULE,
+    evidence=_SIZES,
+)
 def lastfm_size(sizes: Table) -> Finding:
     return _shape(sizes, "lastfm", (920, 316))
 
 
-@CLAIMS.add("4.1", "The filters leave a MovieLens matrix of the stated size.", stated="2000 × 308", rule=_SHAPE_RULE, evidence=_SIZES)
+@CLAIMS.add(
+    "4.1",
+    "The filters leave a MovieLens matrix of the stated size.",
+    stated="2000 × 308",
+    rule=_SHAPE_RULE,
+    evidence=_SIZES,
+)
 def movielens_size(sizes: Table) -> Finding:
     return _shape(sizes, "movielens", (2000, 308))
 
@@ -75,7 +89,9 @@ def sharp_drops(errors: Table) -> Finding:
 def jessica_simpson(errors: Table) -> Finding:
     own = select(errors, item="Jessica Simpson")
     stated, half = (some(own["rank"][own.error < level]).min() for level in (0.8, 0.5))
-    return Finding(f"below 0.8 at rank {stated}; below 0.5 at rank {half}", [stated > 200, half > 200])
+    return Finding(
+        f"below 0.8 at rank {stated}; below 0.5 at rank {half}", [stated > 200, half > 200]
+    )
 
 
 @CLAIMS.add(

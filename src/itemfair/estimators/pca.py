@@ -60,7 +60,9 @@ class _PCA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Recommender):
             raise ItemfairError("Give either fitted users or new users' interactions X, not both.")
         check_is_fitted(self)
         new = self._interactions(X, fitting=False)
-        return self._lists(scorers.projection(new.matrix, self.components_), new.matrix, new.users, n)
+        return self._lists(
+            scorers.projection(new.matrix, self.components_), new.matrix, new.users, n
+        )
 
     @property
     def _n_features_out(self) -> int:
@@ -131,7 +133,9 @@ class ItemWeightedPCA(_PCA):
         weights = self.weights
         if isinstance(weights, Mapping | pd.Series):
             if missing := [item for item in data.items.tolist() if item not in weights]:
-                raise ItemfairError(f"The weights lack {len(missing)} items, such as {missing[0]!r}.")
+                raise ItemfairError(
+                    f"The weights lack {len(missing)} items, such as {missing[0]!r}."
+                )
             weights = [weights[item] for item in data.items]
         weighted = objective(data.matrix, "item_weighted", self.gamma, weights)
         if self.solver not in SOLVERS:

@@ -10,6 +10,8 @@ from itemfair.arrays import Array, as_sparse
 from itemfair.errors import ItemfairError
 
 _ROUND_OFF = 1e-10
+_BINS_PER_FAN = 8
+_CROWDED = 64
 
 
 def item_auc(X: Any, components: Any, ranks: Sequence[int] | Array | None = None) -> Array:
@@ -65,7 +67,7 @@ def _sweep(
     users, items = len(noise), len(loadings)
     auc = np.full((len(ranks), items), np.nan)
     scores = np.empty(users)
-    cursor = np.empty(users, np.uint32)
+    bins = np.empty(users, np.uint32)
     for item in range(items):
         column = np.zeros(users)
         for entry in range(indptr[item], indptr[item + 1]):
@@ -83,35 +85,55 @@ def _sweep(
             done = rank
             for user in range(users):
                 scores[user] = running[user] if abs(running[user]) > noise[user] else 0.0
-            auc[row, item] = _auc(scores, np.sort(scores[fans]), cursor)
+            auc[row, item] = _auc(scores, fans, bins)
     return auc
 
 
-@njit(cache=True)
-def _auc(scores: Array, positives: Array, cursor: Array) -> float:
-    """Return the Mann-Whitney statistic by placing every score among the sorted positives.
+@njit(cache=True, error_model="numpy")
+def _auc(scores: Array, fans: Array, bins: Array) -> float:
+    """Return the Mann-Whitney statistic without sorting the scores.
 
-    All the binary searches advance together, one level at a time and without branches, which costs
-    less than sorting the scores would.
+    Bins that rise with the score settle most pairs by counting. Pairs within one bin are compared
+    exactly, so the choice of bins affects only the speed.
     """
-    count = len(positives)
-    cursor[:] = 0
-    span = count
-    while span > 1:
-        half = np.uint32(span // 2)
-        for user in range(len(scores)):
-            at = cursor[user]
-            cursor[user] = at + half * np.uint32(positives[at + half] <= scores[user])
-        span -= half
-    # cursor is now at the last positive that is at most the score, if there is one.
-    run_start = np.zeros(count, np.int64)
-    for at in range(1, count):
-        run_start[at] = run_start[at - 1] if positives[at] == positives[at - 1] else at
-    twice_beaten = 0
+    count = len(fans)
+    last = _BINS_PER_FAN * count
+    positives = scores[fans]
+    low, high = _squeeze(positives.min()), _squeeze(positives.max())
+    scale = (last - 2) / (high - low) if high > low else 1e300
     for user in range(len(scores)):
-        at = cursor[user]
-        at_most = at + (positives[at] <= scores[user])
-        below = run_start[at] if positives[at] == scores[user] else at_most
-        twice_beaten += 2 * count - at_most - below
+        bins[user] = np.int32(min(max((_squeeze(scores[user]) - low) * scale + 1, 0.0), last))
+
+    # A counting sort, after which bin b holds positives[start[b] : start[b + 1]].
+    start = np.zeros(last + 3, np.uint32)
+    for fan in fans:
+        start[bins[fan] + 2] += 1
+    for b in range(2, len(start)):
+        start[b] += start[b - 1]
+    for fan in fans:
+        positives[start[bins[fan] + 1]] = scores[fan]
+        start[bins[fan] + 1] += 1
+    if count > _CROWDED:
+        for b in range(last + 1):
+            if start[b + 1] - start[b] > _CROWDED:
+                positives[start[b] : start[b + 1]].sort()
+
+    halves = 0  # two for each positive above a score, and one for each that equals it
+    for user in range(len(scores)):
+        score, first, end = scores[user], start[bins[user]], start[bins[user] + np.uint32(1)]
+        halves += 2 * (count - np.int64(end))
+        if end - first > _CROWDED:
+            crowd = positives[first:end]
+            halves += 2 * len(crowd)
+            halves -= np.searchsorted(crowd, score) + np.searchsorted(crowd, score, "right")
+        else:
+            for at in range(first, end):
+                halves += (positives[at] > score) + (positives[at] >= score)
     # The positives among themselves account for count² of that.
-    return (twice_beaten - count * count) / (2 * count * (len(scores) - count))
+    return (halves - count * count) / (2 * count * (len(scores) - count))
+
+
+@njit(cache=True)
+def _squeeze(score: float) -> float:
+    """Keep the order of scores, but spread out those near zero, where most lie."""
+    return np.copysign(np.sqrt(abs(score)), score)

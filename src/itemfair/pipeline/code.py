@@ -1,4 +1,4 @@
-"""A digest of the code behind a rule, so that editing a module reruns what imports it."""
+"""Where a rule's code is, and a digest of it, so that editing a module reruns what imports it."""
 
 import ast
 import hashlib
@@ -6,6 +6,8 @@ from functools import cache
 from pathlib import Path
 
 PACKAGE = Path(__file__).parents[1]
+# Where the Snakefile is: inside the package if it came from a wheel, and else in the checkout.
+ROOT = PACKAGE / "_workflow" if (PACKAGE / "_workflow").is_dir() else PACKAGE.parents[1]
 
 
 def code_digest(*files: Path) -> str:

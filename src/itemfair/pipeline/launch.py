@@ -12,11 +12,9 @@ from typing import Any, NoReturn
 from tqdm import tqdm
 
 from itemfair.errors import ItemfairError
-from itemfair.pipeline.code import PACKAGE
+from itemfair.pipeline.code import ROOT
 from itemfair.pipeline.folder import check_writable, copy_together, lock
 
-_IN_WHEEL = PACKAGE / "_workflow"
-ROOT = _IN_WHEEL if _IN_WHEEL.is_dir() else PACKAGE.parents[1]
 AUDIT_FILES = ("report.html", "metrics.csv", "items.csv", "mechanisms.csv")
 _SNAKEMAKE = [sys.executable, "-m", "snakemake", "--snakefile", str(ROOT / "Snakefile")]
 

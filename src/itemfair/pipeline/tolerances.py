@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from itemfair.pipeline.launch import ROOT
+from itemfair.pipeline.code import ROOT
 from itemfair.pipeline.settings import read_yaml
 from itemfair.tables import read_table
 

@@ -34,7 +34,10 @@ def rounds(table: pd.DataFrame, penalty: pd.DataFrame) -> Figure:
 
 def skew(table: pd.DataFrame) -> Figure:
     figure, row = style.panels(1, 2)
-    for axes, measure, label in (row[0], "matthew", "Degree of Matthew Effect"), (row[1], "gini", _GINI):
+    for axes, measure, label in (
+        (row[0], "matthew", "Degree of Matthew Effect"),
+        (row[1], "gini", _GINI),
+    ):
         for (items, rows), colour in zip(by(table, "items"), cycle(style.OTHERS[::2])):
             axes.plot(rows.exponent, rows[measure], "o-", color=colour, label=f"{items:,} items")
         axes.set(title="Generated exposures", xlabel="Zipf exponent (0 is even)", ylabel=label)
@@ -46,7 +49,10 @@ def trade_off(table: pd.DataFrame) -> Figure:
     for column, (dataset, rows) in zip(grid.T, by(table, "dataset"), strict=True):
         keys = rows.groupby(["method", "strength"], dropna=False, sort=False)
         means = keys[["mae", "ndcg", "gini"]].mean().reset_index().dropna(subset="gini")
-        for axes, measure, label in (column[0], "mae", "Mean absolute error"), (column[1], "ndcg", "NDCG"):
+        for axes, measure, label in (
+            (column[0], "mae", "Mean absolute error"),
+            (column[1], "ndcg", "NDCG"),
+        ):
             style.method_lines(axes, means, "gini", measure)
             for point in means.dropna(subset="strength").itertuples():
                 where = point.gini, getattr(point, measure)

@@ -30,7 +30,9 @@ def overlay(table: pd.DataFrame) -> Figure:
         for method, curve in by(rows, "method"):
             colour = style.colour(method)
             axes.plot(curve.x, curve.auc, color=colour, label=name_of(method))
-            axes.scatter(curve.x, curve.published, s=18, facecolor="none", edgecolor=colour, zorder=3)
+            axes.scatter(
+                curve.x, curve.published, s=18, facecolor="none", edgecolor=colour, zorder=3
+            )
         largest = rows.deviation.abs().max()
         axes.set_title(f"Figure {name[3:]}, {name_of(dataset)}\nlargest deviation {largest:.3f}")
         axes.set(xlabel="Share dropped, α" if name == "fig5" else RANK, ylabel=AUC)
@@ -39,7 +41,9 @@ def overlay(table: pd.DataFrame) -> Figure:
 
 def _auc_over_lead(table: pd.DataFrame) -> Figure:
     count = table.panel.nunique()
-    figure, grid = style.panels(2, count, 5.2, width=max(7.2, 2.1 * count), sharex=True, sharey="row")
+    figure, grid = style.panels(
+        2, count, 5.2, width=max(7.2, 2.1 * count), sharex=True, sharey="row"
+    )
     for (top, bottom), (title, rows) in zip(grid.T, by(table, "panel"), strict=True):
         style.method_lines(top, rows, "rank", "auc", "auc_low", "auc_high")
         rivals = rows[(rows.method != "item_weighted") & ~rows.method.str.endswith("_binary")]

@@ -99,7 +99,10 @@ def group_lines(axes: Axes, table: pd.DataFrame, y: str) -> None:
     """Draw each popularity group against rank; beside another method, vanilla PCA is dashed."""
     for (method, group), rows in by(table, "method", "group"):
         dashed = method == "vanilla" and table.method.nunique() > 1
-        look: dict[str, Any] = {"linestyle": "--" if dashed else "-", "marker": "." * (len(rows) < 25)}
+        look: dict[str, Any] = {
+            "linestyle": "--" if dashed else "-",
+            "marker": "." * (len(rows) < 25),
+        }
         axes.plot(rows["rank"], rows[y], color=GROUP_COLOURS[group], **look)
     axes.set_xlabel(RANK)
 
@@ -130,7 +133,9 @@ def legend_below(figure: Figure, columns: int, keys: list[Line2D] | None = None)
 
 
 def stamp_synthetic(figure: Figure) -> None:
-    figure.suptitle("SYNTHETIC DATA: no result on LastFM or MovieLens", color="#AA0000", weight="bold")
+    figure.suptitle(
+        "SYNTHETIC DATA: no result on LastFM or MovieLens", color="#AA0000", weight="bold"
+    )
     for axes in figure.axes:
         look: dict[str, Any] = {"alpha": 0.18, "rotation": 25, "size": 15, "color": "#AA0000"}
         axes.text(0.5, 0.5, "SYNTHETIC", transform=axes.transAxes, ha="center", va="center", **look)
