@@ -1,4 +1,4 @@
-"""itemfair: two papers on fairness to items, replicated. Start with README.md."""
+# itemfair: two papers on fairness to items, replicated. Start with README.md.
 
 import os
 

@@ -21,9 +21,9 @@ with current_job(quiet=True) as job:  # ties are the rule at high alpha; the cer
 
     if job["sdp_ranks"]:
         solved = zip(product(samples, ranks), job.inputs[1:], strict=True)
-        fits = ((*sample, Fit.load(path)) for (sample, _), path in solved)
+        fits = ((shuffle, alpha, Fit.load(path)) for ((shuffle, alpha), _), path in solved)
     else:
-        fits = ((*sample, fit(*sample)) for sample in samples)
+        fits = ((shuffle, alpha, fit(shuffle, alpha)) for shuffle, alpha in samples)
     scores = robustness.score(X, fits)
     tables = robustness.by_alpha(scores, job["rank"]), robustness.by_rank(scores, ranks), scores
     for path, table in zip(job.outputs, tables, strict=True):

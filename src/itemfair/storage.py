@@ -8,8 +8,7 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 import numpy as np
-
-from itemfair.arrays import Array
+from numpy.typing import NDArray
 
 PathLike: TypeAlias = str | os.PathLike[str]
 
@@ -32,14 +31,14 @@ def write_text(path: PathLike, text: str) -> None:
         scratch.write_text(text, encoding="utf-8")
 
 
-def save_arrays(path: PathLike, arrays: Mapping[str, Array], meta: Any = None) -> None:
+def save_arrays(path: PathLike, arrays: Mapping[str, NDArray[Any]], meta: Any = None) -> None:
     """Write numeric arrays and one JSON value (for ids, names and settings) as an .npz file."""
     document = np.frombuffer(json.dumps(meta).encode(), dtype=np.uint8)
     with replacing(path) as scratch, scratch.open("wb") as file:
         np.savez(file, allow_pickle=False, meta=document, **arrays)
 
 
-def load_arrays(path: PathLike) -> tuple[dict[str, Array], Any]:
+def load_arrays(path: PathLike) -> tuple[dict[str, NDArray[Any]], Any]:
     with np.load(path, allow_pickle=False) as archive:
         arrays = dict(archive)
     return arrays, json.loads(arrays.pop("meta").tobytes())

@@ -1,4 +1,4 @@
-"""The analyses on each entry of `datasets`. The methods are compared by comparison.smk."""
+# The analyses on each entry of `datasets`. The methods are compared by comparison.smk.
 
 
 rule read_own:
@@ -11,7 +11,11 @@ rule read_own:
         R + "/logs/read_own/{name}.log",
     priority: 100
     params:
-        **job("read_own", entry=lambda w: config["datasets"][w.name], stamps=lambda w: stamps(own_files(w))),
+        **job(
+            "read_own",
+            entry=lambda w: config["datasets"][w.name],
+            stamps=lambda w: stamps(own_files(w)),
+        ),
     shell:
         RUN
 
@@ -45,6 +49,12 @@ rule audit_report:
     log:
         R + "/logs/audit_report/{name}.log",
     params:
-        **job("audit_report", also=lambda w: (PACKAGE / "report/templates").iterdir(), seed=SEED, comparison=COMPARISON, file=lambda w: own_files(w)[0].name),
+        **job(
+            "audit_report",
+            also=lambda w: (PACKAGE / "report/templates").iterdir(),
+            seed=SEED,
+            comparison=COMPARISON,
+            file=lambda w: own_files(w)[0].name,
+        ),
     shell:
         RUN

@@ -1,4 +1,4 @@
-"""Evidence that our solver is the paper's, and the paper's theorems as experiments."""
+# Evidence that our solver is the paper's, and the paper's theorems as experiments.
 
 
 use rule solve_sdp as check_sdp with:
@@ -8,7 +8,15 @@ use rule solve_sdp as check_sdp with:
     log:
         R + "/logs/check_sdp/{dataset}/rank{rank}.log",
     params:
-        **job("solve_sdp", sample="full", gamma=PCA["gamma"], solver=SDP["solver"], options=SDP["options"], trace="equal", slack=None),
+        **job(
+            "solve_sdp",
+            sample="full",
+            gamma=PCA["gamma"],
+            solver=SDP["solver"],
+            options=SDP["options"],
+            trace="equal",
+            slack=None,
+        ),
 
 
 rule agreement:

@@ -1,7 +1,6 @@
-"""The checked config, and the helpers that the rules share."""
+# The checked config, and the helpers that the rules share.
 
 import json
-import shlex
 import sys
 import time
 from pathlib import Path
@@ -49,7 +48,8 @@ AUDITS = expand(
 shell.prefix(
     "set -euo pipefail; job() {{ "
     + "".join(f"{name}_NUM_THREADS=1 " for name in ("OMP", "OPENBLAS", "MKL", "NUMBA"))
-    + 'VECLIB_MAXIMUM_THREADS=1 "$ITEMFAIR_PYTHON" "$ITEMFAIR_SCRIPTS/$1.py" "${{@:2}}"; }}; '
+    + 'VECLIB_MAXIMUM_THREADS=1 "$ITEMFAIR_PYTHON" -P -m itemfair.pipeline.start '
+    + '"$ITEMFAIR_SCRIPTS/$1.py" "${{@:2}}"; }}; '
 )
 os.environ.update(ITEMFAIR_PYTHON=sys.executable, ITEMFAIR_SCRIPTS=str(ROOT / "scripts"))
 RUN = (
@@ -76,7 +76,12 @@ onstart:
 onerror:
     logs = (file for file in Path(R, "logs").rglob("*.log") if file.stat().st_mtime > STARTED)
     lines = {line for file in logs for line in file.read_text("utf-8").splitlines()}
-    print("", *sorted(line for line in lines if line.startswith("error: ")), sep="\n", file=sys.stderr)
+    print(
+        "",
+        *sorted(line for line in lines if line.startswith("error: ")),
+        sep="\n",
+        file=sys.stderr,
+    )
 
 
 def job(script, also=lambda wildcards: [], **values):
@@ -87,7 +92,9 @@ def job(script, also=lambda wildcards: [], **values):
     """
 
     def resolved(wildcards):
-        each = {key: value(wildcards) if callable(value) else value for key, value in values.items()}
+        each = {
+            key: value(wildcards) if callable(value) else value for key, value in values.items()
+        }
         return json.dumps({**dict(wildcards.items()), **each}, sort_keys=True)
 
     return {

@@ -1,4 +1,4 @@
-"""All methods on one top-N task. A contest is comparison/DATASET or audit/NAME."""
+# All methods on one top-N task. A contest is comparison/DATASET or audit/NAME.
 
 
 wildcard_constraints:
@@ -24,7 +24,11 @@ rule compete:
 rule standings:
     """Join the methods, with paired intervals for their leads over the baselines."""
     input:
-        expand(R + "/{{contest}}/methods/{method}.{kind}", method=COMPARISON["methods"], kind=["csv", "npz"]),
+        expand(
+            R + "/{{contest}}/methods/{method}.{kind}",
+            method=COMPARISON["methods"],
+            kind=["csv", "npz"],
+        ),
     output:
         R + "/{contest}/metrics.csv",
     log:

@@ -1,4 +1,4 @@
-"""What the papers' pictures look like when the effect should be absent."""
+# What the papers' pictures look like when the effect should be absent.
 
 
 rule pca_controls:
@@ -13,7 +13,13 @@ rule pca_controls:
         R + "/logs/pca_controls/{dataset}.log",
     priority: 20
     params:
-        **job("pca_controls", seed=SEED, gamma=PCA["gamma"], seeds=CONTROLS["seeds"], share=CONTROLS["user_share"]),
+        **job(
+            "pca_controls",
+            seed=SEED,
+            gamma=PCA["gamma"],
+            seeds=CONTROLS["seeds"],
+            share=CONTROLS["user_share"],
+        ),
     shell:
         RUN
 
@@ -28,7 +34,14 @@ rule sensitivity:
         R + "/logs/sensitivity.log",
     priority: 20
     params:
-        **job("sensitivity", seed=SEED, gamma=PCA["gamma"], steps=PCA["preprocess"]["movielens"], seeds=CONTROLS["seeds"], share=CONTROLS["user_share"]),
+        **job(
+            "sensitivity",
+            seed=SEED,
+            gamma=PCA["gamma"],
+            steps=PCA["preprocess"]["movielens"],
+            seeds=CONTROLS["seeds"],
+            share=CONTROLS["user_share"],
+        ),
     shell:
         RUN
 
@@ -38,7 +51,12 @@ rule overlay:
     input:
         ROOT / "workflow/published-curves.csv",
         expand(R + "/parts/curves/{dataset}/{method}.csv", dataset=MATRICES, method=METHODS),
-        expand(R + "/parts/robustness/{dataset}/{method}_by_{axis}.csv", dataset=MATRICES, method=METHODS, axis=["alpha", "rank"]),
+        expand(
+            R + "/parts/robustness/{dataset}/{method}_by_{axis}.csv",
+            dataset=MATRICES,
+            method=METHODS,
+            axis=["alpha", "rank"],
+        ),
     output:
         R + "/parts/overlay.csv",
     log:
@@ -89,7 +107,13 @@ rule rivals:
         R + "/logs/rivals/{dataset}/seed{repeat}.log",
     priority: 10
     params:
-        **job("rivals", seed=SEED, controlled=KLMAT["controlled"], dot_product=of_dataset(CONTROLS["dot_product"]), **{key: CONTROLS[key] for key in ("constant", "strengths", "temperature")}),
+        **job(
+            "rivals",
+            seed=SEED,
+            controlled=KLMAT["controlled"],
+            dot_product=of_dataset(CONTROLS["dot_product"]),
+            **{key: CONTROLS[key] for key in ("constant", "strengths", "temperature")},
+        ),
     shell:
         RUN
 

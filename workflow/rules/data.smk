@@ -1,4 +1,4 @@
-"""From the GroupLens archives, or synthetic ones, to records and matrices."""
+# From the GroupLens archives, or synthetic ones, to records and matrices.
 
 
 rule fetch:
@@ -36,7 +36,12 @@ rule read:
         R + "/logs/read/{dataset}.log",
     priority: 100
     params:
-        **job("read", verify=not SYNTHETIC, stamps=local_stamps, folder=lambda w: None if SYNTHETIC or not data_dir() else str(data_dir())),
+        **job(
+            "read",
+            verify=not SYNTHETIC,
+            stamps=local_stamps,
+            folder=lambda w: None if SYNTHETIC or not data_dir() else str(data_dir()),
+        ),
     shell:
         RUN
 

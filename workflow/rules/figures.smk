@@ -1,4 +1,4 @@
-"""From parts to tables, figures, verdicts and the report; last, into figures/."""
+# From parts to tables, figures, verdicts and the report; last, into figures/.
 
 
 wildcard_constraints:
@@ -16,7 +16,12 @@ rule table:
     log:
         R + "/logs/table/{table}.log",
     params:
-        **job("table", synthetic=SYNTHETIC, where=lambda w: TABLES[w.table].get("where", {}), columns=lambda w: TABLES[w.table]["columns"]),
+        **job(
+            "table",
+            synthetic=SYNTHETIC,
+            where=lambda w: TABLES[w.table].get("where", {}),
+            columns=lambda w: TABLES[w.table]["columns"],
+        ),
     shell:
         RUN
 
@@ -31,8 +36,10 @@ rule plot:
     log:
         R + "/logs/plot/{figure}.log",
     params:
+        **job(
+            "plot", also=plot_module, synthetic=SYNTHETIC, plot=lambda w: FIGURES[w.figure]["plot"]
+        ),
         caption=lambda w: FIGURES[w.figure]["caption"],
-        **job("plot", also=plot_module, synthetic=SYNTHETIC, plot=lambda w: FIGURES[w.figure]["plot"]),
     shell:
         RUN
 
@@ -62,7 +69,15 @@ rule pages:
     log:
         R + "/logs/pages.log",
     params:
-        **job("pages", also=lambda w: (PACKAGE / "report/templates").iterdir(), config={key: value for key, value in config.items() if key not in ("data_dir", "datasets")}, figures=list(FIGURES.items()), as_in_papers=AS_IN_PAPERS),
+        **job(
+            "pages",
+            also=lambda w: (PACKAGE / "report/templates").iterdir(),
+            config={
+                key: value for key, value in config.items() if key not in ("data_dir", "datasets")
+            },
+            figures=list(FIGURES.items()),
+            as_in_papers=AS_IN_PAPERS,
+        ),
     shell:
         RUN
 

@@ -1,4 +1,4 @@
-"""Figures 1-4 of the KL-Mat paper, under both protocols."""
+# Figures 1-4 of the KL-Mat paper, under both protocols.
 
 
 rule controlled:
@@ -13,7 +13,11 @@ rule controlled:
         R + "/logs/controlled/{dataset}/seed{repeat}.log",
     priority: 10
     params:
-        **job("controlled", seed=SEED, **{key: KLMAT[key] for key in ("controlled", "betas", "unstable_from", "lasso")}),
+        **job(
+            "controlled",
+            seed=SEED,
+            **{key: KLMAT[key] for key in ("controlled", "betas", "unstable_from", "lasso")},
+        ),
     shell:
         RUN
 

@@ -1,4 +1,4 @@
-"""Figures 1-7 of the Item-Weighted PCA paper."""
+# Figures 1-7 of the Item-Weighted PCA paper.
 
 
 rule fit:
@@ -26,7 +26,12 @@ rule solve_sdp:
     log:
         R + "/logs/solve_sdp/{dataset}/{sample}/rank{rank}.log",
     params:
-        **job("solve_sdp", seed=SEED, gamma=PCA["gamma"], **{key: SDP[key] for key in ("solver", "trace", "slack", "options")}),
+        **job(
+            "solve_sdp",
+            seed=SEED,
+            gamma=PCA["gamma"],
+            **{key: SDP[key] for key in ("solver", "trace", "slack", "options")},
+        ),
     shell:
         RUN
 
@@ -74,7 +79,13 @@ rule robustness:
     log:
         R + "/logs/robustness/{dataset}/{method}.log",
     params:
-        **job("robustness", seed=SEED, gamma=gamma_of_method, sdp_ranks=lambda w: sdp_ranks() if by_sdp(w) else None, **PCA["robustness"]),
+        **job(
+            "robustness",
+            seed=SEED,
+            gamma=gamma_of_method,
+            sdp_ranks=lambda w: sdp_ranks() if by_sdp(w) else None,
+            **PCA["robustness"],
+        ),
     shell:
         RUN
 

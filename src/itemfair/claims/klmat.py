@@ -35,9 +35,9 @@ def _fairer(figure: Table, rounds: Table) -> Finding:
     return Finding(
         f"{means.klmat:.5f} against the baseline's {means.vanilla_mf:.5f}",
         [abs(means.klmat) < abs(means.vanilla_mf) / 2],
-        f"KL-Mat with no training gives {control.klmat_untrained:.5f}, and the baseline with as many "
-        f"rounds {control.vanilla_mf_equal_rounds:.5f}. The measure counts the items that the rounds "
-        "have drawn.",
+        f"KL-Mat with no training gives {control.klmat_untrained:.5f}, and the baseline with as "
+        f"many rounds {control.vanilla_mf_equal_rounds:.5f}. The measure counts the items that the "
+        "rounds have drawn.",
     )
 
 
@@ -47,8 +47,8 @@ def _steadier(figure: Table, rounds: Table, measure: str) -> Finding:
     return Finding(
         f"standard deviation {spread.klmat:.2g} against the baseline's {spread.vanilla_mf:.2g}",
         [spread.klmat < spread.vanilla_mf / 2],
-        f"KL-Mat with no training gives {control.klmat_untrained:.2g}, and the baseline with as many "
-        f"rounds {control.vanilla_mf_equal_rounds:.2g}.",
+        f"KL-Mat with no training gives {control.klmat_untrained:.2g}, and the baseline with as "
+        f"many rounds {control.vanilla_mf_equal_rounds:.2g}.",
     )
 
 
@@ -56,8 +56,8 @@ def _steadier(figure: Table, rounds: Table, measure: str) -> Finding:
     "Abstract, VI",
     "KL-Mat gives much fairer results than vanilla matrix factorisation.",
     stated="by a large margin",
-    rule="Trained alike (controlled protocol), on each data set some stable beta lowers Gini by 0.02, "
-    "or brings the Matthew effect 10% nearer 0.",
+    rule="Trained alike (controlled protocol), on each data set some stable beta lowers Gini by "
+    "0.02, or brings the Matthew effect 10% nearer 0.",
     evidence=[_FIG2, _FIG4, "controls/penalty"],
     headline=True,
 )
@@ -68,8 +68,8 @@ def much_fairer(small: Table, million: Table, penalty: Table) -> Finding:
         "at best, Gini changes by {:+.4f} (small) and {:+.4f} (1M), ".format(*ginis)
         + "and the Matthew effect is {:.3f} and {:.3f} times the baseline's".format(*ratios),
         [gini <= -0.02 or ratio <= 0.9 for gini, ratio in zip(ginis, ratios, strict=True)],
-        f"The Lasso leaves alpha above 0 for {penalty.nonzero.min()} to {penalty.nonzero.max()} users "
-        f"({penalty.nonzero_with_intercept.max()} with an intercept; R² at most "
+        f"The Lasso leaves alpha above 0 for {penalty.nonzero.min()} to {penalty.nonzero.max()} "
+        f"users ({penalty.nonzero_with_intercept.max()} with an intercept; R² at most "
         f"{penalty.r_squared.max():.2f}), so the penalty applies to at most "
         f"{penalty.penalised.max():.1%} of steps.",
     )
@@ -199,7 +199,8 @@ def less_accurate(small: Table, million: Table, rounds: Table) -> Finding:
     "V",
     "KL-Mat trades accuracy for fairness.",
     stated="there is a trade-off",
-    rule="Trained alike, on each data set some stable beta both raises the error and lowers Gini by 0.02.",
+    rule="Trained alike, on each data set some stable beta both raises the error and lowers "
+    "Gini by 0.02.",
     evidence=[_FIG1, _FIG2, _FIG3, _FIG4, "controls/exposure_kl"],
 )
 def trade_off(
@@ -248,10 +249,11 @@ def better_on_1m(small: Table, million: Table) -> Finding:
 def matthew_measures_skew(table: Table) -> Finding:
     ranges = table.groupby("items").matthew.agg(lambda values: values.max() - values.min())
     return Finding(
-        f"it changes by {ranges.max():g} while Gini goes from {abs(table.gini.min()):.2f} to {table.gini.max():.2f}",
+        f"it changes by {ranges.max():g} while Gini goes from "
+        f"{abs(table.gini.min()):.2f} to {table.gini.max():.2f}",
         list(ranges > 1e-6),
-        "The formula uses only ranks. With distinct ranks, as in the author's code, it is a function "
-        "of the number of items shown.",
+        "The formula uses only ranks. With distinct ranks, as in the author's code, it is a "
+        "function of the number of items shown.",
     )
 
 

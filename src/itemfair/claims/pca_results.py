@@ -83,8 +83,9 @@ def larger_on_lastfm(auc: Table, signs: Table, missing: Table) -> Finding:
     return Finding(
         _each({dataset: f"{mean:.3f}" for dataset, mean in means.items()}),
         [means["lastfm"] > means["movielens"]],
-        f"On LastFM at rank {rank} the lead over vanilla PCA is {_interval(signs, 'vanilla', rank)}. "
-        f"Over vanilla PCA fitted on signs, which has no weights, it is {_interval(signs, 'vanilla_sign', rank)}.",
+        f"On LastFM at rank {rank} the lead over vanilla PCA is "
+        f"{_interval(signs, 'vanilla', rank)}. Over vanilla PCA fitted on signs, which has no "
+        f"weights, it is {_interval(signs, 'vanilla_sign', rank)}.",
     )
 
 
@@ -184,7 +185,7 @@ def largest_drop(table: Table) -> Finding:
     "4.3.3",
     "Item AUC improves for every popularity group.",
     stated="all groups, both data sets",
-    rule="In each group of each data set, the lead over vanilla PCA, averaged over ranks, is above 0.",
+    rule="In each group of each data set, the mean lead over vanilla PCA is above 0.",
     evidence=[_FIG4, _SHUFFLED],
 )
 def every_group(table: Table, shuffled: Table) -> Finding:

@@ -96,7 +96,7 @@ def jessica_simpson(errors: Table) -> Finding:
 
 @CLAIMS.add(
     "2.1.1",
-    "The most popular fifth of artists need far fewer components to halve their error than the rest.",
+    "The most popular fifth of artists halve their error at far lower ranks than the rest.",
     stated="36 against 147",
     rule="Each mean rounds to the stated value.",
     evidence=["pca/fig1b_half_rank"],
@@ -151,6 +151,7 @@ def linear_growth(table: Table) -> Finding:
 def needs_sdp(table: Table) -> Finding:
     return Finding(
         f"one eigendecomposition gives every rank; in {len(table)} checks the SDP is within "
-        f"{table.relative_gap.max():.0e} of its objective, so the method is faster than the paper says",
+        f"{table.relative_gap.max():.0e} of its objective. The method is thus cheaper than the "
+        "paper says",
         [(table.objective > (1 + 1e-4) * table.objective_eigh).any()],
     )

@@ -120,7 +120,7 @@ class Recommender(BaseEstimator):
         data = from_frame(X) if is_long(X) else X
         if isinstance(data, Interactions):
             if fitting:
-                vars(self).pop("feature_names_in_", None)
+                self.__dict__.pop("feature_names_in_", None)
             return data if fitting else self._aligned(data)
         if isinstance(X, pd.DataFrame) and not fitting and self._matches_by_id():
             return self._aligned(_labelled(as_sparse(X), X.index, X.columns))

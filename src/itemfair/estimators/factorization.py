@@ -1,6 +1,6 @@
 """KL-Mat and exposure-KL."""
 
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 from sklearn.utils import check_random_state
@@ -30,14 +30,14 @@ class _CosineMF(Recommender):
         scale_: the largest absolute rating.
     """
 
-    _fitted: Any = ("user_factors_", "item_factors_", "scale_")
+    _fitted: ClassVar[tuple[str, ...]] = ("user_factors_", "item_factors_", "scale_")
     n_factors: int
     step: float
     epochs: int
     random_state: Any
 
     def predict(self, users: Any, items: Any) -> Array:
-        """Return the predicted rating of each pair of ids, within the range of the training data."""
+        """Return the predicted rating of each pair of ids, within the training data's range."""
         check_is_fitted(self)
         positions = []
         for role, known, ids in ("User", self.user_ids_, users), ("Item", self.item_ids_, items):

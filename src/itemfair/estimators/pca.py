@@ -74,7 +74,8 @@ class _PCA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Recommender):
         if isinstance(rank, Integral) and rank > min(users, items):
             raise ItemfairError(
                 f"Rank {rank:,} is above the data's: there are {users} users (n_samples={users}) "
-                f"and {items} items (n_features={items}). Lower n_components to {min(users, items)}."
+                f"and {items} items (n_features={items}). "
+                f"Lower n_components to {min(users, items)}."
             )
         check_rank(rank, items)
         fit = self._solve(data, rank)

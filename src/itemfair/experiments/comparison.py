@@ -35,8 +35,8 @@ class Task:
         self.max_rank = min(X.shape[0], np.count_nonzero(popularity(train)))
         if min(validation.nnz, test.nnz) == 0 or self.max_rank < 2:
             raise ItemfairError(
-                f"{X.nnz:,} positive interactions of {X.shape[0]:,} users with {X.shape[1]:,} items "
-                "are too few to hold some out. Give more data, or loosen the filters."
+                f"{X.nnz:,} positive interactions of {X.shape[0]:,} users with {X.shape[1]:,} "
+                "items are too few to hold some out. Give more data, or loosen the filters."
             )
 
     def score(
@@ -67,8 +67,8 @@ class Task:
 def compete(task: Task, method: str) -> tuple[pd.DataFrame, Array]:
     """Return a method's rows, and each user's test NDCG at the chosen setting.
 
-    `role` is `tried` on validation, `chosen` on test, `fixed` for test rows whose setting the config
-    names in advance, and `too_large` where the method was left out.
+    `role` is `tried` on validation, `chosen` on test, `fixed` for test rows whose setting the
+    config names in advance, and `too_large` where the method was left out.
     """
     contender, config = CONTENDERS[method], task.config
     if contender.too_large(*task.parts["test"][0].shape):

@@ -21,7 +21,7 @@ def error_curves(
     window: int,
     named: Sequence[str],
 ) -> pd.DataFrame:
-    """Tabulate the error of the item that falls most in each window, of named items, and overall."""
+    """Tabulate the error of the steepest item in each window, of named items, and overall."""
     X, labels = data.matrix, data.labels()
     errors = _errors_to_full_rank(data, components)
     if missing := sorted(set(named) - set(labels)):
@@ -30,7 +30,7 @@ def error_curves(
         raise ItemfairError(
             f"A window in pca.artists ends above the data's {X.shape[1]} items. Lower it."
         )
-    steepest = [np.argmax(errors[start] - errors[start + window]) for start in steepest_after]
+    steepest = [int(np.argmax(errors[at] - errors[at + window])) for at in steepest_after]
     items = dict.fromkeys([*steepest, *map(labels.index, named)])
     curves = {labels[item]: errors[:, item] for item in items}
     curves[OVERALL] = np.average(errors, axis=1, weights=column_sums(X, X.data**2))

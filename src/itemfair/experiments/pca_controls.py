@@ -15,7 +15,7 @@ from itemfair.metrics.intervals import mean_interval
 from itemfair.models.objective import METHODS, objective
 from itemfair.models.pca import fit_pca
 
-# "_sign" fits on sign(X) and, like the paper's methods, scores XP′; "_binary" also scores sign(X)P′.
+# "_sign" fits on sign(X) and, like the others, scores XP′; "_binary" also scores sign(X)P′.
 WITH_SIGNS = (*METHODS, "vanilla_sign", "vanilla_binary", "item_weighted_binary")
 Streams = Sequence[np.random.Generator]
 

@@ -49,7 +49,7 @@ class Protocol:
     def run(
         self, method: str, rounds: int, step: float | None, seed: int, key: str
     ) -> pd.DataFrame:
-        """Tabulate a method over the grid: KL-Mat's beta, or the baseline's step if none is given."""
+        """Tabulate a method over the grid, which is beta, and also the step if none is given."""
         rows = []
         for repeat in range(self.settings.seeds):
             for at, x in enumerate(self.settings.grid):
@@ -87,7 +87,7 @@ class Protocol:
     def _evaluate(self, factors: Factors) -> dict[str, float]:
         """Score the test pairs whose user and item were drawn; an item's exposure is its pairs."""
         users, items, values = (self.test[c].to_numpy() for c in ("user", "item", "value"))
-        touched = factors.users.any(axis=1)[users] & factors.items.any(axis=1)[items]
+        touched = factors.users[users].any(axis=1) & factors.items[items].any(axis=1)
         users, items = users[touched], items[touched]
         pairs = Factors(factors.users[users], factors.items[items]).unit()
         cosines = np.einsum("ij,ij->i", pairs.users, pairs.items, dtype=np.float64)

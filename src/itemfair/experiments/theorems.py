@@ -129,7 +129,7 @@ def split(rank: int = 4, beta: int = 2) -> pd.DataFrame:
 
 
 def summary(rng: np.random.Generator, draws: int) -> pd.DataFrame:
-    """Tabulate the least and largest deviation from each exact conclusion, which is 0 if it holds."""
+    """Tabulate the least and largest deviation from each exact conclusion; 0 if it holds."""
     experiments = {
         "Theorem 3": theorem3,
         "Proposition 4": proposition4,

@@ -118,7 +118,7 @@ def _auc(scores: Array, fans: Array, bins: Array) -> float:
             if start[b + 1] - start[b] > _CROWDED:
                 positives[start[b] : start[b + 1]].sort()
 
-    halves = 0  # two for each positive above a score, and one for each that equals it
+    halves = np.int64(0)  # two for each positive above a score, and one for each that equals it
     for user in range(len(scores)):
         score, first, end = scores[user], start[bins[user]], start[bins[user] + np.uint32(1)]
         halves += 2 * (count - np.int64(end))

@@ -11,7 +11,7 @@ def diagonals(components: Array) -> Array:
 
 
 def item_errors(X: Sparse, components: Array) -> Array:
-    """Return ‖X_j − XP_j‖² / ‖X_j‖², as (rank + 1) × items, from rank 0; NaN for an empty column."""
+    """Return ‖X_j − XP_j‖² / ‖X_j‖², as (rank + 1) × items, from rank 0; NaN if X_j is empty."""
     factors = X @ components.T
     overlaps = factors.T @ factors
     added = (np.tril(overlaps) + np.tril(overlaps, -1)) @ components

@@ -43,7 +43,7 @@ class Fit:
 def certify(
     components: Array, ranks: Any, eigenvalues: Array, objective: Any, dual_bound: Any, **more: Any
 ) -> Fit:
-    """Attach the certificate, and warn of ties. `eigenvalues` descend, to one past the last rank."""
+    """Attach the certificate, and warn of ties. `eigenvalues` descend past the last rank."""
     ranks = np.atleast_1d(ranks)
     gaps = -np.diff(eigenvalues, append=-np.inf)[ranks - 1]
     unique = gaps > _TIE * np.abs(eigenvalues).max()

@@ -103,14 +103,14 @@ def _check_mosek() -> None:
 
 
 def _solve(problem: cp.Problem, solver: str, options: dict[str, Any]) -> dict[str, Any]:
-    one_thread = {
+    one_thread: dict[str, Any] = {
         "scs": {},
         "mosek": {"mosek_params": {"MSK_IPAR_NUM_THREADS": 1}},
         "clarabel": {"max_threads": 1},
-    }[solver]
+    }
     start = time.perf_counter()
     try:
-        problem.solve(solver=solver.upper(), **{**one_thread, **options})
+        problem.solve(solver=solver.upper(), **{**one_thread[solver], **options})
     except cp.SolverError as error:
         raise ItemfairError(f"{solver} failed ({error}). Use the eigendecomposition.") from error
     if problem.status != cp.OPTIMAL:
@@ -133,7 +133,7 @@ def _round(relaxed: Array, C: Array, bound: ErrorBound | None, rank: int, trace_
     values, vectors = leading(relaxed, len(relaxed))
     if trace_is == "at_most":
         rank = int(np.clip(np.ceil(values[values > _FRACTIONAL].sum() - _FRACTIONAL), 0, rank))
-    whole, partial = np.sum(values > 1 - _FRACTIONAL), np.sum(values > _FRACTIONAL)
+    whole, partial = (int(np.sum(values > level)) for level in (1 - _FRACTIONAL, _FRACTIONAL))
     if bound is None or not whole < rank < partial:
         return vectors[:rank]
     kept, tied = vectors[:whole], vectors[whole:partial]

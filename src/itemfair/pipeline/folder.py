@@ -26,8 +26,8 @@ def check_writable(folder: Path) -> None:
         ) from error
     if (free := shutil.disk_usage(folder).free) < _LEAST_FREE_BYTES:
         raise ItemfairError(
-            f"The disk of {folder.absolute()} is full: {free / 1e6:.0f} MB is left, and a run needs "
-            f"{_LEAST_FREE_BYTES / 1e6:.0f} MB. Free some space, then run the same command again."
+            f"The disk of {folder.absolute()} is full: {free / 1e6:.0f} MB is left, and a run "
+            f"needs {_LEAST_FREE_BYTES / 1e6:.0f} MB. Free some space, then run the command again."
         )
 
 

@@ -1,6 +1,7 @@
 """A script's side of a rule: its files and settings, its log, and how its errors are told."""
 
 import argparse
+import gc
 import json
 import resource
 import sys
@@ -38,6 +39,8 @@ def current_job(*, quiet: bool = False) -> Iterator[Job]:
 
     Warnings go to the log, and unless `quiet` to the terminal too.
     """
+    gc.freeze()
+    gc.enable()
     parser = argparse.ArgumentParser()
     parser.add_argument("--rule", required=True)
     parser.add_argument("--settings", type=json.loads, required=True)

@@ -16,7 +16,7 @@ from itemfair.pipeline.code import ROOT
 from itemfair.pipeline.folder import check_writable, copy_together, lock
 
 AUDIT_FILES = ("report.html", "metrics.csv", "items.csv", "mechanisms.csv")
-_SNAKEMAKE = [sys.executable, "-m", "snakemake", "--snakefile", str(ROOT / "Snakefile")]
+_SNAKEMAKE = [sys.executable, "-P", "-m", "snakemake", "--snakefile", str(ROOT / "Snakefile")]
 
 
 def reproduce(

@@ -13,7 +13,7 @@ from itemfair.tables import read_table
 
 
 def differences(expected: pd.DataFrame, actual: pd.DataFrame, within: dict[str, Any]) -> list[str]:
-    """Describe each column that differs. `within` holds absolute tolerances; null skips a column."""
+    """Describe each column that differs. workflow/tables.yaml explains `within`."""
     if list(expected) != list(actual) or len(expected) != len(actual):
         return ["the rows or columns differ"]
     found = []

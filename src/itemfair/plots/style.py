@@ -107,7 +107,7 @@ def group_lines(axes: Axes, table: pd.DataFrame, y: str) -> None:
     axes.set_xlabel(RANK)
 
 
-def group_keys(table: pd.DataFrame) -> list[Line2D]:
+def group_keys(table: pd.DataFrame) -> list[Any]:
     labels = {"top": "Top 1%"}
     keys = [
         Line2D([], [], color=GROUP_COLOURS[g], label=labels.get(g, f"{g.capitalize()} popularity"))
@@ -115,8 +115,8 @@ def group_keys(table: pd.DataFrame) -> list[Line2D]:
         if g in set(table.group)
     ]
     if table.method.nunique() > 1:
-        for method, linestyle in ("item_weighted", "-"), ("vanilla", "--"):
-            keys.append(Line2D([], [], color=GREY, linestyle=linestyle, label=name_of(method)))
+        keys.append(Line2D([], [], color=GREY, label=name_of("item_weighted")))
+        keys.append(Line2D([], [], color=GREY, linestyle="--", label=name_of("vanilla")))
     return keys
 
 
@@ -124,7 +124,7 @@ def shade(axes: Axes, x: Any, low: Any, high: Any, color: str, **options: Any) -
     axes.fill_between(x, low, high, color=color, alpha=0.22, linewidth=0, **options)
 
 
-def legend_below(figure: Figure, columns: int, keys: list[Line2D] | None = None) -> Figure:
+def legend_below(figure: Figure, columns: int, keys: list[Any] | None = None) -> Figure:
     """Put one legend under the panels, where it can cover nothing."""
     pairs = (zip(*axes.get_legend_handles_labels()[::-1], strict=True) for axes in figure.axes)
     handles = keys or list({label: handle for each in pairs for label, handle in each}.values())
@@ -147,3 +147,4 @@ def save(figure: Figure, path: Path) -> None:
     blank = ("Software",) if kind == "png" else ("CreationDate", "Creator", "Producer")
     with replacing(path) as scratch:
         figure.savefig(scratch, format=kind, metadata=dict.fromkeys(blank))
+    figure.set_layout_engine("none")  # another format reuses this layout

@@ -3,7 +3,6 @@
 import base64
 import io
 import warnings
-from numbers import Real
 from typing import Any
 
 import pandas as pd
@@ -45,7 +44,7 @@ def svg_uri(figure: Figure) -> str:
 def cell(value: Any) -> str:
     if pd.isna(value):
         return ""
-    if isinstance(value, Real) and not isinstance(value, bool):
+    if isinstance(value, int | float) and not isinstance(value, bool):
         return f"{value:,.0f}" if abs(value) >= 1000 else f"{value:.4g}"
     return str(value)
 

@@ -39,7 +39,7 @@ def jobs_behind(files: Iterable[Path], logs: Path) -> list[dict[str, Any]]:
 
     Each gains `needs`, the rules that made its inputs. Logs of other runs are passed over.
     """
-    makers = {}
+    makers: dict[str, Any] = {}
     for log in sorted(logs.rglob("*.log"), key=lambda file: file.stat().st_mtime_ns):
         last = log.read_text("utf-8").rstrip().rpartition("\n")[2]
         if last.startswith(RECORD):

@@ -30,7 +30,7 @@ def pages(
     figures: list[tuple[str, dict[str, Any]]],
     as_in_papers: bool,
 ) -> tuple[str, str]:
-    """Return the HTML and the Markdown. `files` are the figures and tables under results/figures."""
+    """Return the HTML and the Markdown. `files` include all of results/figures."""
     results = Path(config["results"])
     folder = results / "figures"
     tables = {

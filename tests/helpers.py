@@ -1,0 +1,78 @@
+"""What several test files share."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from itemfair.arrays import as_sparse
+from itemfair.data.interactions import Interactions
+from itemfair.data.synthetic import long_tailed
+
+ROOT = Path(__file__).parents[1]
+
+
+def for_seeds(examples):
+    """Run a test on generators from a repeatable set of seeds."""
+    rngs = st.integers(0, 2**32).map(np.random.default_rng)
+    options = settings(max_examples=examples, derandomize=True, deadline=None, database=None)
+    return lambda test: options(given(rng=rngs)(test))
+
+
+def random_matrix(rng, users=40, items=12, signed=False):
+    """Return a sparse matrix with uneven popularity, and no empty column."""
+    mask = rng.random((users, items)) < np.linspace(0.7, 0.15, items)
+    mask[rng.integers(users, size=items), np.arange(items)] = True
+    signs = rng.choice([1, 1, 1, -1], mask.shape) if signed else 1
+    return as_sparse(mask * signs * rng.lognormal(size=mask.shape))
+
+
+def ratings(seed=0, users=120, items=60, draws=2500):
+    table = long_tailed(users, items, draws, np.random.default_rng(seed))
+    return Interactions.from_columns(table.user, table["item"], table.value)
+
+
+def projector(components):
+    return components.T @ components
+
+
+def command(*arguments):
+    return [sys.executable, "-m", "itemfair", *map(str, arguments)]
+
+
+def environment(**more):
+    """Return the environment without the developer's data folder."""
+    return {k: v for k, v in os.environ.items() if not k.startswith("ITEMFAIR_")} | more
+
+
+def itemfair(*arguments, env=None, **options):
+    """Run the command; its stdout holds both streams."""
+    return subprocess.run(
+        command(*arguments),
+        env=environment(**env or {}),
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        text=True,
+        **options,
+    )
+
+
+def succeeded(run):
+    assert run.returncode == 0, run.stdout[-4000:]
+    return run.stdout
+
+
+def refused(run, *phrases):
+    """Assert a failure that is told in one `error:` line with these phrases, and no traceback."""
+    assert run.returncode != 0
+    assert "Traceback" not in run.stdout, run.stdout[-4000:]
+    errors = [line for line in run.stdout.splitlines() if "error: " in line]
+    assert any(all(phrase in line for phrase in phrases) for line in errors), run.stdout[-4000:]
+
+
+def contents(folder, pattern="*"):
+    return {f.relative_to(folder): f.read_bytes() for f in folder.rglob(pattern) if f.is_file()}

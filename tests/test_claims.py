@@ -1,0 +1,105 @@
+"""Each rule is given tables that change its verdict on the committed ones."""
+
+import numpy as np
+import pytest
+from helpers import ROOT
+
+from itemfair.claims.claim import Finding
+from itemfair.claims.verdicts import PAPERS, judge, load_tables
+from itemfair.tables import read_table
+
+CLAIMS = {claim.key: claim for claims in PAPERS.values() for claim in claims}
+OURS, KLMAT = "method == 'item_weighted'", "method == 'klmat'"
+
+
+def put(column, value, where=None):
+    """Return an edit that sets a column, to a constant or an expression, in some rows."""
+
+    def edit(table):
+        new = table.eval(value) if isinstance(value, str) else value
+        return table.assign(
+            **{column: np.where(table.eval(where) if where else True, new, table[column])}
+        )
+
+    return edit
+
+
+def sharpen(table):
+    return table.assign(
+        error=np.where(table["item"] == "overall", table.error, table["rank"] < 250)
+    )
+
+
+# For each claim: the verdict that the edits must bring about, and an edit for each table touched.
+FLIPS = {
+    "lastfm_size": ("not reproduced", put("users", 1)),
+    "movielens_size": ("reproduced", put("items", 308)),
+    "data_description": ("reproduced", lambda t: t.assign(most_per_user=25, genres=17)),
+    "sharp_drops": ("reproduced", sharpen),
+    "jessica_simpson": ("reproduced", sharpen),
+    "popular_items_first": ("not reproduced", put("half_rank", 100)),
+    "specialization": ("not reproduced", put("diagonal", 0.5)),
+    "linear_growth": ("not reproduced", lambda t: t.assign(mean=t.users**0.5, p01=1.0)),
+    "needs_sdp": ("reproduced", put("objective", "objective * 1.01")),
+    "gain": ("not reproduced", put("auc", 0.8)),
+    "every_rank": ("reproduced", put("auc", 1, OURS)),
+    "larger_on_lastfm": ("not reproduced", put("auc", 0.8, "dataset == 'lastfm'")),
+    "beats_column_normalized": ("not reproduced", put("auc", 0.5, OURS)),
+    "comparable_on_movielens": ("reproduced", put("auc", 0.8)),
+    "falls_at_high_rank": ("not reproduced", put("auc", "rank / 400")),
+    "less_specialization": ("not reproduced", put("diagonal", 0.5, "method == 'vanilla'")),
+    "largest_drop": ("not reproduced", put("diagonal", 1, f"{OURS} and group == 'high'")),
+    "every_group": ("partly", put("auc", 0.5, f"{OURS} and group == 'low'")),
+    "equal_groups": ("reproduced", put("items", 100)),
+    "popular_served_worst": ("not reproduced", put("auc", 1, "group == 'high'")),
+    "chosen_rank": ("reproduced", put("auc", 1, OURS)),
+    "robust_on_lastfm": ("partly", put("auc", 0.5, f"{OURS} and alpha == 0.55")),
+    "more_robust_than_vanilla": ("not reproduced", put("auc", 0.5, OURS)),
+    "similar_on_movielens": ("not reproduced", put("auc", 1, OURS)),
+    "robust_at_all_ranks": ("not reproduced", put("auc", 0.5, OURS)),
+    "comparable_at_all_ranks": ("not reproduced", put("auc", 0.1, OURS)),
+    "overfits": ("not reproduced", put("auc", 0.5)),
+    "much_fairer": ("reproduced", put("gini", 0.5, KLMAT), put("value", "value / 2", KLMAT)),
+    "figure2_fairer": ("not reproduced", put("value", -0.03, KLMAT)),
+    "figure4_fairer": ("not reproduced", put("value", -0.03, KLMAT)),
+    "figure1_steadier": ("not reproduced", put("value", "value * 10", KLMAT)),
+    "figure3_steadier": ("not reproduced", put("value", "value * 10", KLMAT)),
+    "figure4_steadier": ("not reproduced", put("value", "value * 100", KLMAT)),
+    "lower_variance": ("reproduced", *[put("value", 0.7, KLMAT)] * 2),
+    "sometimes_worse": ("not reproduced", put("value", 0.1, KLMAT)),
+    "less_accurate": ("not reproduced", *[put("value", 0.1, KLMAT)] * 2),
+    "trade_off": ("reproduced", *[put("value", 0.9, KLMAT), put("gini", 0.5, KLMAT)] * 2),
+    "better_on_1m": ("reproduced", put("value", 2)),
+    "matthew_measures_skew": ("reproduced", put("matthew", "-exponent")),
+    "data_sizes": ("not reproduced", put("users", 1)),
+}
+
+
+@pytest.fixture(scope="module")
+def tables():
+    return load_tables(ROOT / "figures")
+
+
+@pytest.mark.parametrize("key", CLAIMS)
+def test_a_changed_table_flips_the_verdict(key, tables):
+    claim, (flipped, *edits) = CLAIMS[key], FLIPS[key]
+    evidence = [tables[name] for name in claim.evidence]
+    edited = [edit(table) for edit, table in zip(edits, evidence, strict=False)]
+    assert claim.measure(*evidence).verdict != flipped
+    assert claim.measure(*edited, *evidence[len(edits) :]).verdict == flipped
+
+
+def test_the_committed_verdicts_follow_from_the_committed_tables(tables):
+    committed = read_table(ROOT / "figures/claims.csv").fillna("")
+    assert committed.to_dict("records") == judge(tables).to_dict("records")
+
+
+def test_conditions_become_verdicts():
+    verdicts = [Finding("", conditions).verdict for conditions in ([1, 1], [0, 1], [0, 0])]
+    assert verdicts == ["reproduced", "partly", "not reproduced"]
+
+
+def test_what_was_not_measured_gets_no_verdict(tables):
+    errors = tables["pca/fig1a_item_error"].query("item != 'Jessica Simpson'")
+    verdicts = judge(tables | {"pca/fig1a_item_error": errors}).set_index("key").verdict
+    assert list(verdicts.index[verdicts == ""]) == ["jessica_simpson"]

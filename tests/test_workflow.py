@@ -1,0 +1,124 @@
+"""The demo, from end to end."""
+
+import re
+from contextlib import contextmanager
+
+import pytest
+from helpers import ROOT, contents, refused, succeeded
+
+from itemfair.tables import read_table
+
+
+@pytest.fixture(scope="module")
+def demo(checkout):
+    succeeded(checkout.reproduce("--demo"))
+    return checkout / "results/demo"
+
+
+def would_run(checkout, *arguments):
+    """Return {rule: number of jobs} for a dry run."""
+    plan = succeeded(checkout.reproduce("--demo", "--dry-run", *arguments))
+    counts = {rule: int(n) for rule, n in re.findall(r"^(\w+) +(\d+)$", plan, re.MULTILINE)}
+    return {rule: n for rule, n in counts.items() if rule not in ("total", "paper", "all")}
+
+
+@contextmanager
+def edited(path):
+    original = path.read_bytes()
+    path.write_bytes(original + b"# an edit\n")
+    yield
+    path.write_bytes(original)
+
+
+def test_builds_every_figure_and_table_marked_as_synthetic(demo):
+    built = set(contents(demo / "figures"))
+    assert built == {p for p in contents(ROOT / "figures") if p.stem != "published_curves"}
+    assert len([p for p in built if p.match("fig*.png")]) == 11
+    for path in built:
+        if path.suffix == ".csv" and path.stem != "claims":
+            table = read_table(demo / "figures" / path)
+            assert (table.pop("data") == "synthetic").all()
+            assert list(table) == list(read_table(ROOT / "figures" / path))
+
+
+def test_leaves_the_committed_figures_alone(checkout, demo):
+    assert contents(checkout / "figures") == contents(ROOT / "figures")
+    assert not (checkout / "docs").exists()
+
+
+def test_the_report_is_marked_self_contained_and_gives_no_verdict(demo):
+    page = (demo / "report.html").read_text("utf-8")
+    assert "<strong>Synthetic data.</strong>" in page
+    assert set(re.findall(r'class="verdict[^>]*>([^<]*)', page)) == {"no verdict"}
+    assert read_table(demo / "figures/claims.csv").verdict.isna().all()
+    links = re.findall(r'(?:src|href)="([^"]*)"', page)
+    assert all(link.startswith(("data:", "#")) for link in links)
+    anchors = {link[1:] for link in links if link.startswith("#")}
+    assert anchors <= set(re.findall(r'id="([^"]*)"', page))
+
+
+def test_a_second_run_does_nothing(checkout, demo):
+    assert "Nothing to be done" in succeeded(checkout.reproduce("--demo"))
+
+
+def test_a_setting_reruns_what_depends_on_it(checkout, demo):
+    plan = would_run(checkout, "paper", "--config", "pca={bernoulli: {draws: 41}}")
+    assert plan == {"bernoulli": 1, "table": 1, "plot": 1}
+    plan = would_run(checkout, "paper", "--config", "pca={gamma: -0.5}")
+    assert plan == {"fit": 2, "evaluate": 2, "robustness": 2, "table": 5, "plot": 5}
+
+
+def test_a_module_reruns_what_depends_on_it(checkout, demo):
+    with edited(checkout / "src/itemfair/plots/klmat.py"):
+        assert would_run(checkout, "paper") == {"plot": 4}
+    with edited(checkout / "src/itemfair/metrics/auc.py"):
+        assert set(would_run(checkout, "paper")) == {"evaluate", "robustness", "table", "plot"}
+    with edited(checkout / "src/itemfair/estimators/pca.py"):
+        assert would_run(checkout) == {}
+
+
+@pytest.mark.parametrize(
+    ("setting", "phrase"),
+    [
+        ("sede=1", "Unknown key 'sede'"),
+        ("pca={robustness: {rnak: 3}}", "'rnak' in pca.robustness"),
+        ("sdp={ranks: [20000]}", "maximum of 10000"),
+        ("results=.", "folder of its own"),
+    ],
+)
+def test_a_bad_config_is_an_error(checkout, setting, phrase):
+    refused(checkout.reproduce("--demo", "--dry-run", "--config", setting), phrase)
+
+
+def test_another_core_count_and_order_give_the_same_bytes(checkout, demo):
+    names = "pca/fig7_missing_data_by_rank.pdf", "klmat/fig1_mae_small.png"
+    targets = [f"results/again/figures/{name}" for name in names]
+    succeeded(
+        checkout.reproduce("--demo", *targets, "--cores", 1, "--config", "results=results/again")
+    )
+    again = contents(checkout / "results/again/figures")
+    assert len(again) == 6
+    assert again.items() <= contents(demo / "figures").items()
+
+
+def test_the_sdp_switch_draws_the_same_curves(checkout, demo):
+    names = "pca/fig3_auc.csv", "pca/fig5_missing_data.csv"
+    settings = "pca={solver: sdp, robustness: {alphas: [0, 0.4], shuffles: 1}}", "sdp={ranks: [5]}"
+    targets = [f"results/sdp/figures/{name}" for name in names]
+    succeeded(checkout.reproduce("--demo", *targets, "--config", "results=results/sdp", *settings))
+    assert len(list((checkout / "results/sdp/fits").rglob("rank*.npz"))) == 2 * 2 * 2
+    sdp, eigh = (
+        read_table(folder / "figures" / names[0]) for folder in (checkout / "results/sdp", demo)
+    )
+    both = sdp[sdp.method == "item_weighted"].merge(eigh, on=["dataset", "method", "rank"])
+    assert both["rank"].tolist() == [5, 10, 5, 10]
+    assert both.auc_x.tolist() == pytest.approx(both.auc_y.tolist(), abs=1e-3)
+    thinned = read_table(checkout / targets[1]).merge(
+        read_table(demo / "figures" / names[1]), on=["dataset", "method", "alpha"]
+    )
+    assert thinned.auc_x.between(thinned.auc_min_y - 1e-3, thinned.auc_max_y + 1e-3).all()
+
+
+def test_snakemakes_own_report_works(checkout, demo):
+    succeeded(checkout.reproduce("--demo", "--report", "snakemake.html"))
+    assert "fig3_auc.png" in (checkout / "snakemake.html").read_text("utf-8")
