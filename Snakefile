@@ -1,24 +1,27 @@
 # itemfair: two papers on fairness to items, replicated. Start with README.md.
 
 import os
+from pathlib import Path
 
 from snakemake.utils import min_version
 
 min_version("9.27")
 
 
-configfile: workflow.basedir + "/config/config.yaml"
+configfile: Path(workflow.basedir, "config/config.yaml")
 
 
 if os.environ.get("ITEMFAIR_DEMO"):
 
-    configfile: workflow.basedir + "/config/demo.yaml"
+    configfile: Path(workflow.basedir, "config/demo.yaml")
 
 
 report: "workflow/report/workflow.rst"
 
 
 include: "workflow/rules/common.smk"
+include: "workflow/rules/inputs.smk"
+include: "workflow/rules/targets.smk"
 include: "workflow/rules/data.smk"
 include: "workflow/rules/pca.smk"
 include: "workflow/rules/klmat.smk"

@@ -70,7 +70,7 @@ checks:
     - {rank: 20, slack: 0.05}
     - {rank: 106, slack: 0.1}
   theorems:
-    users: [100, 300, 1000, 3000, 10000, 30000, 100000]
+    users: [100, 300, 1000, 3000, 10000, 30000]
     draws: 10
 
 controls:

@@ -5,7 +5,8 @@ from itemfair.experiments.audit import check_ranks, filtered
 from itemfair.pipeline.job import current_job
 
 with current_job() as job:
-    entry = job["entry"] | dict(zip(("path", "names"), job.inputs, strict=False))
+    paths = (path for path, *_ in job["files"])
+    entry = job["entry"] | dict(zip(("path", "names"), paths, strict=False))
     least = entry.pop("min_item_users", 1), entry.pop("min_user_items", 1)
     ranks = entry.pop("ranks", [])
     data = filtered(read_interactions(**entry), *least)

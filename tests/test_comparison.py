@@ -31,7 +31,7 @@ def test_the_test_split_has_no_say_in_the_choice():
     task = Task(X, CONFIG, seed=0)
     table = compete(task, "item_weighted")[0]
     tried, chosen = table[table.role == "tried"], table[table.role == "chosen"].iloc[0]
-    assert tried.loc[tried.ndcg.idxmax(), ["rank", "gamma"]].equals(chosen[["rank", "gamma"]])
+    assert list(tried.loc[tried.ndcg.idxmax(), ["rank", "gamma"]]) == [chosen["rank"], chosen.gamma]
     known, test = task.parts["test"]
     task.parts["test"] = known, test[::-1]
     other = compete(task, "item_weighted")[0]

@@ -80,13 +80,14 @@ controls/held_out:
   caption: >-
     Figure 3 when the projection is fitted on some users and scored on the others. Below, the lead of
     Item-Weighted PCA over each method. Bands are paired 95% intervals over random splits.
+    The next figure explains the methods that use signs.
 controls/signs:
   plot: pca_controls.paired
   title: "PCA control: signs without weights"
   caption: >-
     Item-Weighted PCA changes two things: it uses the signs of the entries, and it weights the items.
     Vanilla PCA fitted on the signs has the first alone. The dotted methods also score from the signs,
-    so compare those two with each other. Bands are paired 95% intervals over items.
+    where the others score from the values. Bands are paired 95% intervals over items.
 controls/sensitivity:
   plot: pca_controls.sensitivity
   title: "PCA control: choices in preparing MovieLens"
@@ -122,8 +123,8 @@ comparison/top_n:
   plot: comparison.accuracy_against_gini
   title: All methods on one held-out top-N task
   caption: >-
-    Whole catalogues; up is more accurate and left is fairer. Top, every setting tried on the
-    validation split, with lines through the ranks, or the other values swept. Bottom, each method's
+    Whole catalogues; up is more accurate and left is fairer. Top, the PCAs' ranks and EASE's
+    ridges on the validation split; higher ranks lie further left. Bottom, each method's
     best setting, refitted and scored once on the test split.
 
 checks/theorem1_convergence:

@@ -1,7 +1,7 @@
 # Each table in figures/: the parts that it gathers, the rows (`where`) and columns that it keeps,
 # and how far two machines may differ in each column (`within`; null is not compared, and a column
 # that is not named must agree to its printed digits). "new=old" renames a column.
-# common.smk's table_parts gives the values of each {placeholder}.
+# targets.smk's table_parts gives the values of each {placeholder}.
 
 pca/fig1a_item_error:
   parts: [parts/item_errors.csv]

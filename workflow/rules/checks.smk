@@ -3,10 +3,10 @@
 
 use rule solve_sdp as check_sdp with:
     output:
-        R + "/checks/{dataset}/rank{rank}.npz",
-        R + "/checks/{dataset}/rank{rank}_certificate.csv",
+        "<results>/checks/{dataset}/rank{rank}.npz",
+        "<results>/checks/{dataset}/rank{rank}_certificate.csv",
     log:
-        R + "/logs/check_sdp/{dataset}/rank{rank}.log",
+        "<logs>/check_sdp/{dataset}/rank{rank}.log",
     params:
         **job(
             "solve_sdp",
@@ -22,12 +22,12 @@ use rule solve_sdp as check_sdp with:
 rule agreement:
     """Compare the SDP with the eigendecomposition; fail if they differ."""
     input:
-        R + "/matrices/{dataset}.npz",
-        R + "/checks/{dataset}/rank{rank}.npz",
+        "<results>/matrices/{dataset}.npz",
+        "<results>/checks/{dataset}/rank{rank}.npz",
     output:
-        R + "/checks/{dataset}/rank{rank}_agreement.csv",
+        "<results>/checks/{dataset}/rank{rank}_agreement.csv",
     log:
-        R + "/logs/agreement/{dataset}/rank{rank}.log",
+        "<logs>/agreement/{dataset}/rank{rank}.log",
     params:
         **job("agreement", gamma=PCA["gamma"]),
     shell:
@@ -37,11 +37,11 @@ rule agreement:
 rule error_bound:
     """Fit under the optional bound on reconstruction error."""
     input:
-        R + "/matrices/lastfm.npz",
+        "<results>/matrices/lastfm.npz",
     output:
-        R + "/parts/error_bound.csv",
+        "<results>/parts/error_bound.csv",
     log:
-        R + "/logs/error_bound.log",
+        "<logs>/error_bound.log",
     params:
         **job("error_bound", gamma=PCA["gamma"], cases=CHECKS["error_bounds"]),
     shell:
@@ -51,11 +51,11 @@ rule error_bound:
 rule theorems:
     """Try each theorem with its assumptions met, and with one broken."""
     output:
-        R + "/parts/theorem1.csv",
-        R + "/parts/theorem5.csv",
-        R + "/parts/theorems.csv",
+        "<results>/parts/theorem1.csv",
+        "<results>/parts/theorem5.csv",
+        "<results>/parts/theorems.csv",
     log:
-        R + "/logs/theorems.log",
+        "<logs>/theorems.log",
     params:
         **job("theorems", seed=SEED, **CHECKS["theorems"]),
     shell:

@@ -10,10 +10,10 @@ rule compete:
     input:
         contest_data,
     output:
-        R + "/{contest}/methods/{method}.csv",
-        R + "/{contest}/methods/{method}.npz",
+        "<results>/{contest}/methods/{method}.csv",
+        "<results>/{contest}/methods/{method}.npz",
     log:
-        R + "/logs/compete/{contest}/{method}.log",
+        "<logs>/compete/{contest}/{method}.log",
     priority: 5
     params:
         **job("compete", seed=SEED, comparison=contest_settings),
@@ -25,14 +25,14 @@ rule standings:
     """Join the methods, with paired intervals for their leads over the baselines."""
     input:
         expand(
-            R + "/{{contest}}/methods/{method}.{kind}",
+            "<results>/{{contest}}/methods/{method}.{kind}",
             method=COMPARISON["methods"],
             kind=["csv", "npz"],
         ),
     output:
-        R + "/{contest}/metrics.csv",
+        "<results>/{contest}/metrics.csv",
     log:
-        R + "/logs/standings/{contest}.log",
+        "<logs>/standings/{contest}.log",
     params:
         **job("standings"),
     shell:

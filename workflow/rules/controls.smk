@@ -4,13 +4,13 @@
 rule pca_controls:
     """Shuffled columns, held-out users, and signs without weights."""
     input:
-        R + "/matrices/{dataset}.npz",
+        "<results>/matrices/{dataset}.npz",
     output:
-        R + "/parts/shuffled/{dataset}.csv",
-        R + "/parts/held_out/{dataset}.csv",
-        R + "/parts/signs/{dataset}.csv",
+        "<results>/parts/shuffled/{dataset}.csv",
+        "<results>/parts/held_out/{dataset}.csv",
+        "<results>/parts/signs/{dataset}.csv",
     log:
-        R + "/logs/pca_controls/{dataset}.log",
+        "<logs>/pca_controls/{dataset}.log",
     priority: 20
     params:
         **job(
@@ -27,11 +27,11 @@ rule pca_controls:
 rule sensitivity:
     """MovieLens under other tie rules, and on a sample of users."""
     input:
-        R + "/data/movielens.npz",
+        "<results>/data/movielens.npz",
     output:
-        R + "/parts/sensitivity.csv",
+        "<results>/parts/sensitivity.csv",
     log:
-        R + "/logs/sensitivity.log",
+        "<logs>/sensitivity.log",
     priority: 20
     params:
         **job(
@@ -50,17 +50,17 @@ rule overlay:
     """Our curves against points read from the authors' plots."""
     input:
         ROOT / "workflow/published-curves.csv",
-        expand(R + "/parts/curves/{dataset}/{method}.csv", dataset=MATRICES, method=METHODS),
+        expand("<results>/parts/curves/{dataset}/{method}.csv", dataset=MATRICES, method=METHODS),
         expand(
-            R + "/parts/robustness/{dataset}/{method}_by_{axis}.csv",
+            "<results>/parts/robustness/{dataset}/{method}_by_{axis}.csv",
             dataset=MATRICES,
             method=METHODS,
             axis=["alpha", "rank"],
         ),
     output:
-        R + "/parts/overlay.csv",
+        "<results>/parts/overlay.csv",
     log:
-        R + "/logs/overlay.log",
+        "<logs>/overlay.log",
     params:
         **job("overlay"),
     shell:
@@ -70,11 +70,11 @@ rule overlay:
 rule sizes:
     """The data sets' sizes, also by a plain reading of the paper."""
     input:
-        expand(R + "/data/{dataset}.npz", dataset=SOURCES),
+        expand("<results>/data/{dataset}.npz", dataset=SOURCES),
     output:
-        R + "/parts/sizes.csv",
+        "<results>/parts/sizes.csv",
     log:
-        R + "/logs/sizes.log",
+        "<logs>/sizes.log",
     params:
         **job("sizes", steps=PCA["preprocess"]),
     shell:
@@ -84,13 +84,13 @@ rule sizes:
 rule rounds:
     """The published protocol with no training, and with equal rounds."""
     input:
-        R + "/data/{dataset}.npz",
-        R + "/parts/controlled/{dataset}/seed0_alpha.npz",
-        R + "/parts/published/{dataset}.csv",
+        "<results>/data/{dataset}.npz",
+        "<results>/parts/controlled/{dataset}/seed0_alpha.npz",
+        "<results>/parts/published/{dataset}.csv",
     output:
-        R + "/parts/rounds/{dataset}.csv",
+        "<results>/parts/rounds/{dataset}.csv",
     log:
-        R + "/logs/rounds/{dataset}.log",
+        "<logs>/rounds/{dataset}.log",
     params:
         **job("rounds", seed=SEED, published=KLMAT["published"], constant=CONTROLS["constant"]),
     shell:
@@ -100,11 +100,11 @@ rule rounds:
 rule rivals:
     """Exposure-KL, dot-product MF and trivial predictions, under the controlled protocol."""
     input:
-        R + "/data/{dataset}.npz",
+        "<results>/data/{dataset}.npz",
     output:
-        R + "/parts/rivals/{dataset}/seed{repeat}.csv",
+        "<results>/parts/rivals/{dataset}/seed{repeat}.csv",
     log:
-        R + "/logs/rivals/{dataset}/seed{repeat}.log",
+        "<logs>/rivals/{dataset}/seed{repeat}.log",
     priority: 10
     params:
         **job(
@@ -121,9 +121,9 @@ rule rivals:
 rule skew:
     """The Matthew effect and Gini on exposures whose skew is known."""
     output:
-        R + "/parts/skew.csv",
+        "<results>/parts/skew.csv",
     log:
-        R + "/logs/skew.log",
+        "<logs>/skew.log",
     params:
         **job("skew", skew=CONTROLS["skew"]),
     shell:

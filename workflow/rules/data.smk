@@ -4,10 +4,11 @@
 rule fetch:
     """Download an archive."""
     output:
-        R + "/downloads/{dataset}.zip",
+        "<results>/downloads/{dataset}.zip",
     log:
-        R + "/logs/fetch/{dataset}.log",
+        "<logs>/fetch/{dataset}.log",
     priority: 100
+    localrule: True  # compute nodes may have no network
     params:
         **job("fetch"),
     shell:
@@ -17,9 +18,9 @@ rule fetch:
 rule synthesize:
     """Write a synthetic archive in a real one's format."""
     output:
-        R + "/synthetic/{dataset}.zip",
+        "<results>/synthetic/{dataset}.zip",
     log:
-        R + "/logs/synthesize/{dataset}.log",
+        "<logs>/synthesize/{dataset}.log",
     params:
         **job("synthesize", seed=SEED, size=of_dataset(config["synthetic"])),
     shell:
@@ -29,18 +30,18 @@ rule synthesize:
 rule read:
     """Parse an archive, and check its records' fingerprint."""
     input:
-        source_files,
+        archive,
     output:
-        R + "/data/{dataset}.npz",
+        "<results>/data/{dataset}.npz",
     log:
-        R + "/logs/read/{dataset}.log",
+        "<logs>/read/{dataset}.log",
     priority: 100
     params:
         **job(
             "read",
             verify=not SYNTHETIC,
-            stamps=local_stamps,
-            folder=lambda w: None if SYNTHETIC or not data_dir() else str(data_dir()),
+            local=local_files,
+            folder=lambda w: local_files(w) and str(data_dir()),
         ),
     shell:
         RUN
@@ -49,11 +50,11 @@ rule read:
 rule preprocess:
     """Cut a data set down to the PCA paper's matrix."""
     input:
-        R + "/data/{dataset}.npz",
+        "<results>/data/{dataset}.npz",
     output:
-        R + "/matrices/{dataset}.npz",
+        "<results>/matrices/{dataset}.npz",
     log:
-        R + "/logs/preprocess/{dataset}.log",
+        "<logs>/preprocess/{dataset}.log",
     params:
         **job("preprocess", steps=of_dataset(PCA["preprocess"])),
     shell:

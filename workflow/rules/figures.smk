@@ -12,9 +12,9 @@ rule table:
     input:
         table_parts,
     output:
-        report(R + "/figures/{table}.csv", caption="../report/table.rst", category="Tables"),
+        report("<results>/figures/{table}.csv", caption="../report/table.rst", category="Tables"),
     log:
-        R + "/logs/table/{table}.log",
+        "<logs>/table/{table}.log",
     params:
         **job(
             "table",
@@ -31,10 +31,10 @@ rule plot:
     input:
         figure_tables,
     output:
-        report(R + "/figures/{figure}.png", caption="../report/figure.rst", category="Figures"),
-        R + "/figures/{figure}.pdf",
+        report("<results>/figures/{figure}.png", caption="../report/figure.rst", category="Figures"),
+        "<results>/figures/{figure}.pdf",
     log:
-        R + "/logs/plot/{figure}.log",
+        "<logs>/plot/{figure}.log",
     params:
         **job(
             "plot", also=plot_module, synthetic=SYNTHETIC, plot=lambda w: FIGURES[w.figure]["plot"]
@@ -49,11 +49,11 @@ rule claims:
     input:
         table_files(name for name in TABLES if name != "claims"),
     output:
-        report(R + "/figures/claims.csv", caption="../report/claims.rst", category="Verdicts"),
+        report("<results>/figures/claims.csv", caption="../report/claims.rst", category="Verdicts"),
     log:
-        R + "/logs/claims.log",
+        "<logs>/claims.log",
     params:
-        **job("claims", synthetic=SYNTHETIC, folder=R + "/figures"),
+        **job("claims", synthetic=SYNTHETIC, folder=f"{R}/figures"),
     shell:
         RUN
 
@@ -61,13 +61,13 @@ rule claims:
 rule pages:
     """The report as one HTML page, and its figures and verdicts as Markdown."""
     input:
-        expand(R + "/data/{dataset}.npz", dataset=SOURCES),
+        expand("<results>/data/{dataset}.npz", dataset=SOURCES),
         figure_files(),
     output:
-        R + "/report.html",
-        R + "/results.md",
+        "<results>/report.html",
+        "<results>/results.md",
     log:
-        R + "/logs/pages.log",
+        "<logs>/pages.log",
     params:
         **job(
             "pages",
@@ -87,9 +87,9 @@ rule publish:
     input:
         lambda w: built(w.target),
     output:
-        R + "/published/{target}.txt",
+        "<results>/published/{target}.txt",
     log:
-        R + "/logs/publish/{target}.log",
+        "<logs>/publish/{target}.log",
     localrule: True
     params:
         **job("publish", allowed=AS_IN_PAPERS, copies=lambda w: copies(w.target)),

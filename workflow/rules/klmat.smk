@@ -4,13 +4,13 @@
 rule controlled:
     """One seed of cosine MF, the Lasso for alpha, and KL-Mat at each beta."""
     input:
-        R + "/data/{dataset}.npz",
+        "<results>/data/{dataset}.npz",
     output:
-        R + "/parts/controlled/{dataset}/seed{repeat}.csv",
-        R + "/parts/controlled/{dataset}/seed{repeat}_lasso.csv",
-        R + "/parts/controlled/{dataset}/seed{repeat}_alpha.npz",
+        "<results>/parts/controlled/{dataset}/seed{repeat}.csv",
+        "<results>/parts/controlled/{dataset}/seed{repeat}_lasso.csv",
+        "<results>/parts/controlled/{dataset}/seed{repeat}_alpha.npz",
     log:
-        R + "/logs/controlled/{dataset}/seed{repeat}.log",
+        "<logs>/controlled/{dataset}/seed{repeat}.log",
     priority: 10
     params:
         **job(
@@ -25,12 +25,12 @@ rule controlled:
 rule published:
     """The experiment as its author ran it."""
     input:
-        R + "/data/{dataset}.npz",
-        R + "/parts/controlled/{dataset}/seed0_alpha.npz",
+        "<results>/data/{dataset}.npz",
+        "<results>/parts/controlled/{dataset}/seed0_alpha.npz",
     output:
-        R + "/parts/published/{dataset}.csv",
+        "<results>/parts/published/{dataset}.csv",
     log:
-        R + "/logs/published/{dataset}.log",
+        "<logs>/published/{dataset}.log",
     params:
         **job("published", seed=SEED, published=KLMAT["published"]),
     shell:

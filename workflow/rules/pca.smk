@@ -4,12 +4,12 @@
 rule fit:
     """Fit one method at every rank, with its certificate."""
     input:
-        R + "/matrices/{dataset}.npz",
+        "<results>/matrices/{dataset}.npz",
     output:
-        R + "/fits/{dataset}/{method}.npz",
-        R + "/fits/{dataset}/{method}_certificate.csv",
+        "<results>/fits/{dataset}/{method}.npz",
+        "<results>/fits/{dataset}/{method}_certificate.csv",
     log:
-        R + "/logs/fit/{dataset}/{method}.log",
+        "<logs>/fit/{dataset}/{method}.log",
     params:
         **job("fit", gamma=gamma_of_method),
     shell:
@@ -19,12 +19,12 @@ rule fit:
 rule solve_sdp:
     """Solve the paper's SDP at one rank, on the full matrix or on a thinned one."""
     input:
-        R + "/matrices/{dataset}.npz",
+        "<results>/matrices/{dataset}.npz",
     output:
-        R + "/fits/{dataset}/sdp/{sample}/rank{rank}.npz",
-        R + "/fits/{dataset}/sdp/{sample}/rank{rank}_certificate.csv",
+        "<results>/fits/{dataset}/sdp/{sample}/rank{rank}.npz",
+        "<results>/fits/{dataset}/sdp/{sample}/rank{rank}_certificate.csv",
     log:
-        R + "/logs/solve_sdp/{dataset}/{sample}/rank{rank}.log",
+        "<logs>/solve_sdp/{dataset}/{sample}/rank{rank}.log",
     params:
         **job(
             "solve_sdp",
@@ -39,12 +39,12 @@ rule solve_sdp:
 rule evaluate:
     """Item AUC and the diagonal of P, by rank and popularity group."""
     input:
-        R + "/matrices/{dataset}.npz",
+        "<results>/matrices/{dataset}.npz",
         fits,
     output:
-        R + "/parts/curves/{dataset}/{method}.csv",
+        "<results>/parts/curves/{dataset}/{method}.csv",
     log:
-        R + "/logs/evaluate/{dataset}/{method}.log",
+        "<logs>/evaluate/{dataset}/{method}.log",
     params:
         **job("evaluate", medium=of_dataset(PCA["medium_popularity"])),
     shell:
@@ -54,13 +54,13 @@ rule evaluate:
 rule item_errors:
     """Each artist's error under vanilla PCA."""
     input:
-        R + "/matrices/lastfm.npz",
-        R + "/fits/lastfm/vanilla.npz",
+        "<results>/matrices/lastfm.npz",
+        "<results>/fits/lastfm/vanilla.npz",
     output:
-        R + "/parts/item_errors.csv",
-        R + "/parts/half_ranks.csv",
+        "<results>/parts/item_errors.csv",
+        "<results>/parts/half_ranks.csv",
     log:
-        R + "/logs/item_errors.log",
+        "<logs>/item_errors.log",
     params:
         **job("item_errors", artists=PCA["artists"]),
     shell:
@@ -70,14 +70,14 @@ rule item_errors:
 rule robustness:
     """Item AUC when entries are dropped before fitting."""
     input:
-        R + "/matrices/{dataset}.npz",
+        "<results>/matrices/{dataset}.npz",
         thinned_fits,
     output:
-        R + "/parts/robustness/{dataset}/{method}_by_alpha.csv",
-        R + "/parts/robustness/{dataset}/{method}_by_rank.csv",
-        R + "/parts/robustness/{dataset}/{method}_certificate.csv",
+        "<results>/parts/robustness/{dataset}/{method}_by_alpha.csv",
+        "<results>/parts/robustness/{dataset}/{method}_by_rank.csv",
+        "<results>/parts/robustness/{dataset}/{method}_certificate.csv",
     log:
-        R + "/logs/robustness/{dataset}/{method}.log",
+        "<logs>/robustness/{dataset}/{method}.log",
     params:
         **job(
             "robustness",
@@ -93,9 +93,9 @@ rule robustness:
 rule bernoulli:
     """The smallest singular value of random binary matrices."""
     output:
-        R + "/parts/bernoulli.csv",
+        "<results>/parts/bernoulli.csv",
     log:
-        R + "/logs/bernoulli.log",
+        "<logs>/bernoulli.log",
     params:
         **job("bernoulli", seed=SEED, sizes=PCA["bernoulli"]),
     shell:

@@ -80,12 +80,16 @@ def every_rank(auc: Table, held_out: Table) -> Finding:
 def larger_on_lastfm(auc: Table, signs: Table, missing: Table) -> Finding:
     means = {dataset: _lead(auc, dataset, "vanilla").mean() for dataset in _DATASETS}
     rank = missing["rank"].iloc[0]
+    at_rank = select(signs, dataset="lastfm", rank=rank).set_index("method").auc
     return Finding(
         _each({dataset: f"{mean:.3f}" for dataset, mean in means.items()}),
         [means["lastfm"] > means["movielens"]],
         f"On LastFM at rank {rank} the lead over vanilla PCA is "
         f"{_interval(signs, 'vanilla', rank)}. Over vanilla PCA fitted on signs, which has no "
-        f"weights, it is {_interval(signs, 'vanilla_sign', rank)}.",
+        f"weights, it is {_interval(signs, 'vanilla_sign', rank)}. With the listening counts "
+        "replaced by signs in the scores too, vanilla PCA reaches an AUC of "
+        f"{at_rank.vanilla_binary:.3f} and Item-Weighted PCA {at_rank.item_weighted_binary:.3f}, "
+        f"against {at_rank.item_weighted:.3f} as in the paper.",
     )
 
 

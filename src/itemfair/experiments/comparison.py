@@ -70,6 +70,10 @@ def compete(task: Task, method: str) -> tuple[pd.DataFrame, Array]:
     `role` is `tried` on validation, `chosen` on test, `fixed` for test rows whose setting the
     config names in advance, and `too_large` where the method was left out.
     """
+    if method not in CONTENDERS:
+        raise ItemfairError(
+            f"comparison.methods names {method!r}. Choose from {', '.join(CONTENDERS)}."
+        )
     contender, config = CONTENDERS[method], task.config
     if contender.too_large(*task.parts["test"][0].shape):
         return pd.DataFrame([{"method": method, "split": "test", "role": "too_large"}]), np.empty(0)

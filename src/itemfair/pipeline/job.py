@@ -42,12 +42,11 @@ def current_job(*, quiet: bool = False) -> Iterator[Job]:
     gc.freeze()
     gc.enable()
     parser = argparse.ArgumentParser()
-    parser.add_argument("--rule", required=True)
     parser.add_argument("--settings", type=json.loads, required=True)
     parser.add_argument("--log", type=Path, required=True)
     parser.add_argument("--inputs", type=Path, nargs="*", required=True)
     parser.add_argument("--outputs", type=Path, nargs="*", required=True)
-    args = parser.parse_args()
+    args, rule = parser.parse_args(), Path(sys.argv[0]).stem
     lines = [f"settings: {json.dumps(args.settings)}"]
 
     def say(line: str, aloud: bool = True) -> None:
@@ -62,7 +61,7 @@ def current_job(*, quiet: bool = False) -> Iterator[Job]:
         yield Job(args.inputs, args.outputs, args.settings)
         peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
         record = {
-            "rule": args.rule,
+            "rule": rule,
             "inputs": list(map(str, args.inputs)),
             "outputs": list(map(str, args.outputs)),
             "seconds": round(time.perf_counter() - started + loading, 2),
@@ -72,7 +71,7 @@ def current_job(*, quiet: bool = False) -> Iterator[Job]:
     except Exception as error:
         message = explain(error)
         say(traceback.format_exc(), aloud=message is None)
-        say(f"error: {message or f'Rule {args.rule} met a fault in itemfair; see {args.log}.'}")
+        say(f"error: {message or f'Rule {rule} met a fault in itemfair; see {args.log}.'}")
         sys.exit(1)
     finally:
         with suppress(OSError):  # a full disk has been reported above

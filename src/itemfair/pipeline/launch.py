@@ -17,6 +17,7 @@ from itemfair.pipeline.folder import check_writable, copy_together, lock
 
 AUDIT_FILES = ("report.html", "metrics.csv", "items.csv", "mechanisms.csv")
 _SNAKEMAKE = [sys.executable, "-P", "-m", "snakemake", "--snakefile", str(ROOT / "Snakefile")]
+_SNAKEMAKE += ["--workflow-profile", str(ROOT / "profiles/default")]  # not one in the user's folder
 
 
 def reproduce(
@@ -37,9 +38,7 @@ def audit(dataset: dict[str, Any], out: Path, arguments: Sequence[str]) -> None:
     work = out.absolute() / "work"
     copies = {work / "results/audit/data" / name: out / name for name in AUDIT_FILES}
     for file in (Path(dataset[key]) for key in ("path", "names") if key in dataset):
-        if not file.is_file():
-            raise ItemfairError(f"There is no file {file}. Check its path.")
-        if any(copy.exists() and copy.samefile(file) for copy in copies.values()):
+        if file.exists() and any(copy.exists() and copy.samefile(file) for copy in copies.values()):
             raise ItemfairError(f"The audit would overwrite {file}. Choose another --out.")
     lock(work)
     environment = {k: v for k, v in os.environ.items() if not k.startswith("ITEMFAIR_")}

@@ -12,9 +12,9 @@ _LONGEST_NAME = 36
 def mechanisms(table: pd.DataFrame) -> Figure:
     figure, (left, right) = style.panels(1, 2, height=3.4)
     style.group_lines(left, table, "error")
-    left.set(title="1. Unpopular items are left out", ylabel="Mean normalised error")
+    left.set(title="1. Are unpopular items left out?", ylabel="Mean normalised error")
     style.group_lines(right, table, "diagonal")
-    right.set(title="2. Popular items are copied", ylabel="Mean diagonal of P")
+    right.set(title="2. Are popular items copied?", ylabel="Mean diagonal of P")
     return style.legend_below(figure, 3, style.group_keys(table))
 
 

@@ -1,5 +1,7 @@
 """Accuracy against fairness on the top-N task."""
 
+from itertools import cycle
+
 import pandas as pd
 from matplotlib.figure import Figure
 
@@ -15,26 +17,28 @@ def accuracy_against_gini(table: pd.DataFrame) -> Figure:
         style.panels(2, count, height=6.2) if count > 1 else style.panels(1, 2, height=3.8)
     )
     pairs = grid.reshape(2, count).T
+    gammas = sorted(table.gamma.dropna().unique(), reverse=True)
+    dashes = dict(zip(gammas, cycle([":", "-", "--", "-."])))
     for (validation, test), (dataset, rows) in zip(pairs, by(table, "dataset"), strict=True):
         for method, own in by(rows[rows.role != "too_large"], "method"):
             look = {"color": style.colour(method), "marker": style.marker(method)}
-            for gamma, tried in own[own.role == "tried"].groupby("gamma", dropna=False):
-                validation.plot(tried.gini, tried.ndcg, linewidth=0.9, markersize=3.5, **look)
-                if pd.notna(gamma):
-                    end = tried.gini.iloc[-1], tried.ndcg.iloc[-1]
-                    text = {"xytext": (-3, -7), "textcoords": "offset points", "ha": "right"}
-                    validation.annotate(
-                        f"γ = {gamma:g}", end, fontsize=7, color=look["color"], **text
-                    )
+            swept = own[(own.role == "tried") & (own["rank"].notna() | own.ridge.notna())]
+            for gamma, tried in swept.groupby("gamma", dropna=False):
+                line = {"linestyle": dashes.get(gamma, "-"), "linewidth": 1, "markersize": 3}
+                validation.plot(tried.gini, tried.ndcg, **line, **look)
             chosen = own[own.role == "chosen"]
             test.plot(
-                chosen.gini, chosen.ndcg, ls="", ms=7, alpha=0.85, label=name_of(method), **look
+                chosen.gini, chosen.ndcg, ls="", alpha=0.85, ms=7, label=name_of(method), **look
+            )
+        for gamma in gammas:
+            validation.plot(
+                [], [], dashes[gamma], color=style.colour("item_weighted"), label=f"γ = {gamma:g}"
             )
         prefix = f"{name_of(dataset)}: " if count > 1 else ""
         for axes, title in (
-            (validation, "validation, all settings"),
+            (validation, "validation sweeps"),
             (test, "test, chosen settings"),
         ):
             axes.set(xlabel="Gini of exposure", ylabel="NDCG")
             axes.set_title(prefix + title if prefix else title.capitalize())
-    return style.legend_below(figure, 5)
+    return style.legend_below(figure, 4)

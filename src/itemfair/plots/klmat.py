@@ -1,6 +1,7 @@
 """Figures 1-4 of the KL-Mat paper, with a panel for each protocol."""
 
 from collections.abc import Callable
+from typing import Any
 
 import pandas as pd
 from matplotlib.axes import Axes
@@ -31,12 +32,14 @@ def _both_protocols(
             line = seeds.iloc[:, 0] if protocol == "published" else seeds.mean(axis=1)
             x = line.index if protocol == "published" else range(len(line))
             colour, label = style.colour(method), name_of(method) + remark(rows[~rows.unstable])
-            dashes = "--" if method == "vanilla_mf" else "-"
-            axes.plot(x, line, dashes, color=colour, marker=style.marker(method), label=label)
+            look: dict[str, Any] = {"color": colour, "marker": style.marker(method)}
+            if method == "vanilla_mf":  # hollow, so that KL-Mat shows where the two coincide
+                look |= {"linestyle": "--", "markerfacecolor": "none", "markersize": 6}
+            axes.plot(x, line, label=label, **look)
             style.shade(axes, x, seeds.min(axis=1), seeds.max(axis=1), colour)
         axes.set(title=f"{name_of(table.dataset.iloc[0])}, {protocol} protocol", ylabel=ylabel)
         axes.legend(loc="upper center", bbox_to_anchor=(0.5, -0.24))
-    row[0].set_xlabel("β for KL-Mat; step size for vanilla MF")
+    row[0].set_xlabel("β (KL-Mat) or step (MF)")
     row[0].ticklabel_format(axis="x", style="sci", scilimits=(0, 0), useMathText=True)
     _label_betas(row[1], table[table.protocol == "controlled"])
     return figure

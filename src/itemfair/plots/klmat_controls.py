@@ -23,7 +23,7 @@ def rounds(table: pd.DataFrame, penalty: pd.DataFrame) -> Figure:
             axes.scatter(rows[measure], places, color=colours, s=36)
             axes.set(xlabel=label, ylim=(len(rows) - 0.5, -0.5), yticks=places, yticklabels=[])
             axes.margins(x=0.15)
-            axes.xaxis.set_major_locator(MaxNLocator(3))
+            axes.xaxis.set_major_locator(MaxNLocator(2))
         row[0].hlines(places, rows.mae_low, rows.mae_high, colors=colours)
         row[0].set(yticklabels=rows.method.map(name_of), ylabel=name_of(dataset))
         seeds = penalty[penalty.dataset == dataset]
@@ -54,7 +54,7 @@ def trade_off(table: pd.DataFrame) -> Figure:
             (column[1], "ndcg", "NDCG"),
         ):
             style.method_lines(axes, means, "gini", measure)
-            for point in means.dropna(subset="strength").itertuples():
+            for point in means.dropna(subset="strength").iloc[[0, -1]].itertuples():
                 where = point.gini, getattr(point, measure)
                 look = {"xytext": (1, 5), "textcoords": "offset points", "fontsize": 7}
                 axes.annotate(f"λ = {point.strength:g}", where, **look)
