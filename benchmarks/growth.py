@@ -51,7 +51,7 @@ def _in_new_process(work: Callable[..., Any], *arguments: Any) -> Any:
 def _generate(share: float, path: Path) -> None:
     users, items, entries = (round(share * full) for full in (USERS, ITEMS, ENTRIES))
     rng = np.random.default_rng(0)
-    table = long_tailed(users, items, int(1.2 * entries), rng).sample(entries, random_state=rng)
+    table = long_tailed(users, items, int(1.5 * entries), rng).sample(entries, random_state=rng)
     Interactions.from_columns(table.user, table["item"], table.value).save(path)
 
 

@@ -14,8 +14,8 @@ from itemfair.arrays import Array
 
 LinearMap: TypeAlias = Callable[[Array], Array]
 
-_TOLERANCE = 1e-10
-_MAX_GROWTH = 1e5
+_TOLERANCE = 1e-9
+_MAX_GROWTH = 1e6
 _PROBE_STEPS = 50
 _MAX_RESTARTS = 300
 
@@ -57,7 +57,7 @@ def largest_eigenpairs(
             first_stop = (space.filled + size) // 2
             continue
         values = space.restart(count, afresh=True)
-        margin = 10 * _TOLERANCE * space.scale
+        margin = 3 * _TOLERANCE * space.scale
         if (values <= found + margin).all():
             return values, space.basis[:count].copy()
         # One start sees each eigenvalue once. Look for missed copies from another, and for longer
@@ -162,7 +162,7 @@ class _Krylov:
                 break
             if square**2 < 1e-14 * (vector @ vector) * (image @ image):
                 raise NoConvergence  # the metric's null space has swamped the vector
-            if square > (overlap @ overlap if attempt else (self.scale / _MAX_GROWTH) ** 2 * 100):
+            if square > (overlap @ overlap if attempt else (1e-4 * self.scale) ** 2):
                 norm = np.sqrt(square)
                 self.basis[at], self.images[at] = vector / norm, image / norm
                 return overlaps, norm

@@ -17,7 +17,9 @@ from numba.extending import intrinsic
 from itemfair.arrays import Array
 
 _LANES = 32
+_LINE = 16  # 32-bit words in a cache line
 _RUN = 16
+_DRAWN_AHEAD = 64
 _FAST = {"reassoc", "contract", "arcp", "nsz"}  # NaN and infinity keep their meaning
 
 
@@ -28,8 +30,8 @@ def padded_width(factors: int) -> int:
 def zero_factors(rows: int, factors: int) -> Array:
     """Return float32 rows, padded to whole vectors and aligned to cache lines. Padding stays 0."""
     size = rows * padded_width(factors)
-    buffer = np.zeros(size + 16, np.float32)
-    skip = -buffer.ctypes.data % 64 // 4
+    buffer = np.zeros(size + _LINE, np.float32)
+    skip = -buffer.ctypes.data // 4 % _LINE
     return buffer[skip : skip + size].reshape(rows, -1)
 
 
@@ -42,9 +44,13 @@ def pack(users: Array, items: Array, values: Array) -> Array:
 def shuffle(samples: Array, seed: np.uint64) -> None:
     """Fisher-Yates, drawing from a 64-bit linear congruential generator (Knuth's MMIX)."""
     state = np.uint64(seed)
-    for last in range(len(samples) - 1, 0, -1):
+    partners = np.zeros(_DRAWN_AHEAD, np.uint64)  # a ring: rows are fetched before their turn
+    for drawn in range(len(samples) + _DRAWN_AHEAD):
+        last, other = max(drawn - _DRAWN_AHEAD, 0), partners[drawn % _DRAWN_AHEAD]
         state = state * np.uint64(6364136223846793005) + np.uint64(1442695040888963407)
-        other = ((state >> np.uint64(32)) * np.uint64(last + 1)) >> np.uint64(32)
+        partner = ((state >> np.uint64(32)) * np.uint64(drawn + 1)) >> np.uint64(32)
+        partners[drawn % _DRAWN_AHEAD] = partner
+        _prefetch(samples, 3 * np.int64(partner))
         for word in range(3):
             samples[last, word], samples[other, word] = samples[other, word], samples[last, word]
 
@@ -91,8 +97,10 @@ def _cosine_pass(
             if user_run[user] == start or item_run[item] == start:
                 break
             user_run[user] = item_run[item] = start
-            ahead = min(start + length + _RUN, len(samples) - 1)
-            _vector_prefetch(U, samples[ahead, 0] * count, V, samples[ahead, 1] * count)
+            ahead = min(start + length + _RUN // 2, len(samples) - 1)
+            for word in 0, _LINE:
+                _prefetch(U, samples[ahead, 0] * count * _LANES + word)
+                _prefetch(V, samples[ahead, 1] * count * _LANES + word)
             stage[d, length], stage[uu, length], stage[vv, length] = _products(
                 U, user, V, item, count
             )
@@ -194,14 +202,13 @@ def _vector_mix(typing: Any, U: Any, i: Any, V: Any, j: Any, a: Any, b: Any, c: 
 
 
 @intrinsic
-def _vector_prefetch(typing: Any, U: Any, i: Any, V: Any, j: Any) -> Any:
+def _prefetch(typing: Any, array: Any, word: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
         prefetch = builder.module.declare_intrinsic(
             "llvm.prefetch.p0", fnty=ir.FunctionType(ir.VoidType(), [_BYTES, _INT, _INT, _INT])
         )
-        for address in _addresses(context, builder, arguments):
-            for offset in range(0, 4 * _LANES, 64):
-                line = builder.gep(builder.bitcast(address, _BYTES), [_INT(offset)])
-                builder.call(prefetch, [line, _INT(1), _INT(3), _INT(1)])  # to write, keep, data
+        words = context.make_array(array)(context, builder, arguments[0]).data
+        address = builder.bitcast(builder.gep(words, [arguments[1]]), _BYTES)
+        builder.call(prefetch, [address, _INT(1), _INT(3), _INT(1)])  # to write, keep close, data
 
-    return types.void(*_TWO_VECTORS), emit
+    return types.void(array, types.int64), emit
