@@ -44,7 +44,7 @@ def plot(table: pd.DataFrame) -> Figure:
 
 def _in_new_process(work: Callable[..., Any], *arguments: Any) -> Any:
     """A process's peak memory never falls, so each measurement needs its own."""
-    with ProcessPoolExecutor(1, get_context("spawn")) as pool:
+    with ProcessPoolExecutor(1, get_context("forkserver")) as pool:
         return pool.submit(work, *arguments).result()
 
 

@@ -11,7 +11,6 @@ import sys
 from pathlib import Path
 
 import growth
-import peers
 
 from itemfair.data.fetch import download
 from itemfair.data.records import Records, read_records
@@ -32,6 +31,8 @@ def main() -> None:
     parser.add_argument("--out", type=Path, default=Path("results/benchmarks"))
     parser.add_argument("--skip-growth", action="store_true", help="leave out the large fits")
     args = parser.parse_args()
+
+    import peers  # here, so that the processes that measure memory do not load it
 
     lastfm, movielens = (load(name, args.data_dir, args.out) for name in ("lastfm", "movielens"))
     ratios = peers.compare(lastfm, movielens)

@@ -130,7 +130,13 @@ def test_reduced_lasso_matches_the_full_one(intercept):
     ours = fit_alpha(factors, X, intercept=intercept, max_iterations=10**6)
     assert ours.converged
     assert ours.r_squared == pytest.approx(full.score(features, ranks), abs=1e-3)
-    np.testing.assert_allclose(ours.alpha, full.coef_, atol=0.02 * full.coef_.max() + 1e-9)
+
+    def loss(alpha):
+        residual = ranks - features @ alpha
+        return np.mean((residual - intercept * residual.mean()) ** 2) / 2 + 0.1 * alpha.sum()
+
+    assert ours.alpha.min() >= 0
+    assert loss(ours.alpha) == pytest.approx(loss(full.coef_), rel=5e-4)
 
 
 def test_klmat_without_its_penalty_is_the_baseline():

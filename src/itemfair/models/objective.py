@@ -8,6 +8,7 @@ import numpy as np
 from itemfair.arrays import Array, Sparse, column_sums, with_values
 from itemfair.errors import ItemfairError
 from itemfair.limits import require_memory
+from itemfair.models.gram import symmetric_product
 
 METHODS = ("vanilla", "column_normalized", "item_weighted")
 
@@ -29,8 +30,7 @@ class Objective:
             f"A dense eigendecomposition on {self.items:,} items",
             "Use the sparse solver, with a lower rank and no error bound, or keep fewer items.",
         )
-        product = (self.left.T @ self.right).toarray()
-        return (product + product.T) / 2
+        return symmetric_product(self.left, self.right)
 
     def on_columns(self, keep: Array) -> Self:
         if keep.all():

@@ -8,6 +8,7 @@ from itemfair.arrays import Array, column_sums
 from itemfair.errors import ItemfairError
 from itemfair.models import lanczos
 from itemfair.models.fit import Fit, certify, check_rank
+from itemfair.models.matrix_free import leading_eigenpairs
 from itemfair.models.objective import Objective
 
 SOLVERS = ("auto", "dense", "sparse")
@@ -43,8 +44,6 @@ def _eigenpairs(objective: Objective, count: int, solver: str) -> tuple[Array, A
     if solver == "auto":
         solver = "sparse" if items > max(_FEW_ITEMS, 8 * count) else "dense"
     if solver == "sparse" and lanczos.fits(count, items):
-        from itemfair.models.matrix_free import leading_eigenpairs  # Numba is slow to import
-
         values, vectors, images = leading_eigenpairs(objective, count)
     else:
         C = objective.dense()

@@ -5,6 +5,7 @@ from scipy import linalg
 
 from itemfair.arrays import Array, Sparse, popularity, row_blocks
 from itemfair.limits import require_memory
+from itemfair.models.gram import symmetric_product
 from itemfair.models.lists import Scorer
 
 
@@ -32,19 +33,19 @@ def ease(X: Sparse, ridge: float) -> Scorer:
     users, items = X.shape
     require_memory(32 * min(X.shape) ** 2, "EASE", "Leave it out of comparison.methods.")
     if items <= users:
-        weights = _inverse(X.T @ X, ridge)
+        weights = _inverse_gram(X, ridge)
         weights /= -np.diag(weights).copy()
         np.fill_diagonal(weights, 0)
         return lambda block: X[block] @ weights
-    K = _inverse(X @ X.T, ridge)
     columns = X.T.tocsr()
+    K = _inverse_gram(columns, ridge)
     leverage = np.concatenate(
         [(part := columns[b]).multiply(part @ K).sum(axis=1) for b in row_blocks(items, users)]
     )
     return lambda block: X[block].toarray() - (K[block] @ X) * (ridge / (1 - leverage))
 
 
-def _inverse(gram: Sparse, ridge: float) -> Array:
-    matrix = gram.toarray()
+def _inverse_gram(X: Sparse, ridge: float) -> Array:
+    matrix = symmetric_product(X, X)
     matrix[np.diag_indices_from(matrix)] += ridge
     return np.ascontiguousarray(linalg.inv(matrix, overwrite_a=True, assume_a="pos"))

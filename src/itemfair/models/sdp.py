@@ -65,7 +65,7 @@ def fit_sdp(
 def estimate_memory(solver: str, items: int) -> float:
     """Return peak bytes. Interior-point methods hold dense blocks of (items²/2)² numbers."""
     variables = items * (items + 1) / 2
-    return {"scs": 0, "mosek": 16, "clarabel": 112}[solver] * variables**2 + 8000 * variables
+    return {"scs": 0, "mosek": 16, "clarabel": 112}[solver] * variables**2 + 8000 * variables + 1e8
 
 
 def check_solver(solver: str, items: int) -> None:
