@@ -5,8 +5,15 @@ set -euo pipefail
 root=$(cd "$(dirname "$0")/.." && pwd)
 dir=$(mktemp -d)
 chmod 755 "$dir"
-mkdir "$dir"/{state,spool,cluster,local}
+mkdir "$dir"/{bin,state,spool,cluster,local}
 export SLURM_CONF=$dir/slurm.conf
+
+# Snakemake's plugin clears SLURM_* variables, so each client is told of this cluster by a wrapper.
+for client in sbatch srun squeue scancel sinfo scontrol sacct sacctmgr sshare; do
+    printf '#!/bin/sh\nSLURM_CONF=%s exec %s "$@"\n' "$SLURM_CONF" "$(command -v $client)" >"$dir/bin/$client"
+    chmod +x "$dir/bin/$client"
+done
+export PATH=$dir/bin:$PATH
 
 stop() {
     status=$?

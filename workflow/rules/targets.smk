@@ -27,13 +27,15 @@ def figure_tables(wildcards):
 
 
 def plot_module(wildcards):
-    return [module_file("itemfair.plots." + FIGURES[wildcards.figure]["plot"].split(".")[0])]
+    file, _ = FIGURES[wildcards.figure]["plot"].split(".")
+    return [module_file(f"itemfair.plots.{file}")]
 
 
 def figure_files(*folders):
     """Return the tables and images under some folders of figures/, or under all."""
-    files = table_files(TABLES) + [f"{R}/figures/{f}.{e}" for f in FIGURES for e in ("png", "pdf")]
-    return [f for f in files if f.startswith(tuple(f"{R}/figures/{d}" for d in folders or [""]))]
+    images = [f"{R}/figures/{name}.{kind}" for name in FIGURES for kind in ("png", "pdf")]
+    wanted = tuple(f"{R}/figures/{name}" for name in folders or [""])
+    return [file for file in (*table_files(TABLES), *images) if file.startswith(wanted)]
 
 
 def built(name):

@@ -150,7 +150,7 @@ def _diagonals(table: Table, dataset: str) -> Table:
 
 @CLAIMS.add(
     "4.3.1",
-    "The diagonal of P varies less with popularity under Item-Weighted PCA.",
+    "Item-Weighted PCA copies popular items less: the diagonal of P varies less with popularity.",
     stated="as in Figure 2",
     rule="On each data set, the range of the groups' diagonals, averaged over ranks, is smaller.",
     evidence=[_FIG2],
@@ -163,7 +163,12 @@ def less_specialization(table: Table) -> Finding:
         pair = wide.item_weighted, wide.vanilla
         ranges[dataset] = [(each.max(axis=1) - each.min(axis=1)).mean() for each in pair]
     return Finding(
-        _each({d: "{:.3f} against vanilla's {:.3f}".format(*pair) for d, pair in ranges.items()}),
+        _each(
+            {
+                d: "a range of {:.3f} against vanilla's {:.3f}".format(*pair)
+                for d, pair in ranges.items()
+            }
+        ),
         [ours < vanilla for ours, vanilla in ranges.values()],
     )
 

@@ -141,7 +141,7 @@ def linear_growth(table: Table) -> Finding:
 
 @CLAIMS.add(
     "6",
-    "The method needs one slow SDP for each rank, because its components are not ordered.",
+    "The method needs a slow semidefinite program (SDP) for each rank: components are not ordered.",
     stated="P at one rank cannot be deduced from P at the next",
     rule="At some rank checked, the SDP's objective is over 1e-4 (relative) above that of the "
     "ordered components of one eigendecomposition.",

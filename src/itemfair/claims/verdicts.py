@@ -9,7 +9,8 @@ from itemfair.claims import klmat, pca_results, pca_setting
 from itemfair.claims.claim import Claim, NotMeasured
 from itemfair.tables import read_table
 
-PAPERS = {"pca": [*pca_setting.CLAIMS, *pca_results.CLAIMS], "klmat": list(klmat.CLAIMS)}
+# Each paper's main claim comes first.
+PAPERS = {"pca": [*pca_results.CLAIMS, *pca_setting.CLAIMS], "klmat": list(klmat.CLAIMS)}
 
 
 def load_tables(folder: Path) -> dict[str, pd.DataFrame]:
