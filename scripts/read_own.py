@@ -1,14 +1,12 @@
 """Read a user's file."""
 
 from itemfair.data.reader import read_interactions
-from itemfair.experiments.audit import check_ranks, filtered
+from itemfair.experiments.audit import filtered
 from itemfair.pipeline.job import current_job
 
 with current_job() as job:
     paths = (path for path, *_ in job["files"])
     entry = job["entry"] | dict(zip(("path", "names"), paths, strict=False))
     least = entry.pop("min_item_users", 1), entry.pop("min_user_items", 1)
-    ranks = entry.pop("ranks", [])
-    data = filtered(read_interactions(**entry), *least)
-    check_ranks(ranks, data.matrix)
-    data.save(job.outputs[0])
+    entry.pop("ranks", None)  # for the comparison
+    filtered(read_interactions(**entry), *least).save(job.outputs[0])

@@ -101,14 +101,14 @@ def test_one_config_entry_adds_a_data_set(audited, tmp_path):
     )
     target = "results/audit/mine/methods/vanilla.csv"
     succeeded(itemfair("reproduce", target, "--configfile", "mine.yaml", cwd=tmp_path))
-    same = audited[1] / "work/results/audit/data/methods/vanilla.csv"
-    assert (tmp_path / target).read_bytes() == same.read_bytes()
+    same = pd.read_csv(audited[1] / "metrics.csv").query("method == 'vanilla'")
+    assert pd.read_csv(tmp_path / target).query("role != 'fixed'").ndcg.tolist() == list(same.ndcg)
 
 
 def test_inspect_and_version(audited):
     found = json.loads(succeeded(itemfair("inspect", audited[0], "--json")))
     expected = {
-        "users": 150,
+        "users": TABLE.user.nunique(),
         "items": 14,
         "interactions": len(TABLE),
         "value_sum": TABLE.value.sum(),

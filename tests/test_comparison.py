@@ -5,7 +5,7 @@ from helpers import ROOT, ratings
 
 from itemfair import ItemfairError
 from itemfair.arrays import as_sparse, with_values
-from itemfair.experiments.audit import advise
+from itemfair.experiments.audit import advise, answers
 from itemfair.experiments.comparison import Task, combine, compete
 from itemfair.pipeline.settings import read_yaml
 
@@ -43,6 +43,20 @@ def test_advice_follows_the_structure_in_the_data():
     assert advise(standings(X)).beats_baseline
     independent = np.random.default_rng(0).random((400, 150)) < 3 / np.arange(4, 154)
     assert not advise(standings(as_sparse(independent))).beats_baseline
+
+
+@pytest.mark.parametrize(
+    ("top", "expected"),
+    [
+        ((90, 0.2, 0.8), ["Yes", "Yes"]),
+        ((90, 0.85, 0.45), ["Not", "In"]),
+        ((90, 0.2, 0.3), ["Yes", "Not"]),
+        ((12, 0.2, 0.8), ["Cannot", "Cannot"]),
+    ],
+)
+def test_the_mechanisms_are_judged_against_unpopular_items(top, expected):
+    groups = (pd.Series(row, ["users", "error", "diagonal"]) for row in [(10, 0.9, 0.2), top])
+    assert [answer.split()[0] for answer in answers(*groups)] == expected
 
 
 def test_too_little_data_says_so():

@@ -105,6 +105,52 @@ def test_new_users_are_served_by_item_id(pca):
     )
 
 
+def test_numbered_items_are_matched_by_id_too():
+    model = VanillaPCA(4).fit(DATA.to_frame())
+    wide = pd.DataFrame(DATA.matrix.toarray())
+    np.testing.assert_allclose(model.transform(wide.iloc[:, ::-1]), model.transform(DATA))
+    named = VanillaPCA(4).fit(WIDE)
+    pd.testing.assert_frame_equal(named.recommend(X=WIDE.iloc[:, ::-1]), named.recommend())
+
+
+def test_pandas_output_is_indexed_by_user():
+    coordinates = VanillaPCA(2).set_output(transform="pandas").fit_transform(LONG)
+    assert coordinates.index.equals(WIDE.index)
+
+
+def test_lists_without_evidence_draw_a_warning():
+    with pytest.warns(ItemfairWarning, match="lists of 40 users.*arbitrary"):
+        ItemWeightedPCA().fit(LONG).recommend()
+    X = np.pad(DATA.matrix.toarray(), (0, 1))
+    model = KLMat(epochs=2).fit(X)
+    with pytest.warns(ItemfairWarning, match="such as 40, are arbitrary"):
+        assert 25 not in set(model.recommend()["item"])
+    assert np.isnan(model.predict([40, 0, 0], [0, 25, 0])).tolist() == [True, True, False]
+
+
+@pytest.mark.parametrize(
+    ("model", "X", "message"),
+    [
+        (KLMat(), DATA.to_frame().rename(columns={"item": "dish"}), "from_frame"),
+        (VanillaPCA(2), WIDE.reset_index(), "make it the index"),
+        (VanillaPCA(2), WIDE.replace(0, np.nan), "Write 0 for a missing value"),
+        (KLMat(epochs=2.0), LONG, "epochs must be a whole number"),
+        (KLMat(beta="1e-3"), LONG, "beta must be a finite number of at least 0"),
+        (ItemWeightedPCA(2, gamma=None), LONG, "gamma must be"),
+        (ItemWeightedPCA(2, solver="eigh"), LONG, "auto, dense, sparse, scs"),
+    ],
+)
+def test_mistakes_are_explained(model, X, message):
+    with pytest.raises(ItemfairError, match=message):
+        model.fit(X)
+
+
+def test_ids_that_would_not_come_back_are_not_saved(tmp_path):
+    model = VanillaPCA(2).fit(LONG.pivot_table(index="user", columns="item", fill_value=0))
+    with pytest.raises(ItemfairError, match="text or numbers"):
+        model.save(tmp_path / "model")
+
+
 def test_weights_by_id_are_used_and_saved(tmp_path):
     by_id = (1 / np.sqrt(LONG.groupby("item").size()))[::-1]
     model = ItemWeightedPCA(4, gamma=0, weights=by_id).fit(LONG)

@@ -38,6 +38,7 @@ def test_columns_by_name_position_or_integer_label(frame):
     assert from_frame(named, user="who", item=2, value="2").fingerprint() == expected
     numbered = frame.set_axis([0, 1, 2], axis=1)
     assert from_frame(numbered, user=0, item=1, value=2).fingerprint() == expected
+    assert from_frame(numbered, user=0, item=1, value="2").fingerprint() == expected
 
 
 def test_implicit_feedback(frame):

@@ -55,7 +55,7 @@ FORMS = {
     "quoted tabs": '"user"\t"item"\t"rating"\n"1"\t"10"\t4.5\n"1"\t"20"\t3\n"2"\t"10"\t1\n',
     "trailing delimiter": PLAIN.replace("\n", ",\n"),
     "other order": ",ts,rating,item,user\n0,9,4.5,10,1\n1,9,3,20,1\n2,9,1,10,2\n",
-    "gzip": gzip.compress(PLAIN.encode()),
+    "gzip": gzip.compress(PLAIN.encode(), mtime=0),
 }
 
 

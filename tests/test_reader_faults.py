@@ -59,7 +59,7 @@ def test_lines_are_true_far_into_a_packed_file(refusal, row):
         ("", {}, "empty"),
         ("\ufeff \n\n", {}, "empty"),
         (",,\n,,\n", {}, "empty"),
-        (gzip.compress(b""), {}, "empty"),
+        (gzip.compress(b"", mtime=0), {}, "empty"),
         ("user,item\n\n", {}, "empty but for its header"),
         ("1," * 1001, {}, "1,000 columns"),
         ("a\nb\n", {}, "--delimiter"),
@@ -80,7 +80,7 @@ def test_lines_are_true_far_into_a_packed_file(refusal, row):
         (PLAIN, {"encoding": "klingon"}, "--encoding klingon"),
         ("user,item\n1,é\n".encode("latin-1"), {}, "--encoding"),
         (PLAIN.encode("utf-16-le"), {}, "--encoding"),
-        (gzip.compress(PLAIN.encode())[:-6], {}, "cut short"),
+        (gzip.compress(PLAIN.encode(), mtime=0)[:-6], {}, "cut short"),
         (b"PK\3\4\0", {}, "Save it as CSV"),
         (b"PAR1\x15\0", {}, "could not be read"),
     ],
@@ -123,3 +123,24 @@ def test_limits_hold_for_unpacked_text(refusal, monkeypatch):
 
 def test_an_endless_line(refusal):
     assert "Line 4 is over" in refusal(PLAIN + "x" * 3 * text.MAX_LINE)
+
+
+@pytest.mark.parametrize(
+    ("content", "phrase"),
+    [
+        ("1 10 4,5\n2 11 3,5\n", "--delimiter space"),
+        ("user item rating\n1 10 4,5\n2 11 3\n3 11 2,5\n", "--delimiter space"),
+        ("user,item,candidate\na,b,0\nc,d,1\n", "'candidate' holds numbers"),
+        ("user,item,liked\na,b,yes\nc,d,No\n", "'liked' holds yes and no"),
+        ("user,item\na,b\nUser,Item\nc,d\n", "repeats the header"),
+    ],
+)
+def test_what_could_be_misread_is_refused(refusal, content, phrase):
+    assert phrase in refusal(content)
+
+
+@pytest.mark.parametrize("content", ["Export,2024\nu1,i1\nu2,i2\n", "u,i,2024\n1,2,3\n4,5,3\n"])
+def test_a_first_row_unlike_the_rest_draws_a_warning(tmp_path, content):
+    (tmp_path / "log").write_text(content)
+    with pytest.warns(UserWarning, match="The first row"):
+        read_interactions(tmp_path / "log")

@@ -21,13 +21,12 @@ _READING = {
     "delimiter": ("MARK", "what separates the fields, such as ';', '::' or 'tab'"),
     "decimal": ("MARK", "the decimal mark, '.' or ','"),
 }
-_PASSED_ON = "Any other argument goes to Snakemake, such as --cores 2."
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     parser = _parser()
     args, rest = parser.parse_known_args(argv)
-    if rest and args.run is _inspect:
+    if rest and args.run is not _reproduce:
         parser.error(f"unrecognized arguments: {' '.join(rest)}")
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     try:
@@ -72,7 +71,10 @@ def _audit(args: argparse.Namespace, rest: list[str]) -> None:
     dataset = _given(args, *_READING, "header", "min_item_users", "min_user_items", "ranks")
     files = {"path": args.file, "names": args.names}
     dataset |= {key: str(Path(file).absolute()) for key, file in files.items() if file}
-    audit(dataset, args.out, rest)
+    running = _given(args, "cores", "configfile", "workflow_profile")
+    audit(
+        dataset, args.out, [f"--{key.replace('_', '-')}={value}" for key, value in running.items()]
+    )
     print(f"The report is {args.out / 'report.html'}; its tables are beside it.")
 
 
@@ -98,7 +100,8 @@ def _parser() -> argparse.ArgumentParser:
         "reproduce",
         _reproduce,
         "regenerate the papers' figures, the verdicts and the report",
-        f"Targets: paper, pca, klmat, checks, report, audit; by default, all. {_PASSED_ON}",
+        "Targets: paper, pca, klmat, checks, report, audit; by default, all. Any other argument "
+        "goes to Snakemake, such as --cores 2.",
     )
     reproduce.add_argument("--demo", action="store_true", help="use synthetic data, offline")
     reproduce.add_argument(
@@ -114,13 +117,16 @@ def _parser() -> argparse.ArgumentParser:
     inspect = command("inspect", _inspect, "show how a file of interactions is read")
     inspect.add_argument("--json", action="store_true", help="print JSON")
 
-    audit = command("audit", _audit, "run the analyses on your own data", _PASSED_ON)
+    audit = command("audit", _audit, "run the analyses on your own data")
     audit.add_argument("--out", type=Path, metavar="DIR", required=True, help="where to write")
     audit.add_argument(
         "--ranks", type=int, nargs="+", metavar="R", help="the ranks to try (default: 2 to 128)"
     )
     audit.add_argument("--min-item-users", type=int, metavar="N", help="drop items with fewer")
     audit.add_argument("--min-user-items", type=int, metavar="N", help="then users with fewer")
+    audit.add_argument("--cores", "-c", metavar="N", help="how many to use (default: all)")
+    audit.add_argument("--configfile", metavar="FILE", help="other `seed` or `comparison` settings")
+    audit.add_argument("--workflow-profile", metavar="NAME", help="'slurm' to run on a cluster")
 
     for reader in inspect, audit:
         reader.add_argument("file", type=Path, metavar="FILE", help="text, gzip or Parquet")

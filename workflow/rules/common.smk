@@ -28,7 +28,7 @@ def checked(action, *arguments):
 
 
 if entry := os.environ.get("ITEMFAIR_AUDIT"):  # set by `itemfair audit`
-    config["datasets"] = {"data": json.loads(entry)}
+    config.update(datasets={"data": json.loads(entry)}, results="results")
 checked(settings.validate, config, ROOT / "workflow/schemas/config.schema.yaml")
 
 R = Path(config["results"]).as_posix()

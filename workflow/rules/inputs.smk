@@ -88,7 +88,11 @@ def contest_settings(wildcards):
         return shared
     own = config["datasets"][wildcards.contest.removeprefix("audit/")]
     ranks = sorted(own.get("ranks", shared["grid"]["rank"]))
-    return shared | {"grid": shared["grid"] | {"rank": ranks}, "fixed": {}}
+    return shared | {
+        "grid": shared["grid"] | {"rank": ranks},
+        "fixed": {},
+        "keep_ranks": "ranks" in own,
+    }
 
 
 def own_files(wildcards):

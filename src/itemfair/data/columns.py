@@ -30,6 +30,7 @@ _OTHER_ID = re.compile(r".*([\W_](id|Id|ID)|[a-z](Id|ID))(:token)?")
 _USUAL = (USER, ITEM, USER_NAME, ITEM_NAME, VALUE, TIME, re.compile("id|name"))
 
 NUMBER = re.compile(r"[-+−]?[.,]?\d[\d.,'’\s]*(e[-+]?\d+)?|true|false", re.IGNORECASE)
+_YES_OR_NO = re.compile("y|n|yes|no", re.IGNORECASE)
 _MOMENT = re.compile(
     r"[1-9]\d{8,18}([.,]\d+)?|\d[.,]\d+e\+?(0?[89]|1\d)"  # Unix time, in seconds or finer
     r"|(19|20)\d\d([01]\d[0-3]\d)?"  # 2024 and 20240131
@@ -174,10 +175,19 @@ def _by_name(
             )
 
     if "value" not in chosen and not implicit:
-        known = [*chosen.values(), *free(TIME), *free(_BOOKKEEPING), *free(ITEM_NAME)]
+        # Many words end in "date", so there the cells must look like times too.
+        times = [i for i in free(TIME) if i not in free(".+date") or _mostly(_MOMENT, sample[i])]
+        known = [*chosen.values(), *times, *free(_BOOKKEEPING), *free(ITEM_NAME)]
         for i, label in enumerate(header):
-            if i not in known and not _OTHER_ID.fullmatch(label) and _mostly(NUMBER, sample[i]):
+            if i in known or _OTHER_ID.fullmatch(label):
+                continue
+            if _mostly(NUMBER, sample[i]):
                 raise _unclear_value(repr(label), flag.format("value"))
+            if _mostly(_YES_OR_NO, sample[i]):
+                raise ItemfairError(
+                    f"Column {label!r} holds yes and no. If these are the values, write them as 1 "
+                    f"and 0. To count each row as 1, set {flag.format('value')} to 'none'."
+                )
 
     thing = re.escape(key(header[chosen["item"]]).removesuffix("id"))
     if names := free(f"{thing}(name|title)", "title", "(item)?name"):

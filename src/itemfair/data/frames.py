@@ -1,17 +1,28 @@
-"""Interactions from a DataFrame with one row for each."""
+"""Interactions from a DataFrame, long (a row for each) or wide (users × items)."""
 
+import warnings
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from itemfair.arrays import Array
-from itemfair.data.columns import ITEMS, USERS, Choice, choose_columns, column_notes, matching
+from itemfair.arrays import Array, as_sparse
+from itemfair.data.columns import (
+    ITEMS,
+    USER,
+    USERS,
+    VALUE,
+    Choice,
+    choose_columns,
+    column_notes,
+    matching,
+)
 from itemfair.data.interactions import Interactions
-from itemfair.errors import ItemfairError
+from itemfair.errors import ItemfairError, ItemfairWarning
 
 _SAMPLE_ROWS = 1000
+_FEW_COLUMNS = 10  # among more, an item may well be called "score"
 
 
 def is_long(frame: object) -> bool:
@@ -31,15 +42,12 @@ def from_frame(
     """
     if frame.empty:
         raise ItemfairError("The DataFrame is empty.")
-    labels = list(frame.columns)
-    header = [str(label) for label in labels]
+    header = [str(label) for label in frame.columns]
     sample = [list(map(str, cells.dropna())) for _, cells in frame.head(_SAMPLE_ROWS).items()]
-    choices = {
-        role: labels.index(choice) + 1
-        if choice is not None and labels.count(choice) == 1
-        else choice
-        for role, choice in {"user": user, "item": item, "value": value}.items()
-    }
+    choices: dict[str, Choice] = {}
+    for role, choice in {"user": user, "item": item, "value": value}.items():
+        labels: list[Any] = header if isinstance(choice, str) else list(frame.columns)
+        choices[role] = labels.index(choice) + 1 if labels.count(choice) == 1 else choice
     columns = replace(choose_columns(header, sample, choices, flag="`{}=`"), name=None)
 
     users, items = frame.iloc[:, columns.user], frame.iloc[:, columns.item]
@@ -74,3 +82,28 @@ def _refuse(cells: pd.Series, faulty: Array, fault: str) -> None:
             f"The row with index {cells.index[row]} (position {row}) {fault}: column "
             f"{cells.name!r} holds '{cells.iloc[row]}'."
         )
+
+
+def from_wide_frame(frame: pd.DataFrame) -> Interactions:
+    """Build interactions from a users × items table, whose index and columns are the ids."""
+    remedy = "If each row is one interaction, name its columns with itemfair.from_frame."
+    labels = list(frame.columns)
+    roles = matching(labels, *USERS, *ITEMS, VALUE) if len(labels) <= _FEW_COLUMNS else []
+    text = [at for at, dtype in enumerate(frame.dtypes) if isinstance(dtype, pd.StringDtype)]
+    if suspects := roles or matching(labels[:1], USER) or text:
+        raise ItemfairError(
+            f"This was to be read as users × items, but the column {labels[suspects[0]]!r} does "
+            f"not look like an item. {remedy} If it holds the users, make it the index."
+        )
+    for role, ids in ("user", frame.index), ("item", frame.columns):
+        if ids.has_duplicates:
+            raise ItemfairError(
+                f"The {role} {ids[ids.duplicated()][0]!r} labels more than one row or column of "
+                f"this users × items table. {remedy}"
+            )
+    if len(labels) == 3 and all(dtype.kind in "iu" for dtype in frame.dtypes.iloc[:2]):
+        message = f"This table was read as {len(frame):,} users × 3 items. {remedy}"
+        warnings.warn(message, ItemfairWarning, stacklevel=4)
+    return Interactions(
+        as_sparse(frame.to_numpy(float, na_value=np.nan)), frame.index, frame.columns
+    )

@@ -72,6 +72,11 @@ def find_layout(
 
     mark = max(tables, key=lambda mark: _width(tables[mark].values()))
     first, *rest = tables[mark].values()
+    if not delimiter and mark == "," and _has_decimal_commas(_rows(lines, " ")):
+        raise ItemfairError(
+            "The fields could be separated by commas, or by spaces with decimal commas. "
+            "Choose with --delimiter comma or --delimiter space."
+        )
     doubts = []
     if header is None and (header := _is_header(first, rest, names)) is None:
         doubts.append(
@@ -107,6 +112,12 @@ def _has_number(row: list[str]) -> bool:
     return any(map(NUMBER.fullmatch, row))
 
 
+def _has_decimal_commas(rows: _Rows) -> bool:
+    """Tell whether these are rows of three or more fields, with commas only inside numbers."""
+    cells = (cell for row in rows.values() for cell in row if "," in cell)
+    return _width(rows.values()) > 2 and all(re.fullmatch(r"-?\d+,\d+", cell) for cell in cells)
+
+
 def _usual_header(rows: _Rows, names: set[str]) -> int | None:
     """Return the line that names the most known columns, if it names at least two."""
     known = {
@@ -131,11 +142,16 @@ def _is_header(first: list[str], rest: list[list[str]], names: set[str]) -> bool
     """Tell whether a row without the usual names is a header, or None if there is no telling."""
     if first == [str(i) for i in range(len(first))]:  # as pandas heads unnamed columns
         return None
+    columns = [(cell, [row[i] for row in rest if i < len(row)]) for i, cell in enumerate(first)]
     if _has_number(first):
-        return None if is_usual(first[0]) else False
+        unlike = (
+            {bool(NUMBER.fullmatch(other)) for other in below} == {not NUMBER.fullmatch(cell)}
+            for cell, below in columns
+            if len(below) > 1
+        )
+        return None if is_usual(first[0]) or any(unlike) else False
     if any(key(cell) in names for cell in first):
         return True
-    columns = [(cell, [row[i] for row in rest if i < len(row)]) for i, cell in enumerate(first)]
     for cell, below in columns:
         if below and not _MISSING.fullmatch(cell) and all(map(NUMBER.fullmatch, below)):
             return True

@@ -72,7 +72,7 @@ def read_interactions(
         users, padded_users = _read_ids(table, columns.user, "user")
         items, padded_items = _read_ids(table, columns.item, "item")
         notes["trimmed"] = padded_users + padded_items
-        if table.header and any(label in users or label in items for label in table.header):
+        if table.header and table.header[columns.item].lower() in items.str.lower():
             _refuse_second_header(table, table.header, columns.user, columns.item)
 
         query = (
@@ -135,7 +135,7 @@ def _read_ids(table: Table, column: int, role: str) -> tuple[pd.Index, int]:
 
 def _refuse_second_header(table: Table, header: list[str], user: int, item: int) -> None:
     """Stop at the header of a second file that was joined to the first."""
-    same = " AND ".join(f"trim(c{column}, ' \ufeff') = ?" for column in (user, item))
+    same = " AND ".join(f"lower(trim(c{column}, ' \ufeff')) = lower(?)" for column in (user, item))
     if found := table.first(user, same, header[user], header[item]):
         raise ItemfairError(f"{found[0]} repeats the header. Remove it.")
 

@@ -1,7 +1,9 @@
 """What all five estimators share: input with ids, recommendation, and saving."""
 
+import warnings
 import zipfile
 from collections.abc import Mapping
+from numbers import Integral
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -13,9 +15,9 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 import itemfair
 from itemfair.arrays import Sparse, as_sparse
-from itemfair.data.frames import from_frame, is_long
+from itemfair.data.frames import from_frame, from_wide_frame, is_long
 from itemfair.data.interactions import Interactions
-from itemfair.errors import ItemfairError
+from itemfair.errors import ItemfairError, ItemfairWarning
 from itemfair.models.lists import Scorer, top_n
 from itemfair.storage import PathLike, load_arrays, save_arrays
 
@@ -64,6 +66,8 @@ class Recommender(BaseEstimator):
         check_is_fitted(self)
         if users is None:
             users = self.user_ids_
+        if isinstance(users, pd.DataFrame | Interactions) or sparse.issparse(users):
+            raise ItemfairError("`users` takes ids. For a PCA's new users, use recommend(X=...).")
         ids = pd.Index(users if pd.api.types.is_list_like(users) else [users])
         rows = self.user_ids_.get_indexer(ids)
         if (rows < 0).any():
@@ -78,6 +82,10 @@ class Recommender(BaseEstimator):
         """Write the model and its training data as one .npz file, with no pickle in it."""
         check_is_fitted(self)
         arrays, data = self.interactions_.to_arrays()
+        if odd := [
+            i for i in data["users"] + data["items"] if not isinstance(i, str | int | float)
+        ]:
+            raise ItemfairError(f"Only ids that are text or numbers can be saved, not {odd[0]!r}.")
         state = {name: getattr(self, name) for name in self._fitted}
         arrays |= {name: v for name, v in state.items() if isinstance(v, np.ndarray)}
         meta = {
@@ -92,8 +100,7 @@ class Recommender(BaseEstimator):
             save_arrays(path, arrays, meta)
         except TypeError as error:
             raise ItemfairError(
-                f"The model cannot be saved ({error}). Ids must be text or numbers, and "
-                "random_state a number or None."
+                f"The model cannot be saved ({error}). Set random_state to a number or None."
             ) from error
 
     @classmethod
@@ -109,7 +116,7 @@ class Recommender(BaseEstimator):
         """Return a parameter as JSON values. Weights by id go in the order of the items."""
         if isinstance(value, Mapping | pd.Series):
             value = np.array([value[item] for item in self.item_ids_])
-        return value.tolist() if isinstance(value, np.ndarray | np.generic) else value
+        return np.asarray(value).tolist()
 
     def _remember(self, data: Interactions) -> None:
         self.interactions_, self.user_ids_, self.item_ids_ = data, data.users, data.items
@@ -117,23 +124,30 @@ class Recommender(BaseEstimator):
 
     def _interactions(self, X: Any, fitting: bool) -> Interactions:
         """Read any kind of input. After fitting, its items are put in the model's order."""
-        data = from_frame(X) if is_long(X) else X
-        if isinstance(data, Interactions):
+        if is_long(X):
+            X = from_frame(X)
+        elif isinstance(X, pd.DataFrame) and self._matches_by_id(X, fitting):
+            X = from_wide_frame(X)
+        if isinstance(X, Interactions):
             if fitting:
                 self.__dict__.pop("feature_names_in_", None)
-            return data if fitting else self._aligned(data)
-        if isinstance(X, pd.DataFrame) and not fitting and self._matches_by_id():
-            return self._aligned(_labelled(as_sparse(X), X.index, X.columns))
+            return X if fitting else self._aligned(X)
+        wide = from_wide_frame(X) if isinstance(X, pd.DataFrame) else None
         checked = validate_data(self, X, reset=fitting, accept_sparse="csr", dtype=np.float64)
-        matrix = as_sparse(checked).copy()
-        if isinstance(X, pd.DataFrame):
-            return _labelled(matrix, X.index, X.columns)
-        return Interactions(matrix, *map(pd.RangeIndex, matrix.shape))
+        return wide or Interactions(as_sparse(checked).copy(), *map(pd.RangeIndex, checked.shape))
 
-    def _matches_by_id(self) -> bool:
-        """Say whether the items have ids that scikit-learn's check of column names would miss."""
+    def _matches_by_id(self, wide: pd.DataFrame, fitting: bool) -> bool:
+        """Say whether to match a table's columns by id, rather than leave them to scikit-learn.
+
+        scikit-learn insists on text labels that it saw in `fit`, and otherwise goes by position.
+        """
+        if fitting or hasattr(self, "feature_names_in_"):
+            return False
         by_position = self.item_ids_.equals(pd.RangeIndex(self.n_features_in_))
-        return not (by_position or hasattr(self, "feature_names_in_"))
+        return not by_position or (
+            wide.columns.dtype.kind in "iu"
+            and not wide.columns.equals(pd.RangeIndex(wide.shape[1]))
+        )
 
     def _aligned(self, data: Interactions) -> Interactions:
         """Leave out items that the model does not know: they bear on no score."""
@@ -154,6 +168,16 @@ class Recommender(BaseEstimator):
         if not isinstance(n, int | np.integer) or n < 1:
             raise ItemfairError(f"n must be a whole number of at least 1, not {n!r}.")
         lists, scores = top_n(scorer, seen, n)
+        sizes = np.sqrt(seen.power(2).sum(axis=1))
+        blind = (lists[:, 0] >= 0) & ((sizes == 0) | (np.abs(scores[:, 0]) <= 1e-10 * sizes))
+        if blind.any():
+            warnings.warn(
+                f"The lists of {blind.sum():,} users, such as {users[blind].tolist()[0]!r}, are "
+                "arbitrary: the model has no score for any item that they have not seen. Either "
+                "it knows none of their items, or its rank is so high that it only copies them.",
+                ItemfairWarning,
+                stacklevel=3,
+            )
         rows, places = np.nonzero(lists >= 0)
         return pd.DataFrame(
             {
@@ -165,14 +189,14 @@ class Recommender(BaseEstimator):
         )
 
 
-def _labelled(matrix: Sparse, users: pd.Index, items: pd.Index) -> Interactions:
-    for role, ids in ("user", users), ("item", items):
-        if ids.has_duplicates:
-            raise ItemfairError(
-                f"The {role} {ids[ids.duplicated()][0]!r} labels more than one row or column of "
-                "this users × items table. If each row is an interaction, use itemfair.from_frame."
-            )
-    return Interactions(matrix, users, items)
+def check_numbers(model: BaseEstimator, **kinds: tuple[type, float]) -> None:
+    """Refuse a parameter that is not a finite number of its kind, at least some value."""
+    for name, (kind, least) in kinds.items():
+        value = getattr(model, name)
+        if not (isinstance(value, kind) and least <= value < np.inf):  # type: ignore[operator]
+            number = "a whole number" if kind is Integral else "a finite number"
+            bound = f" of at least {least}" * bool(np.isfinite(least))
+            raise ItemfairError(f"{name} must be {number}{bound}, not {value!r}.")
 
 
 def load(path: PathLike) -> Recommender:

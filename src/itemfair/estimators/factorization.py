@@ -1,5 +1,6 @@
 """KL-Mat and exposure-KL."""
 
+from numbers import Integral, Real
 from typing import Any, ClassVar
 
 import numpy as np
@@ -9,7 +10,7 @@ from sklearn.utils.validation import check_is_fitted
 from itemfair.arrays import Array, Sparse
 from itemfair.data.interactions import Interactions
 from itemfair.errors import ItemfairError
-from itemfair.estimators.base import Recommender
+from itemfair.estimators.base import Recommender, check_numbers
 from itemfair.models.factorization import (
     Factors,
     Training,
@@ -37,7 +38,10 @@ class _CosineMF(Recommender):
     random_state: Any
 
     def predict(self, users: Any, items: Any) -> Array:
-        """Return the predicted rating of each pair of ids, within the training data's range."""
+        """Return the predicted rating of each pair of ids, within the training data's range.
+
+        A user or item with no rating in that data gets NaN.
+        """
         check_is_fitted(self)
         positions = []
         for role, known, ids in ("User", self.user_ids_, users), ("Item", self.item_ids_, items):
@@ -45,14 +49,15 @@ class _CosineMF(Recommender):
             positions.append(at := known.get_indexer(ids))
             if (at < 0).any():
                 raise ItemfairError(f"{role} {ids[at.argmin()]!r} was not in the training data.")
-        values = self.interactions_.matrix.data
-        ratings = self._factors().at(*np.broadcast_arrays(*positions))
-        return np.clip(ratings, values.min(), values.max())
+        X, (rows, columns) = self.interactions_.matrix, np.broadcast_arrays(*positions)
+        ratings = np.clip(self._factors().at(rows, columns), X.data.min(), X.data.max())
+        return np.where((np.diff(X.indptr)[rows] > 0) & self._trained()[columns], ratings, np.nan)
 
     def _train(self, X: Sparse, training: Training) -> Factors:
         raise NotImplementedError
 
     def _fit(self, data: Interactions) -> None:
+        check_numbers(self, n_factors=(Integral, 1), epochs=(Integral, 0), step=(Real, 0))
         warn_of_outlier(data.matrix)
         seed = check_random_state(self.random_state).randint(2**31)
         factors = self._train(data.matrix, Training(self.n_factors, self.step, self.epochs, seed))
@@ -63,10 +68,13 @@ class _CosineMF(Recommender):
         unit = Factors(self.user_factors_, self.item_factors_).unit()
         return Factors(self.scale_ * unit.users, unit.items)
 
+    def _trained(self) -> Array:
+        """Mark the items that have a rating. The others' factors are their random start."""
+        return np.bincount(self.interactions_.matrix.indices, minlength=self.n_features_in_) > 0
+
     def _scorer(self, rows: Any) -> Scorer:
-        factors, X = self._factors(), self.interactions_.matrix
-        untrained = np.bincount(X.indices, minlength=X.shape[1]) == 0  # their factors are noise
-        return lambda block: np.where(untrained, -np.inf, factors.scores(rows[block]))
+        factors, trained = self._factors(), self._trained()
+        return lambda block: np.where(trained, factors.scores(rows[block]), -np.inf)
 
 
 class KLMat(_CosineMF):
@@ -102,7 +110,7 @@ class KLMat(_CosineMF):
         self.random_state = random_state
 
     def _train(self, X: Sparse, training: Training) -> Factors:
-        _refuse_negative(beta=self.beta)
+        check_numbers(self, beta=(Real, 0))
         factors = fit_cosine(X, training)
         alpha = fit_alpha(factors, X).alpha
         if self.beta:
@@ -138,13 +146,5 @@ class ExposureKL(_CosineMF):
         self.random_state = random_state
 
     def _train(self, X: Sparse, training: Training) -> Factors:
-        _refuse_negative(strength=self.strength)
-        if not self.temperature > 0:
-            raise ItemfairError(f"temperature must be above 0, not {self.temperature}.")
+        check_numbers(self, strength=(Real, 0), temperature=(Real, 1e-6))
         return fit_cosine(X, training, strength=self.strength, temperature=self.temperature)
-
-
-def _refuse_negative(**params: float) -> None:
-    for name, value in params.items():
-        if not value >= 0:
-            raise ItemfairError(f"{name} must be at least 0, not {value}.")

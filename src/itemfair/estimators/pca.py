@@ -1,20 +1,22 @@
 """The three PCAs. None centres the data: a missing value is 0, and stays 0."""
 
 from collections.abc import Mapping
-from numbers import Integral
+from numbers import Integral, Real
 from typing import Any
 
+import numpy as np
 import pandas as pd
 from sklearn.base import ClassNamePrefixFeaturesOutMixin, TransformerMixin
 from sklearn.utils.validation import check_array, check_is_fitted
 
 from itemfair.arrays import Array
+from itemfair.data.frames import from_wide_frame, is_long
 from itemfair.data.interactions import Interactions
 from itemfair.errors import ItemfairError
-from itemfair.estimators.base import Recommender
+from itemfair.estimators.base import Recommender, check_numbers
 from itemfair.models import scorers
 from itemfair.models.bounded import fit_bounded
-from itemfair.models.fit import Fit, check_rank
+from itemfair.models.fit import SDP_SOLVERS, Fit, check_rank
 from itemfair.models.lists import Scorer
 from itemfair.models.objective import objective
 from itemfair.models.pca import SOLVERS, fit_pca
@@ -39,10 +41,17 @@ class _PCA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Recommender):
         self.n_components = n_components
         self.solver = solver
 
-    def transform(self, X: Any) -> Array:
-        """Return each user's coordinates on the components."""
+    def transform(self, X: Any) -> Any:
+        """Return each user's coordinates on the components.
+
+        A list of interactions has no row for each user, so it gives a DataFrame indexed by user.
+        """
         check_is_fitted(self)
-        return self._interactions(X, fitting=False).matrix @ self.components_.T
+        data = self._interactions(X, fitting=False)
+        coordinates = data.matrix @ self.components_.T
+        if isinstance(X, Interactions) or is_long(X):
+            return pd.DataFrame(coordinates, data.users, self.get_feature_names_out())
+        return coordinates
 
     def inverse_transform(self, X: Any) -> Array:
         """Return the scores for all items that belong to such coordinates."""
@@ -59,6 +68,8 @@ class _PCA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Recommender):
         if users is not None:
             raise ItemfairError("Give either fitted users or new users' interactions X, not both.")
         check_is_fitted(self)
+        if isinstance(X, pd.DataFrame) and not is_long(X) and hasattr(self, "feature_names_in_"):
+            X = from_wide_frame(X)
         new = self._interactions(X, fitting=False)
         return self._lists(
             scorers.projection(new.matrix, self.components_), new.matrix, new.users, n
@@ -131,6 +142,13 @@ class ItemWeightedPCA(_PCA):
         self.trace = trace
 
     def _solve(self, data: Interactions, rank: int) -> Fit:
+        check_numbers(
+            self, gamma=(Real, -np.inf), **{} if self.slack is None else {"slack": (Real, 0)}
+        )
+        if self.solver not in (solvers := (*SOLVERS, *SDP_SOLVERS)):
+            raise ItemfairError(
+                f"Unknown solver {self.solver!r}. Choose from {', '.join(solvers)}."
+            )
         weights = self.weights
         if isinstance(weights, Mapping | pd.Series):
             if missing := [item for item in data.items.tolist() if item not in weights]:
@@ -139,7 +157,7 @@ class ItemWeightedPCA(_PCA):
                 )
             weights = [weights[item] for item in data.items]
         weighted = objective(data.matrix, "item_weighted", self.gamma, weights)
-        if self.solver not in SOLVERS:
+        if self.solver in SDP_SOLVERS:
             from itemfair.models.sdp import fit_sdp  # cvxpy is slow to import
 
             return fit_sdp(

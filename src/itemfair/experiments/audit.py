@@ -48,15 +48,6 @@ def filtered(data: Interactions, min_item_users: int, min_user_items: int) -> In
     )
 
 
-def check_ranks(ranks: list[int], X: Sparse) -> None:
-    """Refuse ranks that were asked for and cannot be had. The default grid is trimmed instead."""
-    if ranks and max(ranks) >= min(X.shape):
-        raise ItemfairError(
-            f"Rank {max(ranks):,} is too high for data with {X.shape[0]:,} users and "
-            f"{X.shape[1]:,} items. Choose --ranks below {min(X.shape):,}."
-        )
-
-
 def mechanisms(X: Sparse, ranks: tuple[int, int]) -> tuple[pd.DataFrame, pd.DataFrame]:
     """Return error and diagonal by group up to the larger rank, and by item at the smaller.
 
@@ -77,6 +68,7 @@ def mechanisms(X: Sparse, ranks: tuple[int, int]) -> tuple[pd.DataFrame, pd.Data
                     "method": method,
                     "group": name,
                     "items": inside.sum(),
+                    "users": counts[inside].mean(),
                     "rank": np.arange(last + 1),
                     "error": error[:, inside].mean(axis=1),
                     "diagonal": diagonal[:, inside].mean(axis=1),
@@ -103,6 +95,16 @@ def worst_served(items: pd.DataFrame, count: int = 15) -> pd.DataFrame:
     judged = items.dropna(subset="auc_vanilla")
     enough = judged.held_out_users >= min(_ENOUGH_FANS, judged.held_out_users.max())
     return judged[enough].sort_values("auc_vanilla", kind="stable").head(count)
+
+
+def answers(low: pd.Series, top: pd.Series) -> tuple[str, str]:
+    """From two groups' means, say whether unpopular items are left out, and popular ones copied."""
+    if top.users < 3 * low.users:
+        return ("Cannot tell: the items are about equally popular",) * 2
+    left_out = "Yes" if low.error - top.error > 0.1 else "Not markedly"
+    if top.diagonal <= max(0.1, 2 * low.diagonal):
+        return left_out, "Not markedly"
+    return left_out, "Yes" if top.diagonal > 0.5 else "In part"
 
 
 @dataclass(frozen=True)

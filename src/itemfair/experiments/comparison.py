@@ -38,6 +38,11 @@ class Task:
                 f"{X.nnz:,} positive interactions of {X.shape[0]:,} users with {X.shape[1]:,} "
                 "items are too few to hold some out. Give more data, or loosen the filters."
             )
+        if config.get("keep_ranks") and (rank := max(config["grid"]["rank"])) >= self.max_rank:
+            raise ItemfairError(
+                f"Rank {rank:,} is too high for this data, whose training part has rank at most "
+                f"{self.max_rank:,}. Choose --ranks below that."
+            )
 
     def score(
         self, method: str, settings: Sequence[Setting], split: str

@@ -22,11 +22,11 @@ def item_auc(X: Any, components: Any, ranks: Sequence[int] | Array | None = None
     zero up to round-off is zero. An item with one class has no AUC and gets NaN.
 
     Args:
-        X: users × items, dense or sparse.
+        X: users × items: dense, sparse, or `Interactions`.
         components: rank × items, best first.
         ranks: in any order; by default only the full set of components.
     """
-    matrix = as_sparse(X)
+    matrix = as_sparse(getattr(X, "matrix", X))
     components = np.asarray(components, dtype=np.float64)
     if components.ndim != 2 or components.shape[1] != matrix.shape[1]:
         raise ItemfairError(

@@ -105,10 +105,9 @@ class _Run:
     """The state of one training: padded float32 factors, and the samples in their current order."""
 
     def __init__(self, X: Sparse, values: Array, training: Training, start_below: float) -> None:
-        if not (1 <= training.factors <= MAX_RANK and training.epochs >= 0 and training.step >= 0):
+        if training.factors > MAX_RANK:
             raise ItemfairError(
-                f"Training takes 1 to {MAX_RANK:,} factors, and a step and a number of epochs "
-                f"that are not negative; it got {training}."
+                f"{training.factors:,} factors are above the limit of {MAX_RANK:,}. Choose fewer."
             )
         require_memory(
             24 * sgd.padded_width(training.factors) * sum(X.shape) + 48 * X.nnz,

@@ -12,6 +12,7 @@ from itemfair.errors import ItemfairError, ItemfairWarning
 from itemfair.limits import MAX_RANK
 from itemfair.storage import PathLike, load_arrays, save_arrays
 
+SDP_SOLVERS = ("scs", "mosek", "clarabel")
 _TIE = 1e-9
 
 

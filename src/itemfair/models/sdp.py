@@ -10,10 +10,9 @@ from itemfair.arrays import Array
 from itemfair.errors import ItemfairError
 from itemfair.limits import require_memory
 from itemfair.models.bounded import ErrorBound, best_first, leading, maximise_within, trace
-from itemfair.models.fit import Fit, certify, check_rank
+from itemfair.models.fit import SDP_SOLVERS, Fit, certify, check_rank
 from itemfair.models.objective import Objective
 
-SOLVERS = ("scs", "mosek", "clarabel")
 TRACES = ("equal", "at_most")
 _FRACTIONAL = 5e-3  # an eigenvalue of P this far from both 0 and 1 is not solver noise
 
@@ -70,8 +69,8 @@ def estimate_memory(solver: str, items: int) -> float:
 
 def check_solver(solver: str, items: int) -> None:
     """Refuse a solver that is unknown, unlicensed, or would not fit in memory."""
-    if solver not in SOLVERS:
-        raise ItemfairError(f"Unknown SDP solver {solver!r}. Choose from {', '.join(SOLVERS)}.")
+    if solver not in SDP_SOLVERS:
+        raise ItemfairError(f"Unknown SDP solver {solver!r}. Choose from {', '.join(SDP_SOLVERS)}.")
     if solver == "mosek":
         _check_mosek()
     require_memory(

@@ -44,8 +44,7 @@ def audit(dataset: dict[str, Any], out: Path, arguments: Sequence[str]) -> None:
     environment = {k: v for k, v in os.environ.items() if not k.startswith("ITEMFAIR_")}
     environment["ITEMFAIR_AUDIT"] = json.dumps(dataset)
     _run_quietly([*_SNAKEMAKE, "audit", "--directory", str(work), *arguments], environment)
-    if not {"-n", "--dry-run", "--dryrun"} & set(arguments):
-        copy_together(copies)
+    copy_together(copies)
 
 
 def _run_quietly(command: Sequence[str], environment: dict[str, str]) -> None:

@@ -6,7 +6,7 @@ import pandas as pd
 
 from itemfair.data.describe import describe
 from itemfair.data.interactions import Interactions
-from itemfair.experiments.audit import advise, worst_served
+from itemfair.experiments.audit import advise, answers, worst_served
 from itemfair.plots import audit as plots
 from itemfair.plots import style
 from itemfair.plots.comparison import accuracy_against_gini
@@ -59,6 +59,7 @@ def audit_page(
         highest_rank=int(metrics["rank"].max()),
         standings=standings(metrics),
         rank=rank,
+        answers=answers(groups.loc["vanilla", "low"], groups.loc["vanilla", "top"]),
         vanilla=groups.loc["vanilla"].to_dict("index"),
         weighted=groups.loc["item_weighted"].to_dict("index"),
         worst=worst[list(_WORST)].rename(columns=_WORST),
