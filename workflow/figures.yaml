@@ -121,7 +121,7 @@ controls/exposure_kl:
     panels also show how far every rating-trained model ranks below most popular.
 comparison/top_n:
   plot: comparison.accuracy_against_gini
-  title: All methods on one held-out top-N task
+  title: Accuracy against fairness, on held-out top-N lists
   caption: >-
     Whole catalogues; up is more accurate and left is fairer. Top, the PCAs' ranks and EASE's
     ridges on the validation split; higher ranks lie further left. Bottom, each method's
