@@ -60,6 +60,18 @@ def test_a_lost_figure_is_put_back(checkout, published):
     assert contents(checkout / "figures") == published
 
 
+def test_a_write_that_fails_is_explained_and_damages_nothing(checkout, published):
+    def cap_files():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (30_000, 30_000))
+
+    plot = checkout / "results/figures/klmat/fig1_mae_small.png"
+    plot.unlink()
+    refused(checkout.reproduce(*TARGET, preexec_fn=cap_files), "disk has room", "same command")
+    assert not plot.exists()
+    assert not list(checkout.path.rglob("*.partial"))
+    assert contents(checkout / "figures") == published
+
+
 def test_other_settings_change_no_figure(checkout, published):
     succeeded(checkout.reproduce(*TARGET, "--config", "klmat={published: {seeds: 3}}"))
     assert not contents(checkout / "results/figures").items() <= published.items()
@@ -69,19 +81,6 @@ def test_other_settings_change_no_figure(checkout, published):
 def test_missing_data_says_what_to_do(checkout, published, tmp_path):
     run = checkout.reproduce("klmat", "--data-dir", tmp_path)
     refused(run, "holds neither", "files.grouplens.org", "--data-dir", "--demo")
-    assert contents(checkout / "figures") == published
-
-
-def test_a_write_that_fails_is_explained_and_damages_nothing(checkout, published):
-    def cap_files():
-        resource.setrlimit(resource.RLIMIT_FSIZE, (30_000, 30_000))
-
-    succeeded(checkout.reproduce(*TARGET))
-    plot = checkout / "results/figures/klmat/fig1_mae_small.png"
-    plot.unlink()
-    refused(checkout.reproduce(*TARGET, preexec_fn=cap_files), "disk has room", "same command")
-    assert not plot.exists()
-    assert not list(checkout.path.rglob("*.partial"))
     assert contents(checkout / "figures") == published
 
 
