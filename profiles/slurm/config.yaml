@@ -9,33 +9,33 @@ latency-wait: 60
 slurm-init-seconds-before-status-checks: 5
 
 # Beside each value, the largest job measured on the real data with the papers' settings. Each gets
-# 300 MB for Snakemake itself, and then about 1.5 times the memory and 5 times the time.
+# 300 MB and 2 minutes to start, and then about 1.5 times the memory and 5 times the time.
 # Times are in minutes. A data set of your own is sized by its input.
 default-resources:
   mem_mb: 700 # 230 MB
-  runtime: 1 # 4 s
+  runtime: 3 # 4 s
 set-resources:
-  bernoulli: {runtime: 2} # 14 s
-  theorems: {runtime: 2} # 10 s
-  robustness: {runtime: 3} # 14 s
-  published: {mem_mb: 800, runtime: 2} # 300 MB, 6 s
-  rounds: {mem_mb: 800, runtime: 2} # 300 MB, 12 s
-  controlled: {mem_mb: 900, runtime: 3} # 370 MB, 17 s
-  rivals: {mem_mb: 900, runtime: 4} # 340 MB, 36 s
-  pca_controls: {runtime: 5} # 48 s
-  sensitivity: {mem_mb: 800, runtime: 5} # 300 MB, 55 s
+  bernoulli: {runtime: 4} # 14 s
+  theorems: {runtime: 4} # 10 s
+  robustness: {runtime: 5} # 14 s
+  published: {mem_mb: 800, runtime: 4} # 300 MB, 6 s
+  rounds: {mem_mb: 800, runtime: 4} # 300 MB, 12 s
+  controlled: {mem_mb: 900, runtime: 5} # 370 MB, 17 s
+  rivals: {mem_mb: 900, runtime: 6} # 340 MB, 36 s
+  pca_controls: {runtime: 7} # 48 s
+  sensitivity: {mem_mb: 800, runtime: 7} # 300 MB, 55 s
   solve_sdp: {mem_mb: 1000, runtime: 10} # 430 MB, 19 s; SCS's time varies widely with the rank
   check_sdp: {mem_mb: 1000, runtime: 10}
   compete: # 800 MB, 35 s
     mem_mb: 1500 + 20 * input.size_mb
-    runtime: 4 + input.size_mb // 2
-  read_own: {mem_mb: 3000, runtime: 5} # 1,700 MB, 40 s for 20 million rows
+    runtime: 6 + input.size_mb // 2
+  read_own: {mem_mb: 3000, runtime: 7} # 1,700 MB, 40 s for 20 million rows
   audit_items:
     mem_mb: 1500 + 20 * input.size_mb
-    runtime: 4 + input.size_mb // 4
+    runtime: 6 + input.size_mb // 4
   audit_report:
     mem_mb: 800 + 4 * input.size_mb
-    runtime: 2
+    runtime: 4
 
 # Jobs of a second or two travel together.
 groups:
