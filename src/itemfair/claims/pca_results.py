@@ -72,7 +72,7 @@ def every_rank(auc: Table, held_out: Table) -> Finding:
 
 @CLAIMS.add(
     "4.3.2",
-    "The improvement is most noticeable on LastFM.",
+    "The improvement over vanilla PCA is most noticeable on LastFM.",
     stated="LastFM above MovieLens",
     rule="The lead over vanilla PCA, averaged over ranks, is larger on LastFM.",
     evidence=[_FIG3, _SIGNS, _FIG5],
@@ -95,7 +95,7 @@ def larger_on_lastfm(auc: Table, signs: Table, missing: Table) -> Finding:
 
 @CLAIMS.add(
     "4.3.2",
-    "On LastFM it also beats column-normalized PCA.",
+    "On LastFM, Item-Weighted PCA also beats column-normalized PCA.",
     stated="especially at ranks 50 to 250",
     rule=f"Take those ranks. {_THROUGHOUT}",
     evidence=[_FIG3, _SHUFFLED, _HELD_OUT, _FIG5],
@@ -122,7 +122,7 @@ def _comparable(lead: pd.Series) -> Finding:
 
 @CLAIMS.add(
     "4.3.2",
-    "On MovieLens it performs comparably with column-normalized PCA.",
+    "On MovieLens, Item-Weighted PCA performs comparably with column-normalized PCA.",
     stated="comparable",
     rule=f"The two are within {_COMPARABLE} (1) at every rank and (2) on average.",
     evidence=[_FIG3],
@@ -246,7 +246,7 @@ def popular_served_worst(table: Table) -> Finding:
 
 @CLAIMS.add(
     "4.3.4",
-    "At the rank chosen for Figure 5, it beats both baselines on the full data.",
+    "At the rank chosen for Figure 5, Item-Weighted PCA beats both baselines on the full data.",
     stated="at rank 106",
     rule="On each data set, it leads both baselines at that rank.",
     evidence=[_FIG3, _FIG5],
@@ -272,7 +272,7 @@ def _robust(lead: pd.Series, claimed: pd.Series, axis: str, shuffled: Table, ran
 
 @CLAIMS.add(
     "4.3.4",
-    "On LastFM it beats both baselines when entries are missing.",
+    "On LastFM, Item-Weighted PCA beats both baselines when entries are missing.",
     stated="for alpha below 0.6",
     rule=f"Take those alphas. {_THROUGHOUT}",
     evidence=[_FIG5, _SHUFFLED],
@@ -284,7 +284,7 @@ def robust_on_lastfm(table: Table, shuffled: Table) -> Finding:
 
 @CLAIMS.add(
     "4.3",
-    "It is more robust to missing entries than vanilla PCA.",
+    "Item-Weighted PCA is more robust to missing entries than vanilla PCA.",
     stated="more robust",
     rule="On each data set, its lead over vanilla PCA, averaged over alpha, is above 0.",
     evidence=[_FIG5],
@@ -299,7 +299,7 @@ def more_robust_than_vanilla(table: Table) -> Finding:
 
 @CLAIMS.add(
     "4.3.4",
-    "On MovieLens it is less robust than column-normalized PCA, though all three are similar.",
+    "On MovieLens, Item-Weighted PCA is less robust than column-normalized, but all are similar.",
     stated="behind, but similar at every alpha",
     rule="(1) It trails column-normalized PCA on average. (2) At every alpha it is within "
     f"{_COMPARABLE} of each baseline.",
@@ -316,7 +316,7 @@ def similar_on_movielens(table: Table) -> Finding:
 
 @CLAIMS.add(
     "B.2",
-    "On LastFM, averaged over alpha, it beats both baselines at higher ranks.",
+    "On LastFM, averaged over alpha, Item-Weighted PCA beats both baselines at higher ranks.",
     stated="for ranks over 50",
     rule=f"Take those ranks. {_THROUGHOUT}",
     evidence=[_FIG7, _SHUFFLED, _FIG5],
@@ -328,7 +328,7 @@ def robust_at_all_ranks(table: Table, shuffled: Table, missing: Table) -> Findin
 
 @CLAIMS.add(
     "B.2",
-    "On MovieLens, averaged over alpha, it performs comparably with the baselines.",
+    "On MovieLens, averaged over alpha, Item-Weighted PCA performs comparably with the baselines.",
     stated="at all ranks",
     rule=f"It is within {_COMPARABLE} of the better baseline (1) at every rank and (2) on average.",
     evidence=[_FIG7],

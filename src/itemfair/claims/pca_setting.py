@@ -81,7 +81,7 @@ def sharp_drops(errors: Table) -> Finding:
 
 @CLAIMS.add(
     "2.1.1",
-    "Jessica Simpson needs a high rank before her error falls below 80%.",
+    "Under vanilla PCA, the artist Jessica Simpson needs a high rank for an error below 80%.",
     stated="over 200",
     rule="The first rank with an error below (1) 0.8, and below (2) 0.5, is over 200.",
     evidence=["pca/fig1a_item_error"],
