@@ -65,3 +65,8 @@ def test_round_off_is_no_signal():
 def test_bad_arguments(components, ranks, message):
     with pytest.raises(ItemfairError, match=message):
         item_auc(np.eye(3), components, ranks)
+
+
+def test_none_is_not_taken_for_zero():
+    with pytest.raises(ItemfairError, match="Write 0 for a missing value"):
+        item_auc([[1, None], [0, 1]], np.eye(2))
