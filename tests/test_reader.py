@@ -54,6 +54,10 @@ FORMS = {
     "quoted": '"' + PLAIN.strip().replace(",", '","').replace("\n", '"\n"') + '"',
     "quoted tabs": '"user"\t"item"\t"rating"\n"1"\t"10"\t4.5\n"1"\t"20"\t3\n"2"\t"10"\t1\n',
     "trailing delimiter": PLAIN.replace("\n", ",\n"),
+    "trailing delimiter, but for the header": "user,item,rating\n" + BODY.replace("\n", ",\n"),
+    "an empty last field": "user,item,rating,note\n1,10,4.5,\n1,20,3,fine\n2,10,1,\n",
+    "tabs for padding": "user,item,rating\n1,10,\t4.5\n1\t,20,3\n2,\t10,1\n",
+    "aligned quotes": 'user,item,rating\n"1", "10", 4.5\n"1",   "20", 3\n"2",  "10",  "1"\n',
     "other order": ",ts,rating,item,user\n0,9,4.5,10,1\n1,9,3,20,1\n2,9,1,10,2\n",
     "gzip": gzip.compress(PLAIN.encode(), mtime=0),
 }
@@ -84,6 +88,12 @@ def test_bare_quotation_marks_between_tabs_swallow_no_lines(read):
     data = read('user\titem\na\t"open\nb\tclose"\n')
     assert data.items.tolist() == ['"open', 'close"']
     assert read('user\titem\na\t"Odd" Name\n').items.tolist() == ['"Odd" Name']
+
+
+def test_line_breaks_in_a_quoted_field_of_a_large_file(read):
+    review = "Nice. " * 50 + "\nRed, green, blue\nBye"
+    data = read("user,item,review\n" + f'a,x,"{review}"\n' * 50_000)
+    assert (cells(data), data.notes["rows"]) == ({("a", "x"): 1}, 50_000)
 
 
 def test_a_repeated_pair_keeps_its_largest_value(read):

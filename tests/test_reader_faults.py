@@ -121,6 +121,13 @@ def test_limits_hold_for_unpacked_text(refusal, monkeypatch):
             assert words in refusal(packed)
 
 
+@pytest.mark.parametrize("row", ['"a,b,1', 'a,"b,1', 'a,b,"1'])
+@pytest.mark.parametrize("rows_below", [0, 2, 100_000])
+def test_an_open_quotation_mark_drops_no_rows(refusal, row, rows_below):
+    below = f"{'1' * 90},2,3\n" * rows_below
+    assert "Line 4 has a quotation mark" in refusal(f"{PLAIN}{row}\n{below}")
+
+
 def test_an_endless_line(refusal):
     assert "Line 4 is over" in refusal(PLAIN + "x" * 3 * text.MAX_LINE)
 
@@ -143,4 +150,18 @@ def test_what_could_be_misread_is_refused(refusal, content, phrase):
 def test_a_first_row_unlike_the_rest_draws_a_warning(tmp_path, content):
     (tmp_path / "log").write_text(content)
     with pytest.warns(UserWarning, match="The first row"):
+        read_interactions(tmp_path / "log")
+
+
+@pytest.mark.parametrize(
+    ("content", "phrase"),
+    [
+        ("user,item,rating,note\na,x,4,\n\nb,y,3,5,\n", "Line 4 has more fields"),
+        ("user,item,rating,note\nb,y,3,5,\na,x,4,fine\n", "Line 2 has more fields"),
+        ("0,5,0,0,3,1\n4,0,0,2,0,0\n0,1,1,0,0,5\n", "look like a users × items table"),
+    ],
+)
+def test_what_may_have_been_misread_draws_a_warning(tmp_path, content, phrase):
+    (tmp_path / "log").write_text(content)
+    with pytest.warns(UserWarning, match=phrase):
         read_interactions(tmp_path / "log")

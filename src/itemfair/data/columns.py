@@ -28,6 +28,7 @@ TIME = re.compile(
 _BOOKKEEPING = re.compile(r"|unnamed\d+|(row)?(id|index|number)|row|indexlevel\d+")
 _OTHER_ID = re.compile(r".*([\W_](id|Id|ID)|[a-z](Id|ID))(:token)?")
 _USUAL = (USER, ITEM, USER_NAME, ITEM_NAME, VALUE, TIME, re.compile("id|name"))
+_FEW_COLUMNS = 5  # a user, an item, a value, a time and one more
 
 NUMBER = re.compile(r"[-+−]?[.,]?\d[\d.,'’\s]*(e[-+]?\d+)?|true|false", re.IGNORECASE)
 _YES_OR_NO = re.compile("y|n|yes|no", re.IGNORECASE)
@@ -204,6 +205,12 @@ def _by_position(
     doubts = []
     if "user" not in chosen and len(sample) > 3 and _counts_rows(sample[0]):
         doubts.append("Column 1 may be a row number. If so, give --user, --item and --value.")
+    if not chosen and len(free) > _FEW_COLUMNS and all(_mostly(NUMBER, sample[i]) for i in free):
+        doubts.append(
+            f"The {len(free):,} columns of numbers look like a users × items table, but each row "
+            "was read as one interaction. If that is right, say so with --user 1 --item 2; if not, "
+            "write one row for each interaction."
+        )
     for role in ("user", "item"):
         if role not in chosen:
             if not free:

@@ -135,7 +135,9 @@ def _read_ids(table: Table, column: int, role: str) -> tuple[pd.Index, int]:
 
 def _refuse_second_header(table: Table, header: list[str], user: int, item: int) -> None:
     """Stop at the header of a second file that was joined to the first."""
-    same = " AND ".join(f"lower(trim(c{column}, ' \ufeff')) = lower(?)" for column in (user, item))
+    same = " AND ".join(
+        f"lower(unpadded(trim(c{column}, '\ufeff'))) = lower(?)" for column in (user, item)
+    )
     if found := table.first(user, same, header[user], header[item]):
         raise ItemfairError(f"{found[0]} repeats the header. Remove it.")
 
@@ -144,11 +146,11 @@ def _read_names(table: Table, item: int, name: int) -> dict[str, set[str]]:
     """Return the first and the last name of each item in sorted order, as a set."""
     rows = table.db.execute(
         f"SELECT id, min(name), max(name) FROM (SELECT {_unpadded(table, f'c{item}')} AS id, "
-        f"trim(c{name}) AS name FROM source) WHERE name <> '' GROUP BY id"
+        f"unpadded(c{name}) AS name FROM source) WHERE name <> '' GROUP BY id"
     ).fetchall()
     return {item: {first, last} for item, first, last in rows}
 
 
 def _unpadded(table: Table, cell: str) -> str:
     """Return SQL for an id. Spaces around it are layout in a text file, but data in Parquet."""
-    return f"trim({cell})" if table.notes["format"] == "text" else cell
+    return f"unpadded({cell})" if table.notes["format"] == "text" else cell

@@ -21,6 +21,15 @@ from itemfair.storage import PathLike
 
 _SAMPLE_ROWS = 1000
 _WORKING_MEMORY = 10**9  # DuckDB moves what is more to disk
+_MISPLACED_QUOTE = 'has a quotation mark out of place. Inside a quoted field, write it twice ("").'
+# DuckDB's trim() leaves tabs, and its reader misses a quotation mark after two or more spaces.
+_MACROS = r"""
+CREATE MACRO stripped(cell) AS regexp_replace(cell, '^[\t\pZ]+|[\t\pZ]+$', '', 'g');
+CREATE MACRO unpadded(cell) AS stripped(
+    CASE WHEN starts_with(cell, '  ') AND regexp_full_match(cell, ' +"([^"]|"")*" *')
+    THEN replace(trim(cell)[2:-2], '""', '"') ELSE cell END
+)
+"""
 
 
 @dataclass(frozen=True)
@@ -98,8 +107,8 @@ def open_table(
                 head = next(blocks, "")
                 layout = find_layout(head, delimiter, header, wanted)
                 text.require_room(columns=layout.width)
-                has_quotes = text.write_copy(chain([head], blocks), layout, copy)
-                table = _text_table(db, copy, layout, has_quotes)
+                marks = text.write_copy(chain([head], blocks), layout, copy)
+                table = _text_table(db, copy, layout, marks)
                 table.notes.update(gzip=packed, encoding=encoding or "utf-8")
             if not table.rows:
                 raise ItemfairError("The file is empty but for its header.")
@@ -121,7 +130,7 @@ def _connect(scratch: str) -> duckdb.DuckDBPyConnection:
             "threads": 2,
         }
     )
-    return db.execute("SET enable_progress_bar = false")
+    return db.execute(f"SET enable_progress_bar = false; {_MACROS}")
 
 
 def _parquet_table(db: duckdb.DuckDBPyConnection, link: Path) -> Table:
@@ -133,7 +142,7 @@ def _parquet_table(db: duckdb.DuckDBPyConnection, link: Path) -> Table:
 
 
 def _text_table(
-    db: duckdb.DuckDBPyConnection, copy: Path, layout: Layout, has_quotes: bool
+    db: duckdb.DuckDBPyConnection, copy: Path, layout: Layout, marks: text.Marks
 ) -> Table:
     def parse(quote: str) -> int:
         file = db.read_csv(
@@ -144,13 +153,14 @@ def _text_table(
             delimiter=layout.delimiter,
             quotechar=quote,
             escapechar=quote,
+            parallel=not (quote and marks.quotes),  # a thread may start inside a quoted field
             columns={f"c{i}": "VARCHAR" for i in range(layout.width)},
         )
         return _show(file)
 
     # Some programs quote fields between tabs. Others, as for HetRec, write quotation marks bare.
     # The reading with more rows is right, since a bare mark taken for a quote swallows lines.
-    quotes = ['"', ""] if has_quotes and layout.delimiter in ("\t", "::") else ['"']
+    quotes = ['"', ""] if marks.quotes and layout.delimiter in ("\t", "::") else ['"']
     counts, faults = {}, []
     for quote in quotes:
         try:
@@ -173,8 +183,20 @@ def _text_table(
         "bare_quotes": not quote,
         "title_lines": layout.titles,
     }
+    doubts = layout.doubts
+    if marks.open_ends or (quote and marks.quotes):
+        # DuckDB is silent about a quotation mark that is open at the end, where it drops the rest
+        # of the file, and about fields too many that are empty.
+        rows, longest = text.survey(copy, layout, quote)
+        if counts[quote] < rows:
+            raise ItemfairError(f"Line {line_of(rows)} {_MISPLACED_QUOTE}")
+        if longest:
+            doubts += (
+                f"Line {line_of(longest)} has more fields than others. The empty ones at its end "
+                f"were ignored; if a field holds {layout.delimiter!r}, put it in quotation marks.",
+            )
     return Table(
-        db, layout.header, counts[quote], lambda row: f"Line {line_of(row)}", notes, layout.doubts
+        db, layout.header, counts[quote], lambda row: f"Line {line_of(row)}", notes, doubts
     )
 
 
@@ -192,5 +214,5 @@ def _explain(message: str, layout: Layout) -> str:
             "Put a field that holds this mark in quotation marks, or give another --delimiter."
         )
     if "unterminated quote" in message:
-        return 'has a quotation mark out of place. Inside a quoted field, write it twice ("").'
+        return _MISPLACED_QUOTE
     return "is too long, or has a quotation mark that is never closed."

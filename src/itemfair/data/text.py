@@ -4,11 +4,13 @@ In the copy the text is UTF-8, lines end in LF and blank rows are empty lines. D
 about all three, and it numbers rows where a user needs lines.
 """
 
+import csv
 import gzip
 import re
 import zlib
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 from itemfair import limits
 from itemfair.data.layout import Layout, split
@@ -63,16 +65,38 @@ def read_blocks(path: Path, encoding: str, *, packed: bool) -> Iterator[str]:
         raise ItemfairError(f"The gzip file is damaged or cut short ({error}).") from None
 
 
-def write_copy(blocks: Iterable[str], layout: Layout, copy: Path) -> bool:
-    """Write the rows of data, line for line, and tell whether they hold a quotation mark."""
+class Marks(NamedTuple):
+    """Whether the rows hold a quotation mark, and whether any ends in a delimiter."""
+
+    quotes: bool
+    open_ends: bool
+
+
+def write_copy(blocks: Iterable[str], layout: Layout, copy: Path) -> Marks:
+    """Write the rows of data, line for line."""
     blank = re.compile(rf'\n(?:[ \t\xa0]|""|{re.escape(layout.delimiter)})++(?=\n)')
-    skip, has_quotes = layout.skip, False
+    skip, quotes, open_ends = layout.skip, False, False
     with copy.open("w", encoding="utf-8", newline="") as file:
         for block in blocks:
             rows = blank.sub("\n", "\n" + block.split("\n", skip)[-1])[1:]
             file.write(rows)
-            skip, has_quotes = 0, has_quotes or '"' in rows
-    return has_quotes
+            skip, quotes = 0, quotes or '"' in rows
+            open_ends = open_ends or f"{layout.delimiter}\n" in rows
+    return Marks(quotes, open_ends)
+
+
+def survey(copy: Path, layout: Layout, quote: str) -> tuple[int, int | None]:
+    """Count the rows without DuckDB, and find the first that has more fields than another."""
+    rows = 0
+    first_with: dict[int, int] = {}
+    with copy.open(encoding="utf-8") as file:
+        try:
+            for fields in filter(None, split(file, layout.delimiter, quote)):
+                rows += 1
+                first_with.setdefault(len(fields), rows)
+        except csv.Error:  # a field without end
+            rows += 1
+    return rows, first_with[max(first_with)] if len(first_with) > 1 else None
 
 
 def find_line(copy: Path, layout: Layout, quote: str, row: int, *, count_blank: bool) -> int:

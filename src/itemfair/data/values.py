@@ -15,7 +15,7 @@ def read_values(table: Table, column: int, decimal: str | None) -> tuple[str, li
     table.db.execute(
         f"CREATE TABLE readings AS SELECT text, {_number('.', ',')} AS point, "
         f"{_number(',', '.')} AS comma FROM ("
-        f"SELECT text, lower(replace(trim(text), '−', '-')) AS cell "
+        f"SELECT text, lower(replace(unpadded(text), '−', '-')) AS cell "
         f"FROM (SELECT DISTINCT c{column} AS text FROM source))"
     )
 
