@@ -1,3 +1,5 @@
+import warnings
+
 import numpy as np
 import pytest
 from helpers import for_seeds, projector, random_matrix
@@ -82,7 +84,8 @@ def test_an_eigenvalue_crossing_is_rotated_not_rounded():
     form = objective(X, "item_weighted", weights=[1, 3, 2 / 3, 2])
     with pytest.warns(UserWarning, match="tie"):
         fast = fit_bounded(form, 2, slack=1)
-    sdp = fit_sdp(form, 2, solver="clarabel", slack=1)
+    with warnings.catch_warnings(action="ignore"):  # whether it sees the tie is up to round-off
+        sdp = fit_sdp(form, 2, solver="clarabel", slack=1)
     assert sdp.certificate.rounding_distance[0] > 0.4
     for fit in fast, sdp:
         assert fit.certificate.objective[0] == pytest.approx(22.15625)
@@ -104,6 +107,39 @@ def test_a_status_short_of_optimal_is_an_error():
     form = objective(random_matrix(np.random.default_rng(0)), "item_weighted")
     with pytest.raises(ItemfairError, match="short of optimal"):
         fit_sdp(form, 4, options={"max_iters": 3})
+
+
+@pytest.mark.parametrize("scale", [1e-7, 1e-5, 1e6])
+@pytest.mark.parametrize("slack", [None, 0.02])
+def test_the_unit_of_the_values_does_not_matter(scale, slack):
+    X = random_matrix(np.random.default_rng(0))
+    exact = ItemWeightedPCA(2, slack=slack).fit(X * scale)
+    sdp = ItemWeightedPCA(2, slack=slack, solver="scs").fit(X * scale)
+    assert error(X, sdp.components_) == pytest.approx(error(X, exact.components_), rel=1e-4)
+    for key in {"objective", "dual_bound", "mu"} & exact.certificate_.keys():
+        assert sdp.certificate_[key] == pytest.approx(exact.certificate_[key], rel=1e-3, abs=0)
+
+
+def test_a_bound_that_a_loose_solve_breaks_draws_a_warning():
+    form = objective(random_matrix(np.random.default_rng(0)), "item_weighted")
+    with pytest.warns(UserWarning, match="above the limit"):
+        fit_sdp(form, 4, slack=0.01, options={"eps": 0.1})
+
+
+@pytest.mark.parametrize(
+    ("solver", "options"),
+    [
+        ("scs", {"max_iter": 10}),
+        ("scs", {"max_iters": 2e5}),
+        ("scs", {"max_iters": -1}),
+        ("clarabel", {"eps": 1e-7}),
+        ("clarabel", {"max_iter": -1}),
+    ],
+)
+def test_options_that_the_solver_does_not_take_are_named(solver, options):
+    form = objective(random_matrix(np.random.default_rng(0)), "item_weighted")
+    with pytest.raises(ItemfairError, match=r"does not take the options.*sdp\.options"):
+        fit_sdp(form, 4, solver=solver, options=options)
 
 
 def test_the_agreement_check_can_fail():

@@ -1,13 +1,14 @@
 """The paper's own route: one semidefinite program for each rank."""
 
 import time
+import warnings
 from typing import Any
 
 import cvxpy as cp
 import numpy as np
 
 from itemfair.arrays import Array
-from itemfair.errors import ItemfairError
+from itemfair.errors import ItemfairError, ItemfairWarning
 from itemfair.limits import require_memory
 from itemfair.models.bounded import ErrorBound, best_first, leading, maximise_within, trace
 from itemfair.models.fit import SDP_SOLVERS, Fit, certify, check_rank
@@ -15,6 +16,7 @@ from itemfair.models.objective import Objective
 
 TRACES = ("equal", "at_most")
 _FRACTIONAL = 5e-3  # an eigenvalue of P this far from both 0 and 1 is not solver noise
+_EXCESS = 1e-3  # nor is an error this far above its limit, as a share of it
 
 
 def fit_sdp(
@@ -43,18 +45,23 @@ def fit_sdp(
     size = cp.trace(P) == rank if trace_constraint == "equal" else cp.trace(P) <= rank
     constraints = [P >> 0, np.eye(len(C)) - P >> 0, size]
     if bound is not None:
-        constraints.append(cp.sum(cp.multiply(bound.gram, P)) >= bound.floor)
-    problem = cp.Problem(cp.Maximize(cp.sum(cp.multiply(C, P))), constraints)
+        error_unit = _unit(bound.gram)
+        explained = cp.sum(cp.multiply(bound.gram / error_unit, P))
+        constraints.append(explained >= bound.floor / error_unit)
+    unit = _unit(C)
+    problem = cp.Problem(cp.Maximize(cp.sum(cp.multiply(C / unit, P))), constraints)
     record = _solve(problem, solver, options or {})
+    record["relaxed_objective"] = unit * problem.value
 
     relaxed = np.asarray(P.value)
     components = best_first(C, _round(relaxed, C, bound, rank, trace_constraint))
     record["rounding_distance"] = np.linalg.norm(relaxed - components.T @ components)
     lagrangian, offset = C, 0.0
     if bound is not None:
-        mu = max(float(constraints[-1].dual_value), 0.0)
+        mu = max(float(constraints[-1].dual_value), 0.0) * unit / error_unit
         lagrangian, offset = C + mu * bound.gram, mu * bound.floor
         record |= bound.report(components, mu)
+        _warn_if_broken(record["error"], record["error_limit"], error_unit)
     values = np.linalg.eigvalsh(lagrangian)[::-1]
     best = values[:rank] if trace_constraint == "equal" else np.maximum(values[:rank], 0)
     record |= {"trace": trace_constraint, "kept": len(components)}
@@ -101,17 +108,24 @@ def _check_mosek() -> None:
         ) from None
 
 
+def _unit(matrix: Array) -> float:
+    """Return a matrix's scale. Solvers' tolerances are partly absolute, so it is divided out."""
+    return float(np.abs(matrix).max()) or 1.0
+
+
 def _solve(problem: cp.Problem, solver: str, options: dict[str, Any]) -> dict[str, Any]:
-    one_thread: dict[str, Any] = {
-        "scs": {},
-        "mosek": {"mosek_params": {"MSK_IPAR_NUM_THREADS": 1}},
-        "clarabel": {"max_threads": 1},
-    }
     start = time.perf_counter()
     try:
-        problem.solve(solver=solver.upper(), **{**one_thread[solver], **options})
+        problem.solve(solver=solver.upper(), **_on_one_thread(solver, options))
     except cp.SolverError as error:
         raise ItemfairError(f"{solver} failed ({error}). Use the eigendecomposition.") from error
+    except (TypeError, ValueError, OverflowError) as error:
+        if not options:
+            raise
+        raise ItemfairError(
+            f"{solver} does not take the options {options} ({error}). Correct sdp.options: each "
+            "solver has its own names, and counts are written as whole numbers."
+        ) from error
     if problem.status != cp.OPTIMAL:
         raise ItemfairError(
             f"{solver} stopped with the status {problem.status!r}, short of optimal. Allow it more "
@@ -123,8 +137,25 @@ def _solve(problem: cp.Problem, solver: str, options: dict[str, Any]) -> dict[st
         "status": problem.status,
         "iterations": problem.solver_stats.num_iters,
         "seconds": time.perf_counter() - start,
-        "relaxed_objective": problem.value,
     }
+
+
+def _on_one_thread(solver: str, options: dict[str, Any]) -> dict[str, Any]:
+    if solver == "mosek":
+        parameters = {"MSK_IPAR_NUM_THREADS": 1} | options.get("mosek_params", {})
+        return options | {"mosek_params": parameters}
+    return {"max_threads": 1} | options if solver == "clarabel" else options
+
+
+def _warn_if_broken(error: float, limit: float, unit: float) -> None:
+    """A solver meets a constraint only to its tolerance, which counts where the limit is small."""
+    if error > (1 + _EXCESS) * limit + 1e-9 * unit:
+        warnings.warn(
+            f"The SDP's result has the error {error:.6g}, above the limit of {limit:.6g}. Tighten "
+            "the solver's tolerance, or use the eigendecomposition, which meets the bound exactly.",
+            ItemfairWarning,
+            stacklevel=3,
+        )
 
 
 def _round(relaxed: Array, C: Array, bound: ErrorBound | None, rank: int, trace_is: str) -> Array:
