@@ -3,9 +3,12 @@
 import resource
 import subprocess
 import sys
+from types import SimpleNamespace
 
 import pytest
 from helpers import environment
+
+from itemfair import ItemfairError, limits
 
 SETUP = """
 import numpy as np, scipy.sparse as sp, itemfair
@@ -40,3 +43,24 @@ def test_refused(model, message):
     last = run.stderr.splitlines()[-1]
     assert "ItemfairError" in last
     assert message in last
+
+
+@pytest.mark.parametrize(
+    ("membership", "caps"),
+    [
+        ("0::/", {"memory.max": 10**10}),
+        ("0::/job/step", {"job/memory.max": 10**10, "job/step/memory.max": "max"}),
+        ("4:memory:/job\n1:cpu:/other\n0::/", {"memory/job/memory.limit_in_bytes": 10**10}),
+        ("4:memory:/as/the/host/names/it", {"memory/memory.limit_in_bytes": 10**10}),
+    ],
+)
+def test_the_cap_of_a_container_or_a_cluster_job_counts(tmp_path, monkeypatch, membership, caps):
+    for name, content in {"cgroup": membership, "other/memory.max": 1, **caps}.items():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text(f"{content}\n")
+    monkeypatch.setattr(limits, "_OWN_CGROUPS", tmp_path / "cgroup")
+    monkeypatch.setattr(limits, "_CGROUPS", tmp_path)
+    monkeypatch.setattr(limits.psutil, "virtual_memory", lambda: SimpleNamespace(available=10**12))
+    limits.require_memory(10**9, "Small work", "")
+    with pytest.raises(ItemfairError, match=r"Large work needs about 10\.0 GB"):
+        limits.require_memory(10**10, "Large work", "")

@@ -1,6 +1,8 @@
 """Limits on size, checked before the memory is taken."""
 
 import resource
+from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 import psutil
@@ -11,19 +13,29 @@ MAX_FILE_BYTES = 20 * 10**9
 MAX_INTERACTIONS = 500 * 10**6
 MAX_RANK = 10_000
 
-_CGROUP_LIMIT = Path("/sys/fs/cgroup/memory.max")
+_OWN_CGROUPS, _CGROUPS = Path("/proc/self/cgroup"), Path("/sys/fs/cgroup")
+_CAP_FILES = {"": "memory.max", "memory": "memory.limit_in_bytes"}  # cgroups v2 and v1
 
 
 def available_memory() -> int:
-    """Return the bytes still to be had under the machine's, `ulimit -v`'s and a container's cap."""
+    """Return the bytes still to be had under the machine's, `ulimit -v`'s and any cgroup's cap."""
     used = psutil.Process().memory_info()
-    room = [psutil.virtual_memory().available]
+    room = [psutil.virtual_memory().available, *(cap - used.rss for cap in _cgroup_caps())]
     address_space, _ = resource.getrlimit(resource.RLIMIT_AS)
     if address_space != resource.RLIM_INFINITY:
         room.append(address_space - used.vms)
-    if _CGROUP_LIMIT.is_file() and (cap := _CGROUP_LIMIT.read_text().strip()).isdigit():
-        room.append(int(cap) - used.rss)
     return max(0, min(room))
+
+
+def _cgroup_caps() -> Iterator[int]:
+    """Yield the caps on this process's cgroup and those above it: a container's, a Slurm job's."""
+    for line in _OWN_CGROUPS.read_text().splitlines() if _OWN_CGROUPS.exists() else ():
+        _, controller, place = line.split(":", 2)
+        if controller in _CAP_FILES:
+            own = Path(place.lstrip("/"))
+            for group in own, *own.parents:
+                with suppress(OSError, ValueError):  # not visible from here, or "max"
+                    yield int((_CGROUPS / controller / group / _CAP_FILES[controller]).read_text())
 
 
 def require_memory(needed: float, what: str, remedy: str) -> None:
