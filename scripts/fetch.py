@@ -1,8 +1,10 @@
-"""Download one archive."""
+"""Download one archive. The output is a copy, since Snakemake deletes it before any rerun."""
+
+import shutil
 
 from itemfair.data.fetch import download
 from itemfair.data.sources import SOURCES
 from itemfair.pipeline.job import current_job
 
 with current_job() as job:
-    download(SOURCES[job["dataset"]], job.outputs[0].parent).replace(job.outputs[0])
+    shutil.copyfile(download(SOURCES[job["dataset"]], job.outputs[0].parent), job.outputs[0])

@@ -1,14 +1,17 @@
 import hashlib
+import multiprocessing
 import socket
 import threading
 from dataclasses import replace
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
+from helpers import contents
 
 from itemfair import ItemfairError
 from itemfair.data.fetch import download
 from itemfair.data.sources import SOURCES
+from itemfair.pipeline.folder import remove_partial_files
 
 BODY = b"PK" + bytes(range(256)) * 40
 REPLIES = {
@@ -56,6 +59,37 @@ def test_downloads_once_with_progress(serve, tmp_path, capsys):
 
 def test_retries(serve, tmp_path):
     assert download(serve("unavailable", "cut off", "whole"), tmp_path).read_bytes() == BODY
+
+
+def test_a_damaged_copy_is_replaced_by_one_that_others_can_read(serve, tmp_path):
+    damaged = tmp_path / SOURCES["lastfm"].archive
+    damaged.write_bytes(BODY[:100])
+    usual_mode = damaged.stat().st_mode
+    download(serve("whole"), tmp_path)
+    assert list(tmp_path.iterdir()) == [damaged]
+    assert (damaged.read_bytes(), damaged.stat().st_mode) == (BODY, usual_mode)
+
+
+def test_what_a_killed_download_leaves_is_cleared(tmp_path, monkeypatch):
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        arguments = source_at(silent.getsockname()[1]), tmp_path
+        child = multiprocessing.get_context("spawn").Process(target=download, args=arguments)
+        child.start()
+        silent.settimeout(60)
+        with silent.accept()[0]:
+            child.kill()
+            child.join()
+    assert contents(tmp_path)
+    remove_partial_files([tmp_path])
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_bad_proxy_is_not_taken_for_a_bad_checksum(serve, tmp_path, monkeypatch):
+    monkeypatch.setenv("no_proxy", "")
+    monkeypatch.setenv("http_proxy", "http://")
+    with pytest.raises(ItemfairError, match=r"Could not download.*InvalidProxyURL"):
+        download(serve(), tmp_path, retries=0)
 
 
 @pytest.mark.parametrize("reply", list(REPLIES)[1:])
