@@ -43,7 +43,7 @@ def main() -> None:
         print(f"\nGenerated data\n{sizes.to_string(index=False, float_format='{:.3g}'.format)}")
         write_table(args.out / "growth.csv", sizes)
         with style.applied():
-            style.save(growth.plot(sizes), args.out / "growth.png")
+            style.save(growth.plot(sizes), args.out / "growth.png", "png")
 
 
 if __name__ == "__main__":

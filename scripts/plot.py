@@ -12,5 +12,5 @@ with current_job() as job, style.applied():
     figure = draw(*map(read_table, job.inputs))
     if job["synthetic"]:
         style.stamp_synthetic(figure)
-    for path in job.outputs:
-        style.save(figure, path)
+    for path, kind in zip(job.outputs, ("png", "pdf"), strict=True):
+        style.save(figure, path, kind)

@@ -4,6 +4,7 @@ The checkout here takes small synthetic archives for the real ones, so that it d
 """
 
 import os
+import re
 import resource
 import shutil
 import signal
@@ -14,6 +15,7 @@ from types import SimpleNamespace
 import pytest
 import yaml
 from helpers import ROOT, command, contents, environment, itemfair, refused, succeeded
+from matplotlib.image import imread
 
 from itemfair import ItemfairError
 from itemfair.data.records import read_records
@@ -24,6 +26,12 @@ from itemfair.pipeline.settings import digest, read_yaml
 from itemfair.seeds import stream
 
 TARGET = "klmat", "--data-dir", "data"
+UNSHARE = "unshare", "--map-root-user", "--mount"
+
+
+def can_mount():
+    trial = [*UNSHARE, "mount", "-t", "tmpfs", "tmpfs", ROOT / "tests"]
+    return shutil.which("unshare") and subprocess.run(trial, capture_output=True).returncode == 0
 
 
 @pytest.fixture(scope="module")
@@ -98,7 +106,7 @@ def test_a_second_run_is_refused_and_a_killed_one_resumes(checkout, published):
         time.sleep(0.05)
     os.killpg(first.pid, signal.SIGSTOP)
     try:
-        refused(checkout.reproduce(*TARGET), "Another run is at work")
+        refused(checkout.reproduce(*TARGET), "Another run is at work", f"process {first.pid}")
     finally:
         os.killpg(first.pid, signal.SIGKILL)
         first.wait()
@@ -120,6 +128,30 @@ def test_a_full_disk_is_refused_before_the_run(tmp_path, monkeypatch):
     monkeypatch.setattr(shutil, "disk_usage", lambda _: SimpleNamespace(free=10**6))
     with pytest.raises(ItemfairError, match=r"is full.*Free some space"):
         folder.lock(tmp_path)
+
+
+@pytest.mark.skipif(not can_mount(), reason="needs Linux's user namespaces, for a small disk")
+def test_a_disk_that_fills_up_during_the_run(tmp_path):
+    (disk := tmp_path / "disk").mkdir()
+    script = """
+        mount -t tmpfs -o size=110m tmpfs "$PWD" && cd "$PWD" || exit
+        "$@" >../full.log 2>&1 &
+        until [[ -e results/demo/logs/table ]] || ! kill -0 $!; do sleep 0.05; done
+        while kill -0 $!; do cat /dev/zero >>filler; sleep 0.05; done
+        wait $! && exit 1
+        rm filler
+        "$@" >../again.log 2>&1 && cp -r results/demo/figures ..
+    """
+    figure = "pca/fig6_singular_value.png"
+    run = command("reproduce", "--demo", f"results/demo/figures/{figure}")
+    subprocess.run(
+        [*UNSHARE, "bash", "-c", script, "-", *run], cwd=disk, env=environment(), check=True
+    )
+    full = (tmp_path / "full.log").read_text()
+    assert "Traceback" not in full
+    assert re.fullmatch("error: The disk of .* is full.*again.", full.splitlines()[-1])
+    assert "Rule: bernoulli" not in (tmp_path / "again.log").read_text()
+    assert imread(tmp_path / "figures" / figure).size
 
 
 def test_copies_are_replaced_together_or_not_at_all(tmp_path):

@@ -1,6 +1,8 @@
 # The checked config, and how a rule runs its script.
 
+import atexit
 import json
+import logging
 import sys
 import time
 from pathlib import Path
@@ -9,6 +11,7 @@ from itemfair.data.sources import SOURCES
 from itemfair.errors import ItemfairError
 from itemfair.pipeline import folder, settings
 from itemfair.pipeline.code import PACKAGE, code_digest, module_file
+from itemfair.pipeline.job import logged_errors
 
 ROOT = Path(workflow.basedir)
 STARTED = time.time()
@@ -58,7 +61,7 @@ shell.prefix(
 )
 os.environ.update(ITEMFAIR_PYTHON=sys.executable, ITEMFAIR_SCRIPTS=str(ROOT / "scripts"))
 RUN = (
-    "job {params.script} --settings {params.settings:q} --log {log:q} "
+    "job {params.script} --rule {rule} --settings {params.settings:q} --log {log:q} "
     "--inputs {input:q} --outputs {output:q}"
 )
 
@@ -77,20 +80,21 @@ wildcard_constraints:
     sample="full|drop[^/]+",
 
 
+def sum_up_failure():
+    """End a failed run with its causes. Unlike `onerror`, this runs if Snakemake itself fails."""
+    for line in logged_errors(Path(R, "logs"), STARTED):
+        print(line, file=sys.stderr)
+    checked(folder.check_writable, Path(R))
+
+
 onstart:
-    checked(folder.lock, Path(".snakemake"))
-    folder.remove_partial_files([Path(R), Path("figures")])
+    checked(folder.begin_run, [Path(R), Path("figures")])
+    logging.raiseExceptions = False  # on a full disk, each line of the log would add a traceback
+    atexit.register(sum_up_failure)
 
 
-onerror:
-    logs = (file for file in Path(R, "logs").rglob("*.log") if file.stat().st_mtime > STARTED)
-    lines = {line for file in logs for line in file.read_text("utf-8").splitlines()}
-    print(
-        "",
-        *sorted(line for line in lines if line.startswith("error: ")),
-        sep="\n",
-        file=sys.stderr,
-    )
+onsuccess:
+    atexit.unregister(sum_up_failure)
 
 
 def job(script, also=lambda wildcards: [], **values):

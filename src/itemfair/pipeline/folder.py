@@ -5,6 +5,7 @@ import filecmp
 import os
 import shutil
 import tempfile
+import time
 from collections.abc import Iterable, Mapping
 from contextlib import ExitStack
 from pathlib import Path
@@ -13,6 +14,7 @@ from itemfair.errors import ItemfairError
 from itemfair.storage import replacing
 
 _LEAST_FREE_BYTES = 100 * 10**6
+_STATE, _LOCK, _RUN = Path(".snakemake"), "itemfair.lock", "ITEMFAIR_RUN"
 
 
 def check_writable(folder: Path) -> None:
@@ -31,26 +33,45 @@ def check_writable(folder: Path) -> None:
         )
 
 
-def lock(folder: Path) -> int:
-    """Take a folder until this process ends, however it ends; return the lock's descriptor."""
+def lock(folder: Path) -> str:
+    """Take a folder until this process ends, however it ends. Return the name that it signs."""
     check_writable(folder)
-    descriptor = os.open(folder / "itemfair.lock", os.O_CREAT | os.O_RDWR, 0o666)
+    file = folder / _LOCK
+    descriptor = os.open(file, os.O_CREAT | os.O_RDWR, 0o666)
     try:
         fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
     except BlockingIOError:
         os.close(descriptor)
         raise ItemfairError(
-            f"Another run is at work in this folder (it holds {folder.absolute()}/itemfair.lock). "
+            f"Another run is at work in this folder: {file.read_text('utf-8')}. "
             "Wait for it to end, or stop it, then run the same command again."
         ) from None
-    return descriptor
+    holder = f"process {os.getpid()} on {os.uname().nodename}, since {time.ctime()}"
+    os.ftruncate(descriptor, 0)
+    os.write(descriptor, holder.encode())
+    os.fsync(descriptor)  # for jobs on other hosts
+    return holder
+
+
+def begin_run(written: Iterable[Path]) -> None:
+    """Take the working folder for this process and its jobs, and tidy the folders they write."""
+    os.environ[_RUN] = lock(_STATE)
+    remove_partial_files(written)
+
+
+def superseded() -> bool:
+    """Say whether this job has outlived its run, and a later run has taken the folder."""
+    return _RUN in os.environ and (_STATE / _LOCK).read_text("utf-8") != os.environ[_RUN]
 
 
 def remove_partial_files(folders: Iterable[Path]) -> None:
     """Clear away what a killed run was in the middle of writing."""
     for folder in folders:
-        for file in folder.rglob(".*.partial"):
-            file.unlink(missing_ok=True)
+        for path in list(folder.rglob(".*.partial")):
+            if path.is_dir():
+                shutil.rmtree(path, ignore_errors=True)
+            else:
+                path.unlink(missing_ok=True)
 
 
 def outdated(copies: Mapping[Path, Path]) -> dict[Path, Path]:

@@ -11,7 +11,6 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
 from itemfair.names import name_of
-from itemfair.storage import replacing
 
 GREY = "#777777"
 _METHODS = {
@@ -141,10 +140,8 @@ def stamp_synthetic(figure: Figure) -> None:
         axes.text(0.5, 0.5, "SYNTHETIC", transform=axes.transAxes, ha="center", va="center", **look)
 
 
-def save(figure: Figure, path: Path) -> None:
+def save(figure: Figure, path: Path, kind: str) -> None:
     """Write PNG or PDF, with no date or version in it."""
-    kind = path.suffix[1:]
     blank = ("Software",) if kind == "png" else ("CreationDate", "Creator", "Producer")
-    with replacing(path) as scratch:
-        figure.savefig(scratch, format=kind, metadata=dict.fromkeys(blank))
+    figure.savefig(path, format=kind, metadata=dict.fromkeys(blank))
     figure.set_layout_engine("none")  # another format reuses this layout
