@@ -42,16 +42,16 @@ def compare(expected: Path, actual: Path) -> list[str]:
     tables = read_yaml(ROOT / "workflow/tables.yaml")
     found = []
     for name, spec in tables.items():
-        files = expected / f"{name}.csv", actual / f"{name}.csv"
-        if missing := [str(file) for file in files if not file.is_file()]:
-            found.append(f"{name}: {missing[0]} is missing")
-        else:
-            pair = (read_table(file) for file in files)
-            found += [f"{name}: {d}" for d in differences(next(pair), next(pair), spec["within"])]
+        old, new = expected / f"{name}.csv", actual / f"{name}.csv"
+        problems = [f"{file} is missing" for file in (old, new) if not file.is_file()]
+        problems = problems or differences(read_table(old), read_table(new), spec["within"])
+        found += [f"{name}: {problem}" for problem in problems]
     return found
 
 
 if __name__ == "__main__":
-    problems = compare(*map(Path, sys.argv[1:3]))
+    if len(sys.argv) != 3:
+        sys.exit(__doc__)
+    problems = compare(Path(sys.argv[1]), Path(sys.argv[2]))
     print("\n".join(problems) or "Every table is within its tolerance.")
     sys.exit(bool(problems))
