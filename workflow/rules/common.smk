@@ -9,7 +9,7 @@ from pathlib import Path
 
 from itemfair.data.sources import SOURCES
 from itemfair.errors import ItemfairError
-from itemfair.pipeline import folder, settings
+from itemfair.pipeline import folder, preloader, settings
 from itemfair.pipeline.code import PACKAGE, code_digest, module_file
 from itemfair.pipeline.job import logged_errors
 
@@ -52,11 +52,11 @@ AUDITS = expand(
     "<results>/audit/{name}/{file}", name=config["datasets"], file=["report.html", "metrics.csv"]
 )
 
-# A job is one script on one thread: BLAS gives other bytes with other thread counts.
+# A job is one script on one thread.
 shell.prefix(
     "set -euo pipefail; job() {{ "
-    + "".join(f"{name}_NUM_THREADS=1 " for name in ("OMP", "OPENBLAS", "MKL", "NUMBA"))
-    + 'VECLIB_MAXIMUM_THREADS=1 "$ITEMFAIR_PYTHON" -P -m itemfair.pipeline.start '
+    + "".join(f"{name}={value} " for name, value in preloader.ONE_THREAD.items())
+    + 'ITEMFAIR_PARENT=$PPID "$ITEMFAIR_PYTHON" -P -m itemfair.pipeline.start '
     + '"$ITEMFAIR_SCRIPTS/$1.py" "${{@:2}}"; }}; '
 )
 os.environ.update(ITEMFAIR_PYTHON=sys.executable, ITEMFAIR_SCRIPTS=str(ROOT / "scripts"))
@@ -89,7 +89,9 @@ def sum_up_failure():
 
 onstart:
     checked(folder.begin_run, [Path(R), Path("figures")])
-    logging.raiseExceptions = False  # on a full disk, each line of the log would add a traceback
+    preloader.launch()
+    # On a full disk, each line of Snakemake's log would add a traceback.
+    logging.raiseExceptions = False
     atexit.register(sum_up_failure)
 
 
