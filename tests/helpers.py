@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import numpy as np
@@ -72,6 +73,13 @@ def refused(run, *phrases):
     assert "Traceback" not in run.stdout, run.stdout[-4000:]
     errors = [line for line in run.stdout.splitlines() if "error: " in line]
     assert any(all(phrase in line for phrase in phrases) for line in errors), run.stdout[-4000:]
+
+
+def wait_until(condition, seconds=120):
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
 
 
 def contents(folder, pattern="*"):

@@ -2,10 +2,21 @@ import base64
 import html
 import json
 import re
+import subprocess
 
 import pandas as pd
+import psutil
 import pytest
-from helpers import contents, itemfair, ratings, refused, succeeded
+from helpers import (
+    command,
+    contents,
+    environment,
+    itemfair,
+    ratings,
+    refused,
+    succeeded,
+    wait_until,
+)
 
 from itemfair import __version__
 from itemfair.pipeline.launch import AUDIT_FILES
@@ -86,6 +97,17 @@ def test_a_refusal_keeps_the_earlier_audit(audited, flags, phrase):
 def test_bad_files(tmp_path, text, phrase):
     (tmp_path / "a.csv").write_text(text)
     refused(itemfair("audit", tmp_path / "a.csv", "--out", tmp_path / "out"), phrase)
+
+
+def test_stopping_the_command_stops_its_workflow(audited, tmp_path):
+    audit = command("audit", audited[0], "--out", tmp_path)
+    with subprocess.Popen(audit, env=environment(), stderr=subprocess.PIPE, text=True) as run:
+        wait_until((tmp_path / "work/results/logs").exists)
+        (snakemake,) = psutil.Process(run.pid).children()
+        run.terminate()
+        assert "Interrupted" in run.communicate()[1]
+    assert not snakemake.is_running()
+    assert not (tmp_path / "work/results/audit/data/report.html").exists()
 
 
 def test_the_input_is_never_overwritten(tmp_path):

@@ -9,12 +9,11 @@ import resource
 import shutil
 import signal
 import subprocess
-import time
 from types import SimpleNamespace
 
 import pytest
 import yaml
-from helpers import ROOT, command, contents, environment, itemfair, refused, succeeded
+from helpers import ROOT, command, contents, environment, itemfair, refused, succeeded, wait_until
 from matplotlib.image import imread
 
 from itemfair import ItemfairError
@@ -101,9 +100,7 @@ def test_a_second_run_is_refused_and_a_killed_one_resumes(checkout, published):
         stderr=subprocess.DEVNULL,
         start_new_session=True,
     )
-    while not (checkout / "results/logs/controlled").exists():
-        assert first.poll() is None
-        time.sleep(0.05)
+    wait_until((checkout / "results/logs/controlled").exists)
     os.killpg(first.pid, signal.SIGSTOP)
     try:
         refused(checkout.reproduce(*TARGET), "Another run is at work", f"process {first.pid}")

@@ -4,11 +4,10 @@ import json
 import socket
 import subprocess
 import sys
-import time
 from pathlib import Path
 
 import pytest
-from helpers import contents, environment
+from helpers import contents, environment, wait_until
 
 from itemfair.pipeline import folder, start
 
@@ -50,13 +49,6 @@ def run():
             wait_until(lambda: probe.connect_ex(start.address(run.pid)) == 0)
         yield run
         run.kill()
-
-
-def wait_until(condition):
-    deadline = time.monotonic() + 60
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
 
 
 def start_job(end="well", **variables):

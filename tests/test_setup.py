@@ -5,10 +5,9 @@ import shutil
 import signal
 import subprocess
 import sys
-import time
 
 import pytest
-from helpers import ROOT, environment
+from helpers import ROOT, environment, wait_until
 
 STAND_IN = """#!/bin/sh
 case "$*" in *--requirement*)
@@ -24,6 +23,7 @@ def begin(tmp_path):
     for folder in "envs", "scripts":
         shutil.copytree(ROOT / folder, tmp_path / folder)
     shutil.copy(ROOT / "pyproject.toml", tmp_path)
+    (tmp_path / "calls").touch()
     (tmp_path / ".venv/bin").mkdir(parents=True)
     (tmp_path / ".venv/bin/python").write_text(STAND_IN)
     (tmp_path / ".venv/bin/python").chmod(0o755)
@@ -36,9 +36,7 @@ def begin(tmp_path):
             text=True,
             start_new_session=True,
         )
-        while not (tmp_path / "calls").exists():
-            assert run.poll() is None
-            time.sleep(0.01)
+        wait_until((tmp_path / "calls").read_text)
         return run
 
     yield begin
@@ -55,8 +53,6 @@ def test_a_second_install_waits_and_does_nothing(begin, tmp_path):
 
 def test_a_killed_install_is_done_afresh(begin, tmp_path):
     first = begin()
-    while not (tmp_path / "calls").read_text():
-        time.sleep(0.01)
     os.killpg(first.pid, signal.SIGKILL)
     first.wait()
     (tmp_path / "proceed").touch()

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import signal
 import subprocess
 import sys
 from collections.abc import Sequence
@@ -50,6 +51,11 @@ def audit(dataset: dict[str, Any], out: Path, arguments: Sequence[str]) -> None:
 def _run_quietly(command: Sequence[str], environment: dict[str, str]) -> None:
     """Show progress and the jobs' warnings; on failure, raise the first job's error."""
     lines = []
+
+    def stop(*_: object) -> NoReturn:
+        run.kill()
+        raise KeyboardInterrupt
+
     with (
         subprocess.Popen(
             command,
@@ -60,6 +66,7 @@ def _run_quietly(command: Sequence[str], environment: dict[str, str]) -> None:
         ) as run,
         tqdm(desc="audit", unit="step", leave=False) as bar,
     ):
+        signal.signal(signal.SIGTERM, stop)
         for line in run.stdout or ():
             lines.append(line)
             if steps := re.match(r"(\d+) of (\d+) steps", line):

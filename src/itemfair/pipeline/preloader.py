@@ -66,7 +66,6 @@ class _Server(socketserver.ForkingMixIn, socketserver.UnixStreamServer):
 
 
 def _serve(snakemake: int) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
     gc.disable()
     for name in _LIBRARIES:
         if os.getppid() != snakemake:
@@ -88,4 +87,5 @@ def _serve(snakemake: int) -> None:
 if __name__ == "__main__":
     for stale in Path().glob(address("*")):
         stale.unlink(missing_ok=True)
-    _serve(int(sys.argv[1]))
+    with suppress(KeyboardInterrupt):
+        _serve(int(sys.argv[1]))
