@@ -90,6 +90,16 @@ def test_bare_quotation_marks_between_tabs_swallow_no_lines(read):
     assert read('user\titem\na\t"Odd" Name\n').items.tolist() == ['"Odd" Name']
 
 
+@pytest.mark.parametrize("padding", [" ", "   ", "\t"])
+def test_padding_around_quoted_fields_changes_nothing(read, padding):
+    fields = '"a"', '"x,  ""y"",  z"', '"3"'
+    row = f"{padding},{padding}".join(fields)
+    assert cells(read(f"user,item,rating\n{padding}{row}\n")) == {("a", 'x,  "y",  z'): 3}
+    stamped = f'"1",{padding}"10",{padding}"978300760"\n'
+    with pytest.warns(ItemfairWarning, match="looks like a time"):
+        assert cells(read(stamped, delimiter=",")) == {("1", "10"): 1}
+
+
 def test_line_breaks_in_a_quoted_field_of_a_large_file(read):
     review = "Nice. " * 50 + "\nRed, green, blue\nBye"
     data = read("user,item,review\n" + f'a,x,"{review}"\n' * 50_000)

@@ -139,6 +139,7 @@ def test_an_endless_line(refusal):
         ("user item rating\n1 10 4,5\n2 11 3\n3 11 2,5\n", "--delimiter space"),
         ("user,item,candidate\na,b,0\nc,d,1\n", "'candidate' holds numbers"),
         ("user,item,liked\na,b,yes\nc,d,No\n", "'liked' holds yes and no"),
+        ('user\titem\n"a"\t"x"\n"b"\t"y', "Line 3 has a quotation mark"),
         ("user,item\na,b\nUser,Item\nc,d\n", "repeats the header"),
     ],
 )

@@ -16,7 +16,9 @@ def as_sparse(X: Any) -> Sparse:
     """Return a dense or sparse users × items matrix as finite float64 CSR in canonical form."""
     if np.ndim(X) != 2:
         raise ItemfairError(f"Expected a users × items matrix, but got shape {np.shape(X)}.")
-    matrix = sparse.csr_array(X if sparse.issparse(X) else np.asarray(X, float), dtype=np.float64)
+    if not sparse.issparse(X) and np.asarray(X).dtype == object:
+        X = np.asarray(X, np.float64)  # SciPy would take None for 0
+    matrix = sparse.csr_array(X, dtype=np.float64)
     if not matrix.has_canonical_format:
         matrix = matrix.copy()
         matrix.sum_duplicates()

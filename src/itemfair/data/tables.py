@@ -22,14 +22,8 @@ from itemfair.storage import PathLike
 _SAMPLE_ROWS = 1000
 _WORKING_MEMORY = 10**9  # DuckDB moves what is more to disk
 _MISPLACED_QUOTE = 'has a quotation mark out of place. Inside a quoted field, write it twice ("").'
-# DuckDB's trim() leaves tabs, and its reader misses a quotation mark after two or more spaces.
-_MACROS = r"""
-CREATE MACRO stripped(cell) AS regexp_replace(cell, '^[\t\pZ]+|[\t\pZ]+$', '', 'g');
-CREATE MACRO unpadded(cell) AS stripped(
-    CASE WHEN starts_with(cell, '  ') AND regexp_full_match(cell, ' +"([^"]|"")*" *')
-    THEN replace(trim(cell)[2:-2], '""', '"') ELSE cell END
-)
-"""
+# DuckDB's trim() leaves tabs.
+_UNPADDED = r"CREATE MACRO unpadded(cell) AS regexp_replace(cell, '^[\t\pZ]+|[\t\pZ]+$', '', 'g')"
 
 
 @dataclass(frozen=True)
@@ -130,7 +124,7 @@ def _connect(scratch: str) -> duckdb.DuckDBPyConnection:
             "threads": 2,
         }
     )
-    return db.execute(f"SET enable_progress_bar = false; {_MACROS}")
+    return db.execute(f"SET enable_progress_bar = false; {_UNPADDED}")
 
 
 def _parquet_table(db: duckdb.DuckDBPyConnection, link: Path) -> Table:
@@ -160,7 +154,8 @@ def _text_table(
 
     # Some programs quote fields between tabs. Others, as for HetRec, write quotation marks bare.
     # The reading with more rows is right, since a bare mark taken for a quote swallows lines.
-    quotes = ['"', ""] if marks.quotes and layout.delimiter in ("\t", "::") else ['"']
+    may_be_bare = marks.quotes and not marks.mostly_quoted and layout.delimiter in ("\t", "::")
+    quotes = ['"', ""] if may_be_bare else ['"']
     counts, faults = {}, []
     for quote in quotes:
         try:

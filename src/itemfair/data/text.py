@@ -1,7 +1,7 @@
 """A plain copy of a text file for DuckDB to read, and the way back to the file's own lines.
 
-In the copy the text is UTF-8, lines end in LF and blank rows are empty lines. DuckDB is strict
-about all three, and it numbers rows where a user needs lines.
+In the copy the text is UTF-8, lines end in LF, blank rows are empty lines and quoted fields have no
+padding. DuckDB is strict about all four, and it numbers rows where a user needs lines.
 """
 
 import csv
@@ -9,6 +9,7 @@ import gzip
 import re
 import zlib
 from collections.abc import Iterable, Iterator
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -66,23 +67,38 @@ def read_blocks(path: Path, encoding: str, *, packed: bool) -> Iterator[str]:
 
 
 class Marks(NamedTuple):
-    """Whether the rows hold a quotation mark, and whether any ends in a delimiter."""
+    """What the rows hold.
+
+    Attributes:
+        quotes: any quotation mark.
+        mostly_quoted: a field wholly in quotation marks, in most of the first rows.
+        open_ends: a delimiter at the end of any line.
+    """
 
     quotes: bool
+    mostly_quoted: bool
     open_ends: bool
 
 
 def write_copy(blocks: Iterable[str], layout: Layout, copy: Path) -> Marks:
     """Write the rows of data, line for line."""
-    blank = re.compile(rf'\n(?:[ \t\xa0]|""|{re.escape(layout.delimiter)})++(?=\n)')
+    mark = re.escape(layout.delimiter)
+    padding = {" ": "(?!)", "\t": " "}.get(layout.delimiter, "[ \t]")
+    blank = re.compile(rf'\n(?:[ \t\xa0]|""|{mark})++(?=\n)')
+    field = '"(?:[^"]|"")*+"'
+    quoted = re.compile(rf"(?m)(?:^|(?<={mark})){padding}*+({field}){padding}*(?={mark}|$)")
     skip, quotes, open_ends = layout.skip, False, False
     with copy.open("w", encoding="utf-8", newline="") as file:
         for block in blocks:
             rows = blank.sub("\n", "\n" + block.split("\n", skip)[-1])[1:]
+            if '"' in rows and re.search(f'{padding}"', rows):
+                rows = quoted.sub(r"\1", rows)
             file.write(rows)
             skip, quotes = 0, quotes or '"' in rows
             open_ends = open_ends or f"{layout.delimiter}\n" in rows
-    return Marks(quotes, open_ends)
+    with copy.open(encoding="utf-8") as file:
+        first = [bool(quoted.search(line)) for line in islice(file, 100) if line != "\n"]
+    return Marks(quotes, 2 * sum(first) > len(first), open_ends)
 
 
 def survey(copy: Path, layout: Layout, quote: str) -> tuple[int, int | None]:
