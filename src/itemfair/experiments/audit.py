@@ -12,11 +12,11 @@ from itemfair.data.split import split_users
 from itemfair.errors import ItemfairError
 from itemfair.metrics.auc import item_auc
 from itemfair.metrics.reconstruction import diagonals, item_errors
-from itemfair.models.objective import METHODS, objective
+from itemfair.models.objective import objective
 from itemfair.models.pca import fit_pca
 
 _COMPARED = ("vanilla", "item_weighted")
-_CANDIDATES = (*METHODS, "vanilla_mf", "klmat", "exposure_kl")
+_NEVER_ADVISED = ("most_popular", "random", "ease")  # baselines, with no estimator to fit
 _ENOUGH_FANS = 5
 
 
@@ -116,7 +116,7 @@ class Advice:
 
 
 def advise(metrics: pd.DataFrame) -> Advice:
-    tried = metrics[(metrics.role == "tried") & metrics.method.isin(_CANDIDATES)]
+    tried = metrics[(metrics.role == "tried") & ~metrics.method.isin(_NEVER_ADVISED)]
     leader = tried.method[tried.ndcg.idxmax()]
     row = metrics[(metrics.role == "chosen") & (metrics.method == leader)].iloc[0]
     return Advice(row, bool(row.over_most_popular_low > 0))
