@@ -11,6 +11,7 @@ from helpers import (
     command,
     contents,
     environment,
+    is_alive,
     itemfair,
     ratings,
     refused,
@@ -102,12 +103,12 @@ def test_bad_files(tmp_path, text, phrase):
 def test_stopping_the_command_stops_its_workflow(audited, tmp_path):
     audit = command("audit", audited[0], "--out", tmp_path)
     with subprocess.Popen(audit, env=environment(), stderr=subprocess.PIPE, text=True) as run:
-        wait_until((tmp_path / "work/results/logs").exists)
-        (snakemake,) = psutil.Process(run.pid).children()
+        wait_until(lambda: len(psutil.Process(run.pid).children(recursive=True)) > 2)
+        started = psutil.Process(run.pid).children(recursive=True)
         run.terminate()
         assert "Interrupted" in run.communicate()[1]
-    assert not snakemake.is_running()
-    assert not (tmp_path / "work/results/audit/data/report.html").exists()
+    wait_until(lambda: not any(map(is_alive, started)))
+    assert not (tmp_path / "work/results/audit/data/data.npz").exists()
 
 
 def test_the_input_is_never_overwritten(tmp_path):

@@ -86,7 +86,8 @@ def test_what_a_killed_download_leaves_is_cleared(tmp_path, monkeypatch):
 
 
 def test_a_bad_proxy_is_not_taken_for_a_bad_checksum(serve, tmp_path, monkeypatch):
-    monkeypatch.setenv("no_proxy", "")
+    for name in "no_proxy", "NO_PROXY":
+        monkeypatch.delenv(name, raising=False)
     monkeypatch.setenv("http_proxy", "http://")
     with pytest.raises(ItemfairError, match=r"Could not download.*InvalidProxyURL"):
         download(serve(), tmp_path, retries=0)

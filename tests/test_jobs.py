@@ -6,8 +6,9 @@ import subprocess
 import sys
 from pathlib import Path
 
+import psutil
 import pytest
-from helpers import contents, environment, wait_until
+from helpers import contents, environment, is_alive, wait_until
 
 from itemfair.pipeline import folder, start
 
@@ -16,6 +17,7 @@ import os, signal, sys, tempfile
 preloaded = "pandas" in sys.modules
 from itemfair.errors import ItemfairError
 from itemfair.pipeline.job import current_job
+from itemfair.storage import write_text
 
 with current_job() as job:
     job.outputs[0].write_text(f"{preloaded} {tempfile.gettempdir()}")
@@ -26,7 +28,7 @@ with current_job() as job:
     if job["end"] == "killed":
         os.kill(os.getpid(), signal.SIGKILL)
     if job["end"] == "never":
-        open("waiting", "w").close()
+        write_text("waiting", str(os.getpid()))
         signal.pause()
     job.outputs[1].write_text("")
 """
@@ -96,8 +98,12 @@ def test_a_preloader_serves_its_own_run_for_as_long_as_that_lives(run, tmp_path)
     assert [run_job(end, **own)[0] for end in ("refuse", "crash")] == [1, 1]
     assert "A job was killed" in run_job("killed", **own)[1]
 
-    endless = start_job("never", **own)
-    wait_until(Path("waiting").exists)
-    run.kill()
-    assert endless.wait(60) == 1
+    for stopped in "the job", "the run":
+        endless = start_job("never", **own)
+        wait_until(Path("waiting").exists)
+        fork = psutil.Process(int(Path("waiting").read_text()))
+        Path("waiting").unlink()
+        (endless if stopped == "the job" else run).kill()
+        assert endless.wait(60) != 0
+        wait_until(lambda fork=fork: not is_alive(fork))
     wait_until(lambda: not address.exists())

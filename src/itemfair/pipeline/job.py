@@ -39,8 +39,8 @@ class Job:
 def current_job(*, quiet: bool = False) -> Iterator[Job]:
     """Run a script's body. The log ends with a record of the job's files, time and memory.
 
-    The body writes to scratch paths, which become the outputs when it ends. A job that has outlived
-    a killed run changes nothing once a later run has begun, whose settings may be others.
+    The body writes to scratch paths, which become the outputs when it ends. They are dropped if the
+    job has outlived a killed run and a later one has begun, whose settings may be others.
     Warnings go to the log, and unless `quiet` to the terminal too.
     """
     gc.freeze()

@@ -7,9 +7,11 @@ import signal
 import subprocess
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, NoReturn
 
+import psutil
 from tqdm import tqdm
 
 from itemfair.errors import ItemfairError
@@ -53,7 +55,9 @@ def _run_quietly(command: Sequence[str], environment: dict[str, str]) -> None:
     lines = []
 
     def stop(*_: object) -> NoReturn:
-        run.kill()
+        for process in psutil.Process().children(recursive=True):
+            with suppress(psutil.NoSuchProcess):
+                process.kill()
         raise KeyboardInterrupt
 
     with (

@@ -12,6 +12,7 @@ import socketserver
 import subprocess
 import sys
 import tempfile
+import threading
 import traceback
 from contextlib import suppress
 from importlib import import_module
@@ -48,6 +49,7 @@ class _Job(socketserver.StreamRequestHandler):
         arguments, environment = json.loads(request)
         os.environ.update(environment)
         tempfile.tempdir = None  # Snakemake gives each job its TMPDIR
+        threading.Thread(target=self._end_with_caller, daemon=True).start()
         try:
             status = run_script(arguments)
         except Exception:
@@ -55,6 +57,11 @@ class _Job(socketserver.StreamRequestHandler):
             status = 1
         with suppress(BrokenPipeError):  # nobody is waiting any more
             self.wfile.write(bytes([status]))
+
+    def _end_with_caller(self) -> None:
+        with suppress(OSError):
+            self.connection.recv(1)
+        os._exit(1)
 
 
 class _Server(socketserver.ForkingMixIn, socketserver.UnixStreamServer):
