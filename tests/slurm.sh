@@ -1,11 +1,11 @@
 #!/usr/bin/env bash
-# Run the demo on a private single-node Slurm on loopback, and compare it with a local run.
+# Run the demo and an audit on a private single-node Slurm on loopback; compare with local runs.
 # Not part of scripts/test. Needs root, and Debian's slurm-wlm and munge.
 set -euo pipefail
 root=$(cd "$(dirname "$0")/.." && pwd)
 dir=$(mktemp -d)
 chmod 755 "$dir"
-mkdir "$dir"/{bin,state,spool,cluster,local}
+mkdir "$dir"/{bin,state,spool,site,cluster,local}
 export SLURM_CONF=$dir/slurm.conf
 
 # Snakemake's plugin clears SLURM_* variables, so each client is told of this cluster by a wrapper.
@@ -58,10 +58,23 @@ slurmctld -D 2>"$dir/slurmctld.log" >&2 &
 slurmd -D -N localhost 2>"$dir/slurmd.log" >&2 &
 timeout 60 bash -c 'until sinfo --noheader --format %t 2>/dev/null | grep -qx idle; do sleep 1; done'
 
-"$root/scripts/reproduce" --demo --directory "$dir/cluster" --workflow-profile slurm \
-    --slurm-no-account --slurm-status-command squeue
-submitted=$(squeue --noheader --states COMPLETED | wc -l)
-((submitted > 0))
+# This cluster keeps no accounts.
+printf 'slurm-no-account: true\nslurm-status-command: squeue\n' >"$dir/site/config.yaml"
+on_cluster() { SNAKEMAKE_PROFILE=$dir/site "$@" --workflow-profile slurm; }
+completed() { squeue --noheader --states COMPLETED | wc -l; }
+
+on_cluster "$root/scripts/reproduce" --demo --directory "$dir/cluster"
+demo_jobs=$(completed)
+((demo_jobs > 0))
 "$root/scripts/reproduce" --demo --directory "$dir/local" 2>"$dir/local.log"
 diff --recursive "$dir"/{cluster,local}/results/demo/figures
-echo "$submitted Slurm jobs gave the same tables and images as a local run."
+
+"$root/.venv/bin/python" -m zipfile -e "$dir/local/results/demo/synthetic/movielens_small.zip" "$dir"
+audit=("$root/.venv/bin/itemfair" audit "$dir/ml-latest-small/ratings.csv")
+on_cluster "${audit[@]}" --out "$dir/cluster/audit"
+audit_jobs=$(($(completed) - demo_jobs))
+((audit_jobs > 0))
+"${audit[@]}" --out "$dir/local/audit"
+diff --recursive --exclude work "$dir"/{cluster,local}/audit
+
+echo "The demo ($demo_jobs Slurm jobs) and an audit ($audit_jobs) gave the same bytes as local runs."

@@ -10,7 +10,7 @@ slurm-init-seconds-before-status-checks: 5
 
 # Beside each value, the largest job measured on the real data with the papers' settings. Each gets
 # 300 MB and 2 minutes to start, and then about 1.5 times the memory and 5 times the time.
-# Times are in minutes. A data set of your own is sized by its input.
+# Times are in minutes.
 default-resources:
   mem_mb: 700 # 230 MB
   runtime: 3 # 4 s
@@ -26,14 +26,15 @@ set-resources:
   sensitivity: {mem_mb: 800, runtime: 7} # 300 MB, 55 s
   solve_sdp: {mem_mb: 1000, runtime: 10} # 430 MB, 19 s; SCS's time varies widely with the rank
   check_sdp: {mem_mb: 1000, runtime: 10}
-  compete: # 800 MB, 35 s
-    mem_mb: 1500 + 20 * input.size_mb
-    runtime: 6 + input.size_mb // 2
-  read_own: {mem_mb: 3000, runtime: 7} # 1,700 MB, 40 s for 20 million rows
-  audit_items:
-    mem_mb: 1500 + 20 * input.size_mb
-    runtime: 6 + input.size_mb // 4
-  audit_report:
+  # The rest grow with the input, and are measured on 19 million synthetic ratings, where it has
+  # 230 MB. read_own is sized in workflow/rules/audit.smk, since a user's file is no rule's input.
+  compete: # 2,400 MB, 510 s; EASE on its largest matrix, of 8,000 items, 2,700 MB and 150 s
+    mem_mb: (4500 if wildcards.method == 'ease' else 1500) + 15 * input.size_mb
+    runtime: 15 + input.size_mb // 4
+  audit_items: # 1,800 MB, 220 s
+    mem_mb: 1500 + 15 * input.size_mb
+    runtime: 6 + input.size_mb // 8
+  audit_report: # 630 MB, 3 s
     mem_mb: 800 + 4 * input.size_mb
     runtime: 4
 

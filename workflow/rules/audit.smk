@@ -8,6 +8,9 @@ rule read_own:
     log:
         "<logs>/read_own/{name}.log",
     priority: 100
+    resources:  # for a cluster; 250 MB of CSV took 1,500 MB and 35 s
+        mem_mb=lambda w: 1500 + 8 * unpacked_mb(w),
+        runtime=lambda w: 4 + unpacked_mb(w) // 50,
     params:
         **job(
             "read_own",

@@ -98,3 +98,9 @@ def contest_settings(wildcards):
 def own_files(wildcards):
     entry = config["datasets"][wildcards.name]
     return stamped([Path(entry[key]).expanduser() for key in ("path", "names") if key in entry])
+
+
+def unpacked_mb(wildcards):
+    """Guess the size of a user's file as plain text."""
+    path, size, _ = own_files(wildcards)[0]
+    return size * (5 if path.lower().endswith((".gz", ".parquet", ".pq")) else 1) // 10**6
