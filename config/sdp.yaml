@@ -1,5 +1,4 @@
 # The paper's own way, on a small grid: scripts/reproduce pca --configfile config/sdp.yaml
-# Each data set takes one SDP for each rank, alpha and shuffle.
 results: results/sdp
 
 pca:
