@@ -120,7 +120,7 @@ def _read_ids(table: Table, column: int, role: str) -> tuple[pd.Index, int]:
         f"FROM (SELECT DISTINCT c{column} AS text FROM source)"
     )
     if found := table.find(column, f"SELECT text FROM {ids} WHERE id = ''"):
-        raise ItemfairError(f"{found[0]} has no {role} id.")
+        raise ItemfairError(f"{found[0]} has no {role} id. Fill it in, or remove the row.")
     if found := table.find(column, f"SELECT text FROM {ids} WHERE contains(id, chr(10))"):
         raise ItemfairError(
             f"{found[0]} has a line break in the {role} id {found[1]!r}. Check its quotation marks."
