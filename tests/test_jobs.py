@@ -54,7 +54,7 @@ def run():
 
 
 def start_job(end="well", **variables):
-    script = sys.executable, "-m", "itemfair.pipeline.start", "script.py", "--rule", "r"
+    script = sys.executable, "-m", "itemfair.pipeline.start", "script.py", "--label", "r"
     files = "--log", "out/log", "--inputs", "--outputs", "out/a", "out/b"
     return subprocess.Popen(
         [*script, *files, "--settings", json.dumps({"end": end})],

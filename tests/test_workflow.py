@@ -119,6 +119,11 @@ def test_the_sdp_switch_draws_the_same_curves(checkout, demo):
     assert thinned.auc_x.between(thinned.auc_min_y - 1e-3, thinned.auc_max_y + 1e-3).all()
 
 
+def test_lint_finds_only_what_the_docs_explain(checkout):
+    findings = re.findall(r"^ +\* (.*):$", checkout.reproduce("--lint").stdout, re.MULTILINE)
+    assert set(findings) == {"Specify a conda environment or container for each rule."}
+
+
 def test_snakemakes_own_report_works(checkout, demo):
     succeeded(checkout.reproduce("--demo", "--report", "snakemake.html"))
     assert "fig3_auc.png" in (checkout / "snakemake.html").read_text("utf-8")

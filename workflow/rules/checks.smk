@@ -10,6 +10,7 @@ use rule solve_sdp as check_sdp with:
     params:
         **job(
             "solve_sdp",
+            label="check_sdp",
             sample="full",
             gamma=PCA["gamma"],
             solver=SDP["solver"],

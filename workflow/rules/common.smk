@@ -61,7 +61,7 @@ shell.prefix(
 )
 os.environ.update(ITEMFAIR_PYTHON=sys.executable, ITEMFAIR_SCRIPTS=str(ROOT / "scripts"))
 RUN = (
-    "job {params.script} --rule {rule} --settings {params.settings:q} --log {log:q} "
+    "job {params.script} --label {params.label} --settings {params.settings:q} --log {log:q} "
     "--inputs {input:q} --outputs {output:q}"
 )
 
@@ -99,11 +99,11 @@ onsuccess:
     atexit.unregister(sum_up_failure)
 
 
-def job(script, also=lambda wildcards: [], **values):
+def job(script, also=lambda wildcards: [], label=None, **values):
     """Return a rule's params: its script, a digest of its code, and its wildcards and settings.
 
     A setting may be a function of the wildcards, and so is `also`, which names further code files.
-    Snakemake reruns a job when any of this changes.
+    Snakemake reruns a job when any of this changes. `label` is the rule's name, if not the script's.
     """
 
     def resolved(wildcards):
@@ -114,6 +114,7 @@ def job(script, also=lambda wildcards: [], **values):
 
     return {
         "script": script,
+        "label": label or script,
         "code": lambda wildcards: code_digest(ROOT / f"scripts/{script}.py", *also(wildcards)),
         "settings": resolved,
     }

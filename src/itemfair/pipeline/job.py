@@ -46,7 +46,7 @@ def current_job(*, quiet: bool = False) -> Iterator[Job]:
     gc.freeze()
     gc.enable()
     parser = argparse.ArgumentParser()
-    parser.add_argument("--rule", required=True)
+    parser.add_argument("--label", dest="rule", required=True)
     parser.add_argument("--settings", type=json.loads, required=True)
     parser.add_argument("--log", type=Path, required=True)
     parser.add_argument("--inputs", type=Path, nargs="*", required=True)
