@@ -146,7 +146,8 @@ def _read_names(table: Table, item: int, name: int) -> dict[str, set[str]]:
     """Return the first and the last name of each item in sorted order, as a set."""
     rows = table.db.execute(
         f"SELECT id, min(name), max(name) FROM (SELECT {_unpadded(table, f'c{item}')} AS id, "
-        f"unpadded(c{name}) AS name FROM source) WHERE name <> '' GROUP BY id"
+        f"unpadded(c{name}) AS name FROM (SELECT DISTINCT c{item}, c{name} FROM source)) "
+        "WHERE name <> '' GROUP BY id"
     ).fetchall()
     return {item: {first, last} for item, first, last in rows}
 
