@@ -100,7 +100,8 @@ def test_a_second_run_is_refused_and_a_killed_one_resumes(checkout, published):
         stderr=subprocess.DEVNULL,
         start_new_session=True,
     )
-    wait_until((checkout / "results/logs/controlled").exists)
+    wait_until(lambda: (checkout / "results/logs/controlled").exists() or first.poll() is not None)
+    assert first.poll() is None
     os.killpg(first.pid, signal.SIGSTOP)
     try:
         refused(checkout.reproduce(*TARGET), "Another run is at work", f"process {first.pid}")

@@ -1,5 +1,3 @@
-import warnings
-
 import numpy as np
 import pytest
 from helpers import for_seeds, projector, random_matrix
@@ -77,6 +75,7 @@ def test_bounded_fit_agrees_with_the_sdp(rng):
     assert row.objective == pytest.approx(sdp.certificate.objective[0], rel=1e-4)
 
 
+@pytest.mark.filterwarnings("ignore:Eigenvalues tie")  # whether the SDP sees it is up to round-off
 def test_an_eigenvalue_crossing_is_rotated_not_rounded():
     # C = diag(20, 3, 2, 1) and XᵀX = diag(400, 1, 9, 0.25): the second component is split between
     # items 1 and 2. The error 1.25 + 8·s must stay at 2.5, so item 1's share is s = 0.15625.
@@ -84,8 +83,7 @@ def test_an_eigenvalue_crossing_is_rotated_not_rounded():
     form = objective(X, "item_weighted", weights=[1, 3, 2 / 3, 2])
     with pytest.warns(UserWarning, match="tie"):
         fast = fit_bounded(form, 2, slack=1)
-    with warnings.catch_warnings(action="ignore"):  # whether it sees the tie is up to round-off
-        sdp = fit_sdp(form, 2, solver="clarabel", slack=1)
+    sdp = fit_sdp(form, 2, solver="clarabel", slack=1)
     assert sdp.certificate.rounding_distance[0] > 0.4
     for fit in fast, sdp:
         assert fit.certificate.objective[0] == pytest.approx(22.15625)
