@@ -15,15 +15,15 @@ from sklearn.metrics import roc_auc_score
 from threadpoolctl import threadpool_limits
 
 from itemfair.arrays import Array, Sparse, entry_rows
-from itemfair.data import preprocess
-from itemfair.data.records import Records
-from itemfair.data.split import hold_out_per_user
+from itemfair.datasets.records import Records
+from itemfair.evaluation.splits import hold_out_per_user
 from itemfair.metrics.auc import item_auc
-from itemfair.models.factorization import Training, fit_cosine
-from itemfair.models.objective import objective
-from itemfair.models.pca import fit_pca
-from itemfair.models.rank_lasso import fit_alpha
-from itemfair.models.sdp import fit_sdp
+from itemfair.solvers.factorization import Training, fit_cosine
+from itemfair.solvers.objective import objective
+from itemfair.solvers.pca import fit_pca
+from itemfair.solvers.rank_lasso import fit_alpha
+from itemfair.solvers.sdp import fit_sdp
+from itemfair.studies.pca import matrices as preprocess
 
 Row: TypeAlias = tuple[str, str, float, float]  # the work, the peer, our seconds, and the peer's
 

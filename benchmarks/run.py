@@ -12,11 +12,11 @@ from pathlib import Path
 
 import growth
 
-from itemfair.data.fetch import download
-from itemfair.data.records import Records, read_records
-from itemfair.data.sources import SOURCES
+from itemfair import style
+from itemfair.datasets.fetch import download
+from itemfair.datasets.records import Records, read_records
+from itemfair.datasets.sources import SOURCES
 from itemfair.errors import ItemfairError
-from itemfair.plots import style
 from itemfair.tables import write_table
 
 

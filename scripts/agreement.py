@@ -1,9 +1,9 @@
 """Compare one SDP fit with the eigendecomposition."""
 
-from itemfair.data.interactions import Interactions
-from itemfair.experiments.agreement import agreement
-from itemfair.models.fit import Fit
+from itemfair.interactions import Interactions
 from itemfair.pipeline.job import current_job
+from itemfair.solvers.fit import Fit
+from itemfair.studies.pca.sdp_checks import agreement
 from itemfair.tables import write_table
 
 with current_job() as job:

@@ -1,10 +1,10 @@
 """Examine a user's items, at the rank that serves vanilla PCA best."""
 
-from itemfair.data.interactions import Interactions
-from itemfair.experiments import audit
+from itemfair.interactions import Interactions
 from itemfair.pipeline.job import current_job
 from itemfair.seeds import stream
 from itemfair.storage import save_arrays
+from itemfair.studies.audit import diagnosis as audit
 from itemfair.tables import read_table, write_table
 
 with current_job(quiet=True) as job:

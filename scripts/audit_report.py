@@ -2,10 +2,10 @@
 
 import pandas as pd
 
-from itemfair.data.interactions import Interactions
+from itemfair.interactions import Interactions
 from itemfair.pipeline.job import current_job
-from itemfair.report.audit import audit_page
 from itemfair.storage import load_arrays, write_text
+from itemfair.studies.audit.page import audit_page
 from itemfair.tables import read_table
 
 with current_job() as job:

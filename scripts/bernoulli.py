@@ -1,8 +1,8 @@
 """Draw the Bernoulli matrices."""
 
-from itemfair.experiments.bernoulli import smallest_singular_values
 from itemfair.pipeline.job import current_job
 from itemfair.seeds import stream
+from itemfair.studies.pca.bernoulli import smallest_singular_values
 from itemfair.tables import write_table
 
 with current_job() as job:

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from itemfair.claims.verdicts import judge, load_tables
 from itemfair.pipeline.job import current_job
+from itemfair.report.verdicts import judge, load_tables
 from itemfair.tables import write_table
 
 with current_job() as job:

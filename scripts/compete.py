@@ -1,10 +1,10 @@
 """Enter one method in one contest."""
 
-from itemfair.data.interactions import Interactions
-from itemfair.data.records import Records
-from itemfair.experiments.comparison import Task, compete
+from itemfair.datasets.records import Records
+from itemfair.interactions import Interactions
 from itemfair.pipeline.job import current_job
 from itemfair.storage import save_arrays
+from itemfair.studies.comparison.task import Task, compete
 from itemfair.tables import write_table
 
 with current_job(quiet=True) as job:

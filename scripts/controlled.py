@@ -2,12 +2,12 @@
 
 import pandas as pd
 
-from itemfair.data.records import Records
-from itemfair.experiments import controlled
-from itemfair.models.factorization import fit_cosine
-from itemfair.models.rank_lasso import fit_alpha
+from itemfair.datasets.records import Records
 from itemfair.pipeline.job import current_job
+from itemfair.solvers.factorization import fit_cosine
+from itemfair.solvers.rank_lasso import fit_alpha
 from itemfair.storage import save_arrays
+from itemfair.studies.klmat import controlled
 from itemfair.tables import write_table
 
 with current_job() as job:

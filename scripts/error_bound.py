@@ -1,8 +1,8 @@
 """Fit LastFM under the error bound."""
 
-from itemfair.data.interactions import Interactions
-from itemfair.experiments.agreement import error_bounds
+from itemfair.interactions import Interactions
 from itemfair.pipeline.job import current_job
+from itemfair.studies.pca.sdp_checks import error_bounds
 from itemfair.tables import write_table
 
 with current_job() as job:

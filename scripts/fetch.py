@@ -2,8 +2,8 @@
 
 import shutil
 
-from itemfair.data.fetch import download
-from itemfair.data.sources import SOURCES
+from itemfair.datasets.fetch import download
+from itemfair.datasets.sources import SOURCES
 from itemfair.pipeline.job import current_job
 
 with current_job() as job:

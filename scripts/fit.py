@@ -1,9 +1,9 @@
 """Fit one PCA at every rank."""
 
-from itemfair.data.interactions import Interactions
-from itemfair.models.objective import objective
-from itemfair.models.pca import fit_pca
+from itemfair.interactions import Interactions
 from itemfair.pipeline.job import current_job
+from itemfair.solvers.objective import objective
+from itemfair.solvers.pca import fit_pca
 from itemfair.tables import write_table
 
 with current_job() as job:

@@ -1,9 +1,9 @@
 """Tabulate the artists' errors."""
 
-from itemfair.data.interactions import Interactions
-from itemfair.experiments.mechanisms import error_curves, half_ranks
-from itemfair.models.fit import Fit
+from itemfair.interactions import Interactions
 from itemfair.pipeline.job import current_job
+from itemfair.solvers.fit import Fit
+from itemfair.studies.pca.mechanisms import error_curves, half_ranks
 from itemfair.tables import write_table
 
 with current_job() as job:

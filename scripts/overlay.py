@@ -1,7 +1,7 @@
 """Lay the authors' points over our curves."""
 
-from itemfair.experiments.overlay import overlay
 from itemfair.pipeline.job import current_job
+from itemfair.studies.pca.overlay import overlay
 from itemfair.tables import read_table, write_table
 
 with current_job() as job:

@@ -1,6 +1,6 @@
 """Write the report, and the Markdown page of results."""
 
-from itemfair.data.records import Records
+from itemfair.datasets.records import Records
 from itemfair.pipeline.job import current_job
 from itemfair.report.replication import pages
 from itemfair.storage import write_text

@@ -1,9 +1,9 @@
 """Run three controls on one matrix."""
 
-from itemfair.data.interactions import Interactions
-from itemfair.experiments import pca_controls
+from itemfair.interactions import Interactions
 from itemfair.pipeline.job import current_job
 from itemfair.seeds import streams
+from itemfair.studies.pca import controls as pca_controls
 from itemfair.tables import write_table
 
 with current_job(quiet=True) as job:

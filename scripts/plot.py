@@ -2,13 +2,13 @@
 
 from importlib import import_module
 
+from itemfair import style
 from itemfair.pipeline.job import current_job
-from itemfair.plots import style
 from itemfair.tables import read_table
 
 with current_job() as job, style.applied():
-    module, function = job["plot"].split(".")
-    draw = getattr(import_module(f"itemfair.plots.{module}"), function)
+    module, function = job["plot"].rsplit(".", 1)
+    draw = getattr(import_module(f"itemfair.studies.{module}"), function)
     figure = draw(*map(read_table, job.inputs))
     if job["synthetic"]:
         style.stamp_synthetic(figure)

@@ -1,9 +1,9 @@
 """Run the published protocol."""
 
-from itemfair.data.records import Records
-from itemfair.experiments import published
+from itemfair.datasets.records import Records
 from itemfair.pipeline.job import current_job
 from itemfair.storage import load_arrays
+from itemfair.studies.klmat import as_published as published
 from itemfair.tables import write_table
 
 with current_job() as job:

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from itemfair.data.records import read_records
+from itemfair.datasets.records import read_records
 from itemfair.pipeline.job import current_job
 from itemfair.storage import write_text
 

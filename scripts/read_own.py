@@ -1,8 +1,8 @@
 """Read a user's file."""
 
-from itemfair.data.reader import read_interactions
-from itemfair.experiments.audit import filtered
 from itemfair.pipeline.job import current_job
+from itemfair.reading.reader import read_interactions
+from itemfair.studies.audit.diagnosis import filtered
 
 with current_job() as job:
     paths = (path for path, *_ in job["files"])

@@ -1,9 +1,9 @@
 """Run one seed of exposure-KL and the further baselines."""
 
-from itemfair.data.records import Records
-from itemfair.experiments import controlled
-from itemfair.experiments.klmat_controls import rivals
+from itemfair.datasets.records import Records
 from itemfair.pipeline.job import current_job
+from itemfair.studies.klmat import controlled
+from itemfair.studies.klmat.controls import rivals
 from itemfair.tables import write_table
 
 with current_job() as job:

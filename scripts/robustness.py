@@ -2,12 +2,12 @@
 
 from itertools import product
 
-from itemfair.data.interactions import Interactions
-from itemfair.experiments import robustness
-from itemfair.models.fit import Fit
-from itemfair.models.objective import objective
-from itemfair.models.pca import fit_pca
+from itemfair.interactions import Interactions
 from itemfair.pipeline.job import current_job
+from itemfair.solvers.fit import Fit
+from itemfair.solvers.objective import objective
+from itemfair.solvers.pca import fit_pca
+from itemfair.studies.pca import missing_data as robustness
 from itemfair.tables import write_table
 
 with current_job(quiet=True) as job:  # ties are the rule at high alpha; the certificate lists them

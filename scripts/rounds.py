@@ -1,10 +1,10 @@
 """Run the controls of the published protocol."""
 
-from itemfair.data.records import Records
-from itemfair.experiments import published
-from itemfair.experiments.klmat_controls import rounds
+from itemfair.datasets.records import Records
 from itemfair.pipeline.job import current_job
 from itemfair.storage import load_arrays
+from itemfair.studies.klmat import as_published as published
+from itemfair.studies.klmat.controls import rounds
 from itemfair.tables import read_table, write_table
 
 with current_job() as job:

@@ -1,9 +1,9 @@
 """Vary how MovieLens is prepared."""
 
-from itemfair.data.records import Records
-from itemfair.experiments.pca_controls import sensitivity
+from itemfair.datasets.records import Records
 from itemfair.pipeline.job import current_job
 from itemfair.seeds import streams
+from itemfair.studies.pca.controls import sensitivity
 from itemfair.tables import write_table
 
 with current_job(quiet=True) as job:

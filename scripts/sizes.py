@@ -1,8 +1,8 @@
 """Measure the data sets."""
 
-from itemfair.data.records import Records
-from itemfair.experiments.sizes import sizes
+from itemfair.datasets.records import Records
 from itemfair.pipeline.job import current_job
+from itemfair.studies.pca.sizes import sizes
 from itemfair.tables import write_table
 
 with current_job() as job:

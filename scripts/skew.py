@@ -1,7 +1,7 @@
 """Measure exposures of known skew."""
 
-from itemfair.experiments.klmat_controls import known_skew
 from itemfair.pipeline.job import current_job
+from itemfair.studies.klmat.controls import known_skew
 from itemfair.tables import write_table
 
 with current_job() as job:

@@ -1,10 +1,10 @@
 """Solve one SDP. The sample is "full", or "drop{alpha}-{shuffle}"."""
 
-from itemfair.data.interactions import Interactions
-from itemfair.experiments.robustness import thinned
-from itemfair.models.objective import objective
-from itemfair.models.sdp import fit_sdp
+from itemfair.interactions import Interactions
 from itemfair.pipeline.job import current_job
+from itemfair.solvers.objective import objective
+from itemfair.solvers.sdp import fit_sdp
+from itemfair.studies.pca.missing_data import thinned
 from itemfair.tables import write_table
 
 with current_job() as job:

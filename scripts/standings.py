@@ -1,8 +1,8 @@
 """Join one contest's methods."""
 
-from itemfair.experiments.comparison import combine
 from itemfair.pipeline.job import current_job
 from itemfair.storage import load_arrays
+from itemfair.studies.comparison.task import combine
 from itemfair.tables import read_table, write_table
 
 with current_job() as job:

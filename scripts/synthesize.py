@@ -1,6 +1,6 @@
 """Write one synthetic archive."""
 
-from itemfair.data.synthetic import write_archive
+from itemfair.datasets.synthetic import write_archive
 from itemfair.pipeline.job import current_job
 from itemfair.seeds import stream
 

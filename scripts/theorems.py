@@ -1,8 +1,8 @@
 """Run the theorems' experiments."""
 
-from itemfair.experiments import theorems
 from itemfair.pipeline.job import current_job
 from itemfair.seeds import stream
+from itemfair.studies.pca import theorems
 from itemfair.tables import write_table
 
 with current_job() as job:

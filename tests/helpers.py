@@ -12,8 +12,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from itemfair.arrays import as_sparse
-from itemfair.data.interactions import Interactions
-from itemfair.data.synthetic import long_tailed
+from itemfair.datasets.synthetic import long_tailed
+from itemfair.interactions import Interactions
 
 ROOT = Path(__file__).parents[1]
 

@@ -5,8 +5,8 @@ from sklearn.metrics import roc_auc_score
 
 from itemfair import ItemfairError, item_auc
 from itemfair.arrays import as_sparse
-from itemfair.models.objective import objective
-from itemfair.models.pca import fit_pca
+from itemfair.solvers.objective import objective
+from itemfair.solvers.pca import fit_pca
 
 
 def by_scikit_learn(X, components):

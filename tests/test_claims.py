@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from helpers import ROOT
 
-from itemfair.claims.claim import Finding
-from itemfair.claims.verdicts import PAPERS, judge, load_tables
+from itemfair.report.verdicts import PAPERS, judge, load_tables
+from itemfair.studies.claim import Finding
 from itemfair.tables import read_table
 
 CLAIMS = {claim.key: claim for claims in PAPERS.values() for claim in claims}

@@ -5,9 +5,9 @@ from helpers import ROOT, ratings
 
 from itemfair import ItemfairError
 from itemfair.arrays import as_sparse, with_values
-from itemfair.experiments.audit import advise, answers
-from itemfair.experiments.comparison import Task, combine, compete
 from itemfair.pipeline.settings import read_yaml
+from itemfair.studies.audit.diagnosis import advise, answers
+from itemfair.studies.comparison.task import Task, combine, compete
 
 CONFIG = read_yaml(ROOT / "config/config.yaml")["comparison"] | {"list_length": 5}
 X = ratings(users=400, items=150, draws=12_000).matrix

@@ -7,11 +7,12 @@ import pytest
 from helpers import for_seeds, random_matrix
 
 from itemfair import ItemfairError
-from itemfair.data import preprocess, split
-from itemfair.data.records import Records, read_records
-from itemfair.data.sources import SOURCES
-from itemfair.data.synthetic import write_archive
+from itemfair.datasets.records import Records, read_records
+from itemfair.datasets.sources import SOURCES
+from itemfair.datasets.synthetic import write_archive
+from itemfair.evaluation import splits as split
 from itemfair.seeds import stream
+from itemfair.studies.pca import matrices as preprocess
 
 
 @pytest.fixture

@@ -7,10 +7,10 @@ from sklearn.linear_model import Lasso
 
 from itemfair import ItemfairError
 from itemfair.metrics.exposure import exposure, gini
-from itemfair.models import exposure_kl, sgd
-from itemfair.models.factorization import Training, fit_cosine, fit_dot
-from itemfair.models.lists import top_n
-from itemfair.models.rank_lasso import fit_alpha
+from itemfair.solvers import exposure_kl, sgd
+from itemfair.solvers.factorization import Training, fit_cosine, fit_dot
+from itemfair.solvers.rank_lasso import fit_alpha
+from itemfair.solvers.top_n import top_n
 
 
 def finite_differences(function, point):

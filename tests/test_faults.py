@@ -17,9 +17,9 @@ from helpers import ROOT, command, contents, environment, itemfair, refused, suc
 from matplotlib.image import imread
 
 from itemfair import ItemfairError
-from itemfair.data.records import read_records
-from itemfair.data.sources import SOURCES
-from itemfair.data.synthetic import write_archive
+from itemfair.datasets.records import read_records
+from itemfair.datasets.sources import SOURCES
+from itemfair.datasets.synthetic import write_archive
 from itemfair.pipeline import folder
 from itemfair.pipeline.settings import digest, read_yaml
 from itemfair.seeds import stream
@@ -36,7 +36,7 @@ def can_mount():
 @pytest.fixture(scope="module")
 def published(checkout):
     """Run the target once, and return what figures/ then holds."""
-    sources = checkout / "src/itemfair/data/sources.py"
+    sources = checkout / "src/itemfair/datasets/sources.py"
     for name, source in SOURCES.items():
         path = checkout / "data" / source.archive
         write_archive(name, path, stream(0, name), users=60, items=50, draws=1500)

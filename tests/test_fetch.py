@@ -9,8 +9,8 @@ import pytest
 from helpers import contents
 
 from itemfair import ItemfairError
-from itemfair.data.fetch import download
-from itemfair.data.sources import SOURCES
+from itemfair.datasets.fetch import download
+from itemfair.datasets.sources import SOURCES
 from itemfair.pipeline.folder import remove_partial_files
 
 BODY = b"PK" + bytes(range(256)) * 40

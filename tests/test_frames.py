@@ -2,9 +2,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from itemfair.data.describe import as_text, describe
-from itemfair.data.frames import from_frame, is_long
 from itemfair.errors import ItemfairError
+from itemfair.reading.describe import as_text, describe
+from itemfair.reading.frames import from_frame, is_long
 
 
 @pytest.fixture

@@ -6,10 +6,10 @@ from helpers import for_seeds, projector, ratings
 
 from itemfair import ItemfairError, item_auc
 from itemfair.arrays import as_sparse
-from itemfair.models import lanczos, matrix_free, scorers
-from itemfair.models.lists import top_n
-from itemfair.models.objective import METHODS, objective
-from itemfair.models.pca import fit_pca
+from itemfair.solvers import lanczos, matrix_free, scorers
+from itemfair.solvers.objective import METHODS, objective
+from itemfair.solvers.pca import fit_pca
+from itemfair.solvers.top_n import top_n
 
 KINDS = {
     "binary": lambda X, rng: X,

@@ -8,8 +8,8 @@ from itemfair.arrays import as_sparse
 from itemfair.metrics import exposure
 from itemfair.metrics.intervals import mean_interval
 from itemfair.metrics.ranking import ndcg, recall
-from itemfair.models import scorers
-from itemfair.models.lists import top_n
+from itemfair.solvers import scorers
+from itemfair.solvers.top_n import top_n
 
 
 @for_seeds(10)

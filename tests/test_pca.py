@@ -5,8 +5,8 @@ from helpers import for_seeds, projector, random_matrix
 from itemfair import ItemfairError, ItemfairWarning
 from itemfair.arrays import as_sparse
 from itemfair.metrics.reconstruction import diagonals, item_errors
-from itemfair.models.objective import METHODS, objective
-from itemfair.models.pca import fit_pca
+from itemfair.solvers.objective import METHODS, objective
+from itemfair.solvers.pca import fit_pca
 
 
 @pytest.mark.parametrize("method", ["vanilla", "column_normalized"])

@@ -7,9 +7,9 @@ import random
 import duckdb
 import pytest
 
-from itemfair.data.describe import as_text, describe
-from itemfair.data.reader import read_interactions
 from itemfair.errors import ItemfairWarning
+from itemfair.reading.describe import as_text, describe
+from itemfair.reading.reader import read_interactions
 
 pytestmark = pytest.mark.filterwarnings("error::itemfair.errors.ItemfairWarning")
 

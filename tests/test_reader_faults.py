@@ -6,9 +6,9 @@ import duckdb
 import pytest
 
 from itemfair import limits
-from itemfair.data import text
-from itemfair.data.reader import read_interactions
 from itemfair.errors import ItemfairError
+from itemfair.reading import text
+from itemfair.reading.reader import read_interactions
 
 PLAIN = "user,item,rating\n1,10,4\n2,20,3\n"
 

@@ -7,9 +7,9 @@ import pytest
 from helpers import ROOT
 from pytest import approx
 
-from itemfair.claims.claim import select
 from itemfair.pipeline.settings import digest, read_yaml
 from itemfair.pipeline.tolerances import differences
+from itemfair.studies.claim import select
 from itemfair.tables import read_table
 
 

@@ -4,11 +4,11 @@ from helpers import for_seeds, projector, random_matrix
 
 from itemfair import ItemfairError, ItemWeightedPCA
 from itemfair.arrays import as_sparse
-from itemfair.experiments.agreement import agreement
-from itemfair.models.bounded import fit_bounded
-from itemfair.models.objective import objective
-from itemfair.models.pca import fit_pca
-from itemfair.models.sdp import check_solver, fit_sdp
+from itemfair.solvers.bounded import fit_bounded
+from itemfair.solvers.objective import objective
+from itemfair.solvers.pca import fit_pca
+from itemfair.solvers.sdp import check_solver, fit_sdp
+from itemfair.studies.pca.sdp_checks import agreement
 
 
 def has_mosek_licence():

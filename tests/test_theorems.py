@@ -3,7 +3,7 @@
 import pytest
 from helpers import for_seeds
 
-from itemfair.experiments import theorems
+from itemfair.studies.pca import theorems
 
 
 @for_seeds(4)

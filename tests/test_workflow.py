@@ -69,11 +69,11 @@ def test_a_setting_reruns_what_depends_on_it(checkout, demo):
 
 
 def test_a_module_reruns_what_depends_on_it(checkout, demo):
-    with edited(checkout / "src/itemfair/plots/klmat.py"):
+    with edited(checkout / "src/itemfair/studies/klmat/plots.py"):
         assert would_run(checkout, "paper") == {"plot": 4}
     with edited(checkout / "src/itemfair/metrics/auc.py"):
         assert set(would_run(checkout, "paper")) == {"evaluate", "robustness", "table", "plot"}
-    with edited(checkout / "src/itemfair/estimators/pca.py"):
+    with edited(checkout / "src/itemfair/methods/projection.py"):
         assert would_run(checkout) == {}
 
 

@@ -7,7 +7,7 @@ import sys
 import time
 from pathlib import Path
 
-from itemfair.data.sources import SOURCES
+from itemfair.datasets.sources import SOURCES
 from itemfair.errors import ItemfairError
 from itemfair.pipeline import folder, preloader, settings
 from itemfair.pipeline.code import PACKAGE, code_digest, module_file

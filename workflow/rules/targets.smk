@@ -27,8 +27,8 @@ def figure_tables(wildcards):
 
 
 def plot_module(wildcards):
-    file, _ = FIGURES[wildcards.figure]["plot"].split(".")
-    return [module_file(f"itemfair.plots.{file}")]
+    file, _ = FIGURES[wildcards.figure]["plot"].rsplit(".", 1)
+    return [module_file(f"itemfair.studies.{file}")]
 
 
 def figure_files(*folders):

@@ -22,7 +22,7 @@ def code_digest(*files: Path) -> str:
 
 
 def module_file(name: str) -> Path:
-    """Return the file of a module such as "itemfair.plots.pca"."""
+    """Return the file of a module such as "itemfair.studies.pca.plots"."""
     return PACKAGE.joinpath(*name.split(".")[1:]).with_suffix(".py")
 
 

@@ -6,8 +6,8 @@ from typing import Any
 
 import yaml
 
-from itemfair.plots import dag, style
-from itemfair.report import provenance
+from itemfair import style
+from itemfair.report import dag, provenance
 from itemfair.report.html import data_uri, render, standings, svg_uri
 from itemfair.tables import read_table
 

@@ -1,1 +1,0 @@
-"""The papers' claims, and the rules that judge them from the tables."""

@@ -1,0 +1,33 @@
+"""The flags that say how to read a file of interactions."""
+
+from argparse import ArgumentParser, BooleanOptionalAction, Namespace
+from typing import Any
+
+_READING = {
+    "user": ("COLUMN", "the column of user ids, by name or by position from 1"),
+    "item": ("COLUMN", "the column of item ids"),
+    "value": ("COLUMN", "the column of ratings or counts; 'none' counts each row as 1"),
+    "name": ("COLUMN", "the column of item names"),
+    "names": ("FILE", "a second file of item ids and names, such as movies.csv"),
+    "encoding": ("NAME", "the text encoding (default: utf-8)"),
+    "delimiter": ("MARK", "what separates the fields, such as ';', '::' or 'tab'"),
+    "decimal": ("MARK", "the decimal mark, '.' or ','"),
+}
+
+
+def add_reading_flags(parser: ArgumentParser) -> None:
+    group = parser.add_argument_group("reading (worked out from the file unless given)")
+    for name, (metavar, text) in _READING.items():
+        group.add_argument(f"--{name}", metavar=metavar, help=text)
+    group.add_argument(
+        "--header", action=BooleanOptionalAction, help="whether a row names the columns"
+    )
+
+
+def reading_options(args: Namespace) -> dict[str, Any]:
+    """Return the flags that were given, as keywords of `read_interactions`."""
+    return given(args, *_READING, "header")
+
+
+def given(args: Namespace, *names: str) -> dict[str, Any]:
+    return {name: value for name in names if (value := getattr(args, name)) is not None}

@@ -1,1 +1,0 @@
-"""Fetching, reading, preprocessing and splitting data."""

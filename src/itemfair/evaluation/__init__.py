@@ -1,0 +1,1 @@
+"""Splitting data, scoring lists and choosing settings."""

@@ -1,1 +1,0 @@
-"""Data, models and metrics in; a tidy table out."""

@@ -1,0 +1,1 @@
+"""A user's file or frame, read as `Interactions`."""

@@ -1,0 +1,66 @@
+"""What a set of interactions holds, and how it was read."""
+
+from typing import Any
+
+from itemfair.interactions import Interactions
+
+_EXAMPLES = 3
+
+
+def describe(data: Interactions) -> dict[str, Any]:
+    """Return the sizes, the range of the values and the notes on reading, as JSON values."""
+    values = data.matrix.data
+    users, items = data.matrix.shape
+    return {
+        **data.notes,
+        "users": users,
+        "items": items,
+        "interactions": len(values),
+        "density": len(values) / max(users * items, 1),
+        "value_sum": float(values.sum()),
+        "value_min": float(values.min()) if len(values) else None,
+        "value_max": float(values.max()) if len(values) else None,
+        "named_items": len(data.names),
+        "first_users": [str(user) for user in data.users[:_EXAMPLES]],
+        "first_items": [str(item) for item in data.items[:_EXAMPLES]],
+    }
+
+
+def as_text(description: dict[str, Any]) -> str:
+    """Lay out a description for a person to read."""
+    lines = _reading(description) | _content(description)
+    return "\n".join(f"{label:<14}{text}" for label, text in lines.items() if text)
+
+
+def _reading(d: dict[str, Any]) -> dict[str, str]:
+    lines = {"Format": d.get("format", "")}
+    if "delimiter" in d:
+        lines["Format"] = f"{d['encoding']} text" + ", in gzip" * d["gzip"]
+        lines["Delimiter"] = repr(d["delimiter"]) + ", quotation marks are text" * d["bare_quotes"]
+        lines["Title lines"] = _count(d["title_lines"], "skipped")
+        lines["Header"] = "yes" if d["header"] else "no, so columns go by position"
+    for role, label in d.get("columns", {}).items():
+        lines[f"{role.capitalize()} column"] = "" if label is None else repr(label)
+    if d.get("implicit"):
+        lines["Value column"] = "none, so each row counts as 1 (implicit feedback)"
+    if d.get("decimal") == ",":
+        lines["Value column"] += ", with decimal commas"
+    return lines | {"Ignored": ", ".join(map(repr, d.get("ignored", ())))}
+
+
+def _content(d: dict[str, Any]) -> dict[str, str]:
+    lines = {
+        role.capitalize(): f"{d[role]:,}, such as {', '.join(map(repr, d[f'first_{role}']))}"
+        for role in ("users", "items")
+    }
+    lines["Names"] = _count(d["named_items"], "of the items")
+    lines["Interactions"] = f"{d['interactions']:,} ({100 * d['density']:.3g}% of all pairs)"
+    if d["interactions"]:
+        lines["Values"] = "{value_min:.12g} to {value_max:.12g}, sum {value_sum:.12g}".format(**d)
+    lines["Repeated rows"] = _count(d.get("repeated"), "(a user-item pair keeps its largest value)")
+    lines["Trimmed ids"] = _count(d.get("trimmed"), "(spaces around an id are not part of it)")
+    return lines
+
+
+def _count(number: int | None, what: str) -> str:
+    return f"{number:,} {what}" if number else ""

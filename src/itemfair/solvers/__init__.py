@@ -1,0 +1,1 @@
+"""The numerical kernels, as functions of sparse matrices."""

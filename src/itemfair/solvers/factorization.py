@@ -1,0 +1,138 @@
+"""Matrix factorisation by SGD: cosine MF, KL-Mat, exposure-KL and dot-product MF."""
+
+import warnings
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from itemfair.arrays import Array, Sparse, entry_rows
+from itemfair.errors import ItemfairError, ItemfairWarning
+from itemfair.limits import MAX_RANK, require_memory
+from itemfair.solvers import sgd
+from itemfair.solvers.exposure_kl import exposure_gradient, unit_rows
+
+
+@dataclass(frozen=True)
+class Training:
+    """The same training gives every model the same start and the same order of samples."""
+
+    factors: int = 30
+    step: float = 1.0
+    epochs: int = 50
+    seed: int = 0
+
+
+@dataclass(frozen=True, eq=False)
+class Factors:
+    """User and item vectors as rows, and the share of steps to which KL-Mat's penalty applied."""
+
+    users: Array
+    items: Array
+    penalised: float = 0.0
+
+    def unit(self) -> "Factors":
+        """Return the factors whose dot products are these factors' cosines."""
+        return replace(self, users=unit_rows(self.users), items=unit_rows(self.items))
+
+    def scores(self, users: slice | Array) -> Array:
+        return self.users[users] @ self.items.T
+
+    def at(self, users: Array, items: Array) -> Array:
+        return np.einsum("ij,ij->i", self.users[users], self.items[items], dtype=np.float64)
+
+
+def fit_cosine(
+    X: Sparse,
+    training: Training,
+    *,
+    beta: float = 0.0,
+    alpha: Array | None = None,
+    strength: float = 0.0,
+    temperature: float = 0.03,
+) -> Factors:
+    """Fit cosines to X / max|X|.
+
+    With `beta` and each user's `alpha` this is KL-Mat. With `strength` (λ) it is exposure-KL: each
+    epoch ends with one full-batch step down the divergence of exposure from uniform.
+    """
+    run = _Run(X, X.data / rating_scale(X), training, start_below=1.0)
+    alpha = np.zeros(X.shape[0]) if alpha is None else alpha
+    penalised = 0
+    for _ in run.epochs("the step, beta or strength"):
+        penalised += sgd.cosine_pass(
+            run.samples, run.U, run.V, training.step, beta, alpha, X.shape[1]
+        )
+        if strength:
+            toward_users, toward_items = exposure_gradient(run.U, run.V, X, temperature)
+            run.U -= strength * toward_users
+            run.V -= strength * toward_items
+    return run.factors(penalised / max(X.nnz * training.epochs, 1))
+
+
+def fit_dot(X: Sparse, training: Training, *, l2: float, start_below: float) -> Factors:
+    """Fit dot products to the raw values."""
+    run = _Run(X, X.data, training, start_below)
+    for _ in run.epochs("the step"):
+        sgd.dot_pass(run.samples, run.U, run.V, float(training.step), float(l2))
+    return run.factors()
+
+
+def rating_scale(X: Sparse) -> float:
+    """Return R_max, the largest absolute value."""
+    if not X.data.any():
+        raise ItemfairError("Every value is 0, so there is nothing to fit.")
+    return float(np.abs(X.data).max())
+
+
+def has_outlier(X: Sparse) -> bool:
+    """Say whether R_max is over ten times the median of the values that are not 0."""
+    return bool(rating_scale(X) > 10 * np.median(np.abs(X.data[X.data != 0])))
+
+
+def warn_of_outlier(X: Sparse) -> None:
+    if has_outlier(X):
+        warnings.warn(
+            f"The largest value, {rating_scale(X):g}, is over ten times the median, "
+            f"{np.median(np.abs(X.data[X.data != 0])):g}. As the top of the rating scale, this "
+            "outlier squeezes the rest toward 0. Correct or clip it, or take logarithms of counts.",
+            ItemfairWarning,
+            stacklevel=3,
+        )
+
+
+class _Run:
+    """The state of one training: padded float32 factors, and the samples in their current order."""
+
+    def __init__(self, X: Sparse, values: Array, training: Training, start_below: float) -> None:
+        if training.factors > MAX_RANK:
+            raise ItemfairError(
+                f"{training.factors:,} factors are above the limit of {MAX_RANK:,}. Choose fewer."
+            )
+        require_memory(
+            24 * sgd.padded_width(training.factors) * sum(X.shape) + 48 * X.nnz,
+            f"Training {training.factors:,} factors",
+            "Choose fewer factors.",
+        )
+        self.training = training
+        self.rng = np.random.default_rng(training.seed)
+        self.samples = sgd.pack(entry_rows(X), X.indices, values)
+        self.U, self.V = (sgd.zero_factors(rows, training.factors) for rows in X.shape)
+        for side in self.U, self.V:
+            side[:, : training.factors] = start_below * self.rng.random(
+                (len(side), training.factors)
+            )
+
+    def epochs(self, what_to_lower: str) -> Iterator[int]:
+        for epoch in range(1, self.training.epochs + 1):
+            sgd.shuffle(self.samples, self.rng.integers(2**63, dtype=np.uint64))
+            yield epoch
+            if not all(np.isfinite(np.einsum("ij,ij->i", s, s)).all() for s in (self.U, self.V)):
+                raise ItemfairError(
+                    f"SGD diverged in epoch {epoch}, at step {self.training.step:g}: the factors "
+                    f"are no longer finite. Lower {what_to_lower}."
+                )
+
+    def factors(self, penalised: float = 0.0) -> Factors:
+        count = self.training.factors
+        return Factors(self.U[:, :count].copy(), self.V[:, :count].copy(), penalised)

@@ -1,0 +1,122 @@
+"""The leading eigenpairs of C from products with the sparse data alone.
+
+With B = [left; right] and J the matrix that swaps the two halves, C = Bᵀ·J·B / 2. Its rank is
+therefore at most twice the number of users, and each eigenvector with a non-zero eigenvalue is Bᵀy,
+where J·(B·Bᵀ)·y / 2 = λ·y. Where users are few, the iteration runs on the short vectors y.
+"""
+
+from contextlib import suppress
+
+import numpy as np
+from numba import njit
+
+from itemfair.arrays import Array
+from itemfair.errors import ItemfairError
+from itemfair.limits import require_memory
+from itemfair.solvers.lanczos import NoConvergence, basis_size, fits, largest_eigenpairs
+from itemfair.solvers.objective import Objective
+
+_MAX_RESIDUAL = 1e-8
+
+
+def leading_eigenpairs(objective: Objective, count: int) -> tuple[Array, Array, Array]:
+    """Return the `count` largest eigenvalues, their vectors (rows), and C times those vectors."""
+    users, items = objective.left.shape
+    size = min(basis_size(count), items)
+    require_memory(
+        8 * (items * (size + 3 * count) + 4 * size**2),
+        f"Rank {count - 1:,} on {items:,} items",
+        "Choose a lower rank.",
+    )
+    stack = _Stack(objective)
+    if 4 * users < items and fits(count, users):
+        # This fails if zero eigenvalues are among those wanted, or if B·Bᵀ is too singular.
+        with suppress(NoConvergence):
+            return _checked(stack, *_among_users(stack, count))
+    try:
+        return _checked(stack, *largest_eigenpairs(stack.times_c, items, count))
+    except NoConvergence:
+        raise ItemfairError(
+            "The sparse solver did not converge: the eigenvalues near this rank are too close. "
+            "Choose another rank, or solver='dense'."
+        ) from None
+
+
+class _Stack:
+    """Products with B. Its halves share a pattern, so one pass over the entries serves both."""
+
+    def __init__(self, objective: Objective) -> None:
+        left, right = objective.left, objective.right
+        self.users, self.items = left.shape
+        self.is_gram = np.array_equal(left.data, right.data)
+        # Unsigned indices spare the kernels a test for negative ones.
+        pattern = left.indptr.astype(np.uint64), left.indices.astype(np.uint32)
+        self.entries = (*pattern, left.data, right.data)
+
+    def times(self, vector: Array) -> Array:
+        return _gather(*self.entries, vector)
+
+    def transposed_times(self, vector: Array) -> Array:
+        return _scatter(*self.entries, vector, self.items)
+
+    def swap(self, vector: Array) -> Array:
+        return np.concatenate([vector[self.users :], vector[: self.users]]) / 2
+
+    def times_c(self, vector: Array) -> Array:
+        return self.transposed_times(self.swap(self.times(vector)))
+
+
+def _among_users(stack: _Stack, count: int) -> tuple[Array, Array]:
+    def gram(vector: Array) -> Array:
+        return stack.times(stack.transposed_times(vector))
+
+    if stack.is_gram:  # C = XᵀX has the eigenvalues of the symmetric XXᵀ
+        values, short = largest_eigenpairs(
+            lambda y: gram(np.tile(y / 2, 2))[: stack.users], stack.users, count
+        )
+        short = np.tile(short, 2)
+    else:
+        values, short = largest_eigenpairs(stack.swap, 2 * stack.users, count, metric=gram)
+    if values[-1] <= _MAX_RESIDUAL * values[0]:
+        raise NoConvergence
+    vectors = np.empty((count, stack.items))
+    for row, vector in enumerate(map(stack.transposed_times, short)):
+        vectors[row] = vector / np.sqrt(vector @ vector)
+    return values, vectors
+
+
+def _checked(stack: _Stack, values: Array, vectors: Array) -> tuple[Array, Array, Array]:
+    images = np.empty_like(vectors)
+    for value, vector, image in zip(values, vectors, images, strict=True):
+        image[:] = stack.times_c(vector)
+        if not np.linalg.norm(image - value * vector) <= _MAX_RESIDUAL * np.abs(values).max():
+            raise NoConvergence
+    if not np.abs(vectors @ vectors.T - np.eye(len(values))).max() <= _MAX_RESIDUAL:
+        raise NoConvergence
+    return values, vectors, images
+
+
+@njit(cache=True, fastmath=True)
+def _gather(indptr: Array, indices: Array, left: Array, right: Array, vector: Array) -> Array:
+    users = len(indptr) - 1
+    result = np.empty(2 * users)
+    for user in range(users):
+        upper = lower = 0.0
+        for entry in range(indptr[user], indptr[user + 1]):
+            upper += left[entry] * vector[indices[entry]]
+            lower += right[entry] * vector[indices[entry]]
+        result[user], result[users + user] = upper, lower
+    return result
+
+
+@njit(cache=True, fastmath=True)
+def _scatter(
+    indptr: Array, indices: Array, left: Array, right: Array, vector: Array, items: int
+) -> Array:
+    users = len(indptr) - 1
+    result = np.zeros(items)
+    for user in range(users):
+        upper, lower = vector[user], vector[users + user]
+        for entry in range(indptr[user], indptr[user + 1]):
+            result[indices[entry]] += left[entry] * upper + right[entry] * lower
+    return result

@@ -1,0 +1,1 @@
+"""What uses the library: a paper's replication, the comparison, the audit."""

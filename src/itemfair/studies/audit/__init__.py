@@ -1,0 +1,1 @@
+"""The analyses on a user's own data."""

@@ -1,0 +1,1 @@
+"""All methods on one held-out top-N task."""

@@ -1,0 +1,67 @@
+"""The controls for the KL-Mat paper, and exposure-KL's trade-off."""
+
+from itertools import cycle
+
+import pandas as pd
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
+
+from itemfair import style
+from itemfair.names import name_of
+from itemfair.style import by
+
+_GINI = "Gini of exposure"
+
+
+def rounds(table: pd.DataFrame, penalty: pd.DataFrame) -> Figure:
+    measures = {"mae": "Mean absolute error", "matthew": "Matthew effect"}
+    measures |= {"gini": _GINI, "coverage": "Coverage"}
+    figure, grid = style.panels(2, 5, height=4.4, width=9.6)
+    for row, (dataset, rows) in zip(grid, by(table, "dataset"), strict=True):
+        colours, places = rows.method.map(style.colour), range(len(rows))
+        for axes, (measure, label) in zip(row, measures.items(), strict=False):
+            axes.scatter(rows[measure], places, color=colours, s=36)
+            axes.set(xlabel=label, ylim=(len(rows) - 0.5, -0.5), yticks=places, yticklabels=[])
+            axes.margins(x=0.15)
+            axes.xaxis.set_major_locator(MaxNLocator(2))
+        row[0].hlines(places, rows.mae_low, rows.mae_high, colors=colours)
+        row[0].set(yticklabels=rows.method.map(name_of), ylabel=name_of(dataset))
+        seeds = penalty[penalty.dataset == dataset]
+        row[-1].bar(seeds.seed, 100 * seeds.penalised, color=style.colour("klmat"))
+        row[-1].set(xlabel="Seed", ylabel="Steps penalised (%)", xticks=seeds.seed)
+    return figure
+
+
+def skew(table: pd.DataFrame) -> Figure:
+    figure, row = style.panels(1, 2)
+    for axes, measure, label in (
+        (row[0], "matthew", "Degree of Matthew Effect"),
+        (row[1], "gini", _GINI),
+    ):
+        for (items, rows), colour in zip(by(table, "items"), cycle(style.OTHERS[::2])):
+            axes.plot(rows.exponent, rows[measure], "o-", color=colour, label=f"{items:,} items")
+        axes.set(title="Generated exposures", xlabel="Zipf exponent (0 is even)", ylabel=label)
+    return style.legend_below(figure, 4)
+
+
+def trade_off(table: pd.DataFrame) -> Figure:
+    figure, grid = style.panels(2, 2, height=5.4, sharex="col")
+    for column, (dataset, rows) in zip(grid.T, by(table, "dataset"), strict=True):
+        keys = rows.groupby(["method", "strength"], dropna=False, sort=False)
+        means = keys[["mae", "ndcg", "gini"]].mean().reset_index().dropna(subset="gini")
+        for axes, measure, label in (
+            (column[0], "mae", "Mean absolute error"),
+            (column[1], "ndcg", "NDCG"),
+        ):
+            style.method_lines(axes, means, "gini", measure)
+            for point in means.dropna(subset="strength").iloc[[0, -1]].itertuples():
+                where = point.gini, getattr(point, measure)
+                look = {"xytext": (1, 5), "textcoords": "offset points", "fontsize": 7}
+                axes.annotate(f"λ = {point.strength:g}", where, **look)
+            axes.set_ylabel(label)
+            axes.margins(0.08, 0.14)
+            for line in axes.lines:
+                line.set_markersize(6)
+        column[0].set_title(name_of(dataset))
+        column[1].set_xlabel(_GINI)
+    return style.legend_below(figure, 3)

@@ -1,0 +1,76 @@
+"""KL-Mat's `controlled` protocol: a disjoint split, and equal training for both methods."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from itemfair.arrays import Array, Sparse, entry_rows, keep_entries, popularity
+from itemfair.evaluation.splits import hold_out_per_user
+from itemfair.metrics.exposure import exposure, spread
+from itemfair.metrics.ranking import ndcg
+from itemfair.seeds import stream
+from itemfair.solvers.factorization import Factors, Training, fit_cosine, rating_scale
+from itemfair.solvers.top_n import Scorer, top_n
+
+
+@dataclass(frozen=True)
+class Settings:
+    factors: int
+    step: float
+    epochs: int
+    test_share: float
+    list_length: int
+    relevant_from: float
+    clip: Sequence[float]
+
+
+class Protocol:
+    """One seed's split. The catalogue is the items with a training rating."""
+
+    def __init__(self, X: Sparse, settings: Settings, seed: int, key: str, repeat: int) -> None:
+        rng = stream(seed, "controlled", key, repeat)
+        train, test = hold_out_per_user(X, settings.test_share, rng)
+        catalogue = popularity(train) > 0
+        self.train, self.test = train[:, catalogue], test[:, catalogue]
+        self.dropped = test.nnz - self.test.nnz
+        self.settings = settings
+        self.training = Training(
+            settings.factors, settings.step, settings.epochs, int(rng.integers(2**63))
+        )
+
+    def evaluate_cosine(self, factors: Factors) -> dict[str, float]:
+        return self.evaluate(factors.unit(), rating_scale(self.train))
+
+    def evaluate(self, factors: Factors, scale: float = 1.0) -> dict[str, float]:
+        predictions = scale * factors.at(entry_rows(self.test), self.test.indices)
+        return {"mae": self.mae(predictions), **self.evaluate_lists(factors.scores)}
+
+    def mae(self, predictions: Array | float) -> float:
+        low, high = self.settings.clip
+        return float(np.abs(np.clip(predictions, low, high) - self.test.data).mean())
+
+    def evaluate_lists(self, scorer: Scorer) -> dict[str, float]:
+        lists = top_n(scorer, self.train, self.settings.list_length)[0]
+        relevant = keep_entries(self.test, self.test.data >= self.settings.relevant_from)
+        counts = exposure(lists, self.train.shape[1])
+        return {"ndcg": ndcg(lists, relevant).mean(), **spread(counts)}
+
+
+def figures(
+    protocol: Protocol,
+    cosine_mf: Factors,
+    alpha: Array,
+    betas: Sequence[float],
+    unstable_from: float,
+) -> pd.DataFrame:
+    """Tabulate KL-Mat at each beta, and beside each the baseline, which is KL-Mat at beta = 0."""
+    baseline = protocol.evaluate_cosine(cosine_mf)
+    rows = []
+    for beta in betas:
+        klmat = fit_cosine(protocol.train, protocol.training, beta=beta, alpha=alpha)
+        ours = {"unstable": beta >= unstable_from, "skipped": 1 - klmat.penalised}
+        rows.append({"method": "klmat", "beta": beta, **protocol.evaluate_cosine(klmat), **ours})
+        rows.append({"method": "vanilla_mf", "beta": beta, **baseline, "unstable": False})
+    return pd.DataFrame(rows).assign(protocol="controlled", dropped=protocol.dropped)

@@ -1,0 +1,80 @@
+"""What KL-Mat's figures show without training, beside trivial rivals, and with exposure-KL."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from itemfair.metrics.exposure import spread
+from itemfair.metrics.intervals import mean_interval
+from itemfair.solvers import scorers
+from itemfair.solvers.factorization import fit_cosine, fit_dot
+from itemfair.studies.klmat import as_published as published
+from itemfair.studies.klmat import controlled
+
+_MEASURES = ["mae", "matthew", "gini", "coverage"]
+
+
+def rounds(
+    protocol: published.Protocol, figures: pd.DataFrame, constant: float, seed: int, key: str
+) -> pd.DataFrame:
+    """Average the published curves over the grid, beside the same with one thing changed."""
+    count = protocol.settings.rounds
+    variants = {
+        "klmat": figures[figures.method == "klmat"],
+        "klmat_untrained": protocol.run("klmat", count, 0.0, seed, key),
+        "vanilla_mf": figures[figures.method == "vanilla_mf"],
+        "vanilla_mf_equal_rounds": protocol.run("vanilla_mf", count, None, seed, key),
+    }
+    rows: list[dict[str, Any]] = []
+    for method, table in variants.items():
+        seeds = table.groupby("seed")
+        _, low, high = mean_interval(seeds.mae.mean().to_numpy())
+        rows.append(
+            {"method": method, **table[_MEASURES].mean(), "mae_low": low, "mae_high": high}
+            | {f"{name}_sd": seeds[name].std().mean() for name in ("mae", "matthew")}
+        )
+    return pd.DataFrame([*rows, {"method": "constant", "mae": protocol.constant_mae(constant)}])
+
+
+def rivals(
+    protocol: controlled.Protocol,
+    *,
+    constant: float,
+    strengths: Sequence[float],
+    temperature: float,
+    dot_product: dict[str, float],
+) -> pd.DataFrame:
+    """Tabulate exposure-KL at each strength, dot-product MF, most popular and a constant."""
+    train, training = protocol.train, protocol.training
+    rows: list[dict[str, Any]] = []
+    for strength in strengths:
+        factors = fit_cosine(train, training, strength=strength, temperature=temperature)
+        rows.append(
+            {"method": "exposure_kl", "strength": strength, **protocol.evaluate_cosine(factors)}
+        )
+    dot = fit_dot(
+        train,
+        replace(training, step=dot_product["step"]),
+        l2=dot_product["l2"],
+        start_below=dot_product["start_below"],
+    )
+    return pd.DataFrame(
+        [
+            *rows,
+            {"method": "dot_product_mf", **protocol.evaluate(dot)},
+            {"method": "most_popular", **protocol.evaluate_lists(scorers.most_popular(train))},
+            {"method": "constant", "mae": protocol.mae(constant)},
+        ]
+    )
+
+
+def known_skew(*, items: Sequence[int], exponents: Sequence[float]) -> pd.DataFrame:
+    """Measure exposures proportional to rank^−exponent, for catalogues of several sizes."""
+    return pd.DataFrame(
+        {"items": n, "exponent": exponent, **spread(np.arange(1.0, n + 1) ** -exponent)}
+        for n in items
+        for exponent in exponents
+    )

@@ -1,0 +1,1 @@
+"""Item-Weighted PCA (Liu, Baek and Eliassi-Rad, 2023)."""

@@ -1,0 +1,57 @@
+"""The controls for the PCA paper."""
+
+import pandas as pd
+from matplotlib.figure import Figure
+
+from itemfair import style
+from itemfair.names import name_of
+from itemfair.style import AUC, RANK, by
+
+_VARIANTS = {
+    "higher_id": "Ties to higher id (ours)",
+    "lower_id": "Ties to lower id",
+    "random_ties": "Random ties",
+    "user_sample": "Sample of users",
+}
+
+
+def paired(table: pd.DataFrame) -> Figure:
+    return _auc_over_lead(table.assign(panel=table.dataset.map(name_of)))
+
+
+def sensitivity(table: pd.DataFrame) -> Figure:
+    return _auc_over_lead(table.assign(panel=table.variant.map(_VARIANTS)))
+
+
+def overlay(table: pd.DataFrame) -> Figure:
+    groups = by(table, "figure", "dataset")
+    figure, grid = style.panels(1, groups.ngroups, height=3.2, width=8.4, squeeze=False)
+    for axes, ((name, dataset), rows) in zip(grid[0], groups, strict=True):
+        for method, curve in by(rows, "method"):
+            colour = style.colour(method)
+            axes.plot(curve.x, curve.auc, color=colour, label=name_of(method))
+            axes.scatter(
+                curve.x, curve.published, s=18, facecolor="none", edgecolor=colour, zorder=3
+            )
+        largest = rows.deviation.abs().max()
+        axes.set_title(f"Figure {name[3:]}, {name_of(dataset)}\nlargest deviation {largest:.3f}")
+        axes.set(xlabel="Share dropped, α" if name == "fig5" else RANK, ylabel=AUC)
+    return style.legend_below(figure, 3)
+
+
+def _auc_over_lead(table: pd.DataFrame) -> Figure:
+    count = table.panel.nunique()
+    figure, grid = style.panels(
+        2, count, 5.2, width=max(7.2, 2.1 * count), sharex=True, sharey="row"
+    )
+    for (top, bottom), (title, rows) in zip(grid.T, by(table, "panel"), strict=True):
+        style.method_lines(top, rows, "rank", "auc", "auc_low", "auc_high")
+        rivals = rows[(rows.method != "item_weighted") & ~rows.method.str.endswith("_binary")]
+        style.method_lines(bottom, rivals, "rank", "lead", "lead_low", "lead_high")
+        top.set_title(title)
+        bottom.set_xlabel(RANK)
+        for axes, neutral in (top, 0.5), (bottom, 0):
+            axes.axhline(neutral, color=style.GREY, linewidth=0.8)
+    grid[0, 0].set_ylabel(AUC)
+    grid[1, 0].set_ylabel("Lead of Item-Weighted PCA")
+    return style.legend_below(figure, 3)

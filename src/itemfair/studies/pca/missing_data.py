@@ -1,0 +1,37 @@
+"""PCA Figures 5 and 7: fit with a share alpha of the entries dropped, and score on them all."""
+
+from collections.abc import Iterable, Sequence
+
+import pandas as pd
+
+from itemfair.arrays import Sparse
+from itemfair.evaluation.splits import hold_out_entries
+from itemfair.seeds import stream
+from itemfair.solvers.fit import Fit
+from itemfair.studies.pca.curves import fit_auc, mean_auc
+
+
+def thinned(X: Sparse, seed: int, dataset: str, shuffle: int, alpha: float) -> Sparse:
+    """Drop the first alpha of one shuffle of the entries; every method sees the same shuffle."""
+    return hold_out_entries(X, alpha, stream(seed, "robustness", dataset, shuffle))[0]
+
+
+def score(X: Sparse, fits: Iterable[tuple[int, float, Fit]]) -> pd.DataFrame:
+    """Tabulate the certificate and the Item AUC of each (shuffle, alpha, fit), at its ranks."""
+    return pd.concat(
+        fit.certificate.assign(shuffle=shuffle, alpha=alpha, auc=mean_auc(fit_auc(X, fit)))
+        for shuffle, alpha, fit in fits
+    )
+
+
+def by_alpha(scores: pd.DataFrame, rank: int) -> pd.DataFrame:
+    return _over_shuffles(scores[scores["rank"] == rank], "alpha").assign(rank=rank)
+
+
+def by_rank(scores: pd.DataFrame, ranks: Sequence[int]) -> pd.DataFrame:
+    return _over_shuffles(scores[scores["rank"].isin(ranks)], "rank")
+
+
+def _over_shuffles(scores: pd.DataFrame, axis: str) -> pd.DataFrame:
+    each = scores.groupby([axis, "shuffle"]).auc.mean()
+    return each.groupby(axis).agg(auc="mean", auc_min="min", auc_max="max").reset_index()

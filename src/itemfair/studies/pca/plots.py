@@ -1,0 +1,82 @@
+"""Figures 1-7 of the Item-Weighted PCA paper."""
+
+from itertools import cycle
+
+import pandas as pd
+from matplotlib.figure import Figure
+
+from itemfair import style
+from itemfair.names import name_of
+from itemfair.style import AUC, RANK, by, legend_below, panels
+
+_DIAGONAL = "Mean diagonal of P"
+
+
+def mechanisms(errors: pd.DataFrame, half_ranks: pd.DataFrame, diagonal: pd.DataFrame) -> Figure:
+    figure, (a, b, c) = panels(1, 3, height=3.7, width=8.4)
+    colours = cycle(style.OTHERS)
+    for item, rows in by(errors, "item"):
+        if item == "overall":
+            a.plot(rows["rank"], rows.error, "--", color="black", label="All artists")
+        else:
+            a.plot(rows["rank"], rows.error, color=next(colours), label=item)
+    a.set(title="(A) Error of single artists", xlabel=RANK, ylabel="Normalised item error")
+    below = {"loc": "upper center", "bbox_to_anchor": (0.5, -0.2), "fontsize": 7}
+    for text in a.legend(ncols=2, columnspacing=0.8, handlelength=1.4, **below).get_texts():
+        text.set_parse_math(False)
+
+    b.scatter(half_ranks.popularity, half_ranks.half_rank, s=7, color=style.colour("vanilla"))
+    b.set(title="(B) Rank that halves the error", xscale="log")
+    b.set(xlabel="Popularity (column sum of X)", ylabel="First rank with error below 0.5")
+
+    style.group_lines(c, diagonal, "diagonal")
+    c.set(title="(C) Specialisation", ylabel=_DIAGONAL)
+    c.legend(handles=style.group_keys(diagonal), **below)
+    return figure
+
+
+def specialization(table: pd.DataFrame) -> Figure:
+    return _by_group(table, "diagonal", _DIAGONAL)
+
+
+def auc(table: pd.DataFrame) -> Figure:
+    return _by_method(table, "rank", RANK, AUC)
+
+
+def auc_by_popularity(table: pd.DataFrame) -> Figure:
+    return _by_group(table, "auc", AUC)
+
+
+def missing_data(table: pd.DataFrame) -> Figure:
+    label = f"{AUC} at r = {table['rank'].iloc[0]}"
+    return _by_method(table, "alpha", "Share of entries dropped, α", label, "auc_min", "auc_max")
+
+
+def singular_value(table: pd.DataFrame) -> Figure:
+    figure, axes = panels(1, 1, width=4.6, height=3.4)
+    colour = style.OTHERS[0]
+    axes.plot(table.users, table["mean"], "o-", color=colour, markersize=3, label="Mean")
+    style.shade(axes, table.users, table.p01, table.p99, colour, label="1st to 99th percentile")
+    axes.plot(table.users, table.limit, ":", color=style.OTHERS[5], label="Predicted slope")
+    axes.set(xlabel="Users n", ylabel="Smallest squared singular value")
+    return legend_below(figure, 3)
+
+
+def missing_data_by_rank(table: pd.DataFrame) -> Figure:
+    return _by_method(table, "rank", RANK, f"{AUC}, mean over α", "auc_min", "auc_max")
+
+
+def _by_method(table: pd.DataFrame, x: str, xlabel: str, ylabel: str, *band: str) -> Figure:
+    figure, row = panels(1, 2)
+    for axes, (dataset, rows) in zip(row, by(table, "dataset"), strict=True):
+        style.method_lines(axes, rows, x, "auc", *band)
+        axes.set(title=name_of(dataset), xlabel=xlabel, ylabel=ylabel)
+    return legend_below(figure, 3)
+
+
+def _by_group(table: pd.DataFrame, y: str, ylabel: str) -> Figure:
+    figure, row = panels(1, 2)
+    for axes, (dataset, rows) in zip(row, by(table, "dataset"), strict=True):
+        style.group_lines(axes, rows, y)
+        axes.set(title=name_of(dataset), ylabel=ylabel)
+    return legend_below(figure, 5, style.group_keys(table))

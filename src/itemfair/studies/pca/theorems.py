@@ -1,0 +1,151 @@
+"""The PCA paper's theorems as experiments, each with its assumptions met and with one broken."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy import linalg, optimize, sparse
+
+from itemfair.arrays import Array, Sparse, as_sparse
+from itemfair.solvers.objective import METHODS, objective
+from itemfair.solvers.pca import fit_pca
+
+_POPULAR = 4
+_FANS = 3  # the constant K of Assumption B
+
+
+def theorem1(users: int, rng: np.random.Generator, broken: bool) -> tuple[float, float]:
+    """Return ‖P − I_M‖ for vanilla PCA at rank M, and the proof's Davis-Kahan bound on it.
+
+    There are √n unpopular items. Breaking Assumption B gives each a fixed share of the users.
+    """
+    popular = rng.random((users, _POPULAR)) < rng.uniform(0.3, 0.7, _POPULAR)
+    fans, items = users // 20 if broken else _FANS, int(np.sqrt(users))
+    rows = np.concatenate([rng.choice(users, fans, replace=False) for _ in range(items)])
+    rest = sparse.csr_array(
+        (np.ones(len(rows)), (rows, np.arange(items).repeat(fans))), shape=(users, items)
+    )
+    X = as_sparse(sparse.hstack([as_sparse(popular), rest]))
+    inside = np.arange(X.shape[1]) < _POPULAR
+    distance = np.linalg.norm(_projection(X, "vanilla", _POPULAR) - np.diag(inside))
+    C = (X.T @ X).toarray()
+    least = np.linalg.eigvalsh(C[:_POPULAR, :_POPULAR])[0]
+    return float(distance), float(8**0.5 * np.linalg.norm(C * ~np.outer(inside, inside)) / least)
+
+
+def theorem3(rng: np.random.Generator, broken: bool, rank: int = 3) -> float:
+    """Return how far a direct search gets below Item-Weighted PCA's popularity-adjusted loss.
+
+    Breaking Assumption C lets users like both kinds of item.
+    """
+    X = linalg.block_diag(rng.random((40, 4)) < 0.6, rng.random((20, 5)) < 0.25).astype(float)
+    if broken:
+        X[:40, 4:] = X[:40, [0, 1, 2, 3, 0]] * (rng.random((40, 5)) < 0.3)
+    weights = np.repeat([1 / X[:, :4].sum(), 1 / X[:, 4:].sum()], [4, 5])
+    gram = X.T @ X
+
+    def loss(flat: Array) -> float:
+        basis = np.linalg.qr(flat.reshape(rank, -1).T)[0]
+        residual = np.eye(len(basis)) - basis @ basis.T
+        return float(np.diag(residual @ gram @ residual) @ weights)
+
+    ours = fit_pca(objective(as_sparse(X), "item_weighted", weights=weights), [rank]).components
+    starts = ours.ravel(), rng.standard_normal(ours.size)
+    return loss(ours.ravel()) - float(min(optimize.minimize(loss, x).fun for x in starts))
+
+
+def proposition4(rng: np.random.Generator, broken: bool, rank: int = 4) -> float:
+    """Return the larger distance between a baseline and Item-Weighted PCA with the stated weights.
+
+    Breaking Assumption D lets popularity vary within each class.
+    """
+    blocks = []
+    for users, items, fans in (90, 5, 40), (60, 7, 12):
+        counts = fans + broken * np.linspace(-fans / 2, fans / 2, items).round()
+        blocks.append(rng.permuted(np.arange(users)[:, None] < counts, axis=0))
+    X = as_sparse(linalg.block_diag(*blocks))
+    stated = {"vanilla": np.ones(12), "column_normalized": np.repeat([1 / 40, 1 / 12], [5, 7])}
+    return max(
+        float(np.linalg.norm(_projection(X, name, rank) - _projection(X, "item_weighted", rank, w)))
+        for name, w in stated.items()
+    )
+
+
+def theorem5(rank: int, beta: int, ratio: int, fans: int = 1) -> dict[str, float]:
+    """Return the number of components that each method puts on the popular items.
+
+    The matrix is block-diagonal in all-ones blocks whose eigenvalues fall by `beta`, with
+    n_p / n_u = ratio² and d_u / d_p = ratio. The theorem assumes ratio > beta^(rank − 1).
+    """
+    widths = beta ** np.arange(rank)[::-1]
+    popular = [np.ones((fans * ratio**2, width)) for width in widths]
+    unpopular = [np.ones((fans, width * ratio)) for width in widths]
+    X = as_sparse(sparse.block_diag([as_sparse(block) for block in popular + unpopular]))
+    return {m: float(np.diag(_projection(X, m, rank))[: widths.sum()].sum()) for m in METHODS}
+
+
+def theorem5_deviation(rank: int, beta: int, ratio: int, fans: int = 1) -> float:
+    stated = {"vanilla": rank, "column_normalized": 0, "item_weighted": rank / 2}
+    return max(abs(count - stated[m]) for m, count in theorem5(rank, beta, ratio, fans).items())
+
+
+def theorem8(rng: np.random.Generator, broken: bool) -> float:
+    """Return the largest gap between a component's cut in error and σ², relative to σ₁².
+
+    The counterpart uses Item-Weighted components, which are not the principal components.
+    """
+    X = rng.lognormal(size=(30, 8)) * (rng.random((30, 8)) < np.linspace(0.9, 0.3, 8))
+    V = fit_pca(objective(as_sparse(X), "item_weighted" if broken else "vanilla"), [8]).components
+    errors = [np.linalg.norm(X - X @ V[:r].T @ V[:r]) ** 2 for r in range(9)]
+    squares = np.linalg.svd(X, compute_uv=False) ** 2
+    return float(np.abs(-np.diff(errors) - squares).max() / squares[0])
+
+
+def convergence(rng: np.random.Generator, users: Sequence[int], draws: int) -> pd.DataFrame:
+    """Tabulate Theorem 1's distance and bound against the number of users."""
+    rows = []
+    for assumptions in "met", "broken":
+        for n in users:
+            runs = np.array([theorem1(n, rng, assumptions == "broken") for _ in range(draws)])
+            rows.append((assumptions, n, *runs.mean(axis=0), runs[:, 0].min(), runs[:, 0].max()))
+    columns = ["assumptions", "users", "distance", "bound", "distance_min", "distance_max"]
+    return pd.DataFrame(rows, columns=columns)
+
+
+def split(rank: int = 4, beta: int = 2) -> pd.DataFrame:
+    """Tabulate Theorem 5's split as the gap in popularity grows through its threshold."""
+    return pd.DataFrame(
+        {
+            "method": method,
+            "popularity_ratio": ratio**2,
+            "rank": rank,
+            "on_popular": round(count, 9),
+            "assumptions": "met" if ratio > beta ** (rank - 1) else "broken",
+        }
+        for ratio in (3, 5, 7, 9, 11, 13)
+        for method, count in theorem5(rank, beta, ratio).items()
+    )
+
+
+def summary(rng: np.random.Generator, draws: int) -> pd.DataFrame:
+    """Tabulate the least and largest deviation from each exact conclusion; 0 if it holds."""
+    experiments = {
+        "Theorem 3": theorem3,
+        "Proposition 4": proposition4,
+        "Theorem 5": lambda rng, broken: theorem5_deviation(
+            4, 2, int(rng.choice([3, 5, 7] if broken else [9, 10, 11])), int(rng.integers(1, 4))
+        ),
+        "Theorem 8": theorem8,
+    }
+    rows = []
+    for name, experiment in experiments.items():
+        for assumptions in "met", "broken":
+            gaps = np.round([experiment(rng, assumptions == "broken") for _ in range(draws)], 9)
+            rows.append((name, assumptions, draws, gaps.min(), gaps.max(), not gaps.any()))
+    return pd.DataFrame(rows, columns=["result", "assumptions", "draws", "least", "most", "holds"])
+
+
+def _projection(X: Sparse, method: str, rank: int, weights: Any = None) -> Array:
+    components = fit_pca(objective(X, method, weights=weights), [rank], "dense").components
+    return components.T @ components
