@@ -1,10 +1,10 @@
 """Score one method's fits."""
 
+from itemfair.evaluation.groups import popularity_groups
 from itemfair.interactions import Interactions
 from itemfair.pipeline.job import current_job
 from itemfair.solvers.fit import Fit
 from itemfair.studies.pca.curves import group_curves
-from itemfair.studies.pca.matrices import popularity_groups
 from itemfair.tables import write_table
 
 with current_job() as job:

@@ -7,13 +7,13 @@ import pandas as pd
 
 from itemfair.arrays import Sparse, keep_entries, popularity
 from itemfair.errors import ItemfairError
+from itemfair.evaluation.groups import GROUPS, popularity_groups
 from itemfair.evaluation.splits import split_users
 from itemfair.interactions import Interactions
 from itemfair.metrics.auc import item_auc
 from itemfair.metrics.reconstruction import diagonals, item_errors
 from itemfair.solvers.objective import objective
 from itemfair.solvers.pca import fit_pca
-from itemfair.studies.pca.matrices import GROUPS, popularity_groups
 
 _COMPARED = ("vanilla", "item_weighted")
 _NEVER_ADVISED = ("most_popular", "random", "ease")  # baselines, with no estimator to fit

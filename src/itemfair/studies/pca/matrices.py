@@ -7,12 +7,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from itemfair.arrays import Array, Sparse, popularity
+from itemfair.arrays import Array
 from itemfair.datasets.records import Records
 from itemfair.errors import ItemfairError
 from itemfair.interactions import Interactions
-
-GROUPS = ("low", "medium", "high")
 
 
 def lastfm(records: Records, *, listeners_above: int, artists_above: int) -> Interactions:
@@ -62,15 +60,6 @@ def genre_leaders(records: Records, table: pd.DataFrame, per_genre: int) -> set[
 
 def preprocess(dataset: str, records: Records, settings: dict[str, Any]) -> Interactions:
     return (lastfm if dataset == "lastfm" else movielens)(records, **settings)
-
-
-def popularity_groups(X: Sparse, medium: Sequence[float] | None = None) -> Array:
-    """Label each item low, medium or high. `medium` is inclusive; by default, the terciles."""
-    counts = popularity(X)
-    if medium is None:
-        lower, upper = np.quantile(counts, [1 / 3, 2 / 3], method="inverted_cdf")
-        medium = lower + 1, upper
-    return np.array(GROUPS)[(counts >= medium[0]).astype(int) + (counts > medium[1])]
 
 
 def _largest(scores: pd.Series, count: int) -> pd.Index:
