@@ -4,8 +4,9 @@ import gzip
 import json
 import random
 
-import duckdb
+import pyarrow as pa
 import pytest
+from pyarrow import parquet
 
 from itemfair.errors import ItemfairWarning
 from itemfair.reading.describe import as_text, describe
@@ -220,13 +221,16 @@ def test_names_from_a_file(read, tmp_path, names):
 
 
 def test_parquet_and_odd_file_names(read, tmp_path):
-    duckdb.sql(
-        "FROM (VALUES (9007199254740993, ' 007', 4.1::FLOAT, now()), (1, 'NA', 1.234, now())) "
-        't("User ID", item, rating, seen)'
-    ).write_parquet(str(tmp_path / "a1.parquet"))
-    parquet = (tmp_path / "a1.parquet").read_bytes()
+    table = {
+        "User ID": [9007199254740993, 1],
+        "item": [" 007", "NA"],
+        "rating": pa.array([4.1, 1.234], pa.float32()),
+        "seen": pa.array([0, 1], pa.timestamp("us", "UTC")),
+    }
+    parquet.write_table(pa.table(table), tmp_path / "a1.parquet")
+    content = (tmp_path / "a1.parquet").read_bytes()
     for name in ("a[1].parquet", "*.parquet", 'it\'s "a" file.csv', "item=1"):
-        assert cells(read(parquet, name)) == {("9007199254740993", " 007"): 4.1, ("1", "NA"): 1.234}
+        assert cells(read(content, name)) == {("9007199254740993", " 007"): 4.1, ("1", "NA"): 1.234}
         assert cells(read(PLAIN, name)) == CELLS
 
 

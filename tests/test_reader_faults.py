@@ -2,7 +2,7 @@
 
 import gzip
 
-import duckdb
+import pandas as pd
 import pytest
 
 from itemfair import limits
@@ -103,7 +103,7 @@ def test_names_of_other_items(refusal, tmp_path):
 
 def test_parquet_faults_name_the_row(refusal, tmp_path):
     path = tmp_path / "a.parquet"
-    duckdb.sql("FROM (VALUES (1, 2, 3), (1, 3, NULL)) t(uid, iid, rating)").write_parquet(str(path))
+    pd.DataFrame({"uid": [1, 1], "iid": [2, 3], "rating": [3, None]}).to_parquet(path)
     assert "Row 2 has no value" in refusal(path.read_bytes())
 
 
@@ -126,6 +126,13 @@ def test_limits_hold_for_unpacked_text(refusal, monkeypatch):
 def test_an_open_quotation_mark_drops_no_rows(refusal, row, rows_below):
     below = f"{'1' * 90},2,3\n" * rows_below
     assert "Line 4 has a quotation mark" in refusal(f"{PLAIN}{row}\n{below}")
+
+
+def test_the_limit_on_a_line_is_exact(refusal, tmp_path):
+    path = tmp_path / "long"
+    path.write_text(f"{PLAIN}3,{'é' * (text.MAX_LINE - 4)},1\n", encoding="utf-8")
+    assert read_interactions(path).notes["rows"] == 3
+    assert "Line 4 is over 2,000,000" in refusal(f"{PLAIN}3,{'x' * (text.MAX_LINE - 3)},1\n")
 
 
 def test_an_endless_line(refusal):

@@ -11,8 +11,10 @@ from itemfair.errors import ItemfairError
 
 MAX_FILE_BYTES = 20 * 10**9
 MAX_INTERACTIONS = 500 * 10**6
+MAX_COLUMNS = 1000
 MAX_RANK = 10_000
 
+_BYTES_PER_ROW = 100
 _OWN_CGROUPS, _CGROUPS = Path("/proc/self/cgroup"), Path("/sys/fs/cgroup")
 _CAP_FILES = {"": "memory.max", "memory": "memory.limit_in_bytes"}  # cgroups v2 and v1
 
@@ -46,3 +48,20 @@ def require_memory(needed: float, what: str, remedy: str) -> None:
             f"{what} needs about {needed / 1e9:,.1f} GB of memory, "
             f"and {available / 1e9:,.1f} GB is available. {remedy}"
         )
+
+
+def require_room(rows: int = 0, size: int = 0, columns: int = 0) -> None:
+    """Refuse a file that has too many rows, bytes or columns."""
+    remedy = "Keep a sample of the users, or fewer columns."
+    if size > MAX_FILE_BYTES:
+        raise ItemfairError(
+            f"The file is above the limit of {MAX_FILE_BYTES / 1e9:g} GB, unpacked. {remedy}"
+        )
+    if columns > MAX_COLUMNS:
+        raise ItemfairError(
+            f"The file is above the limit of {MAX_COLUMNS:,} columns. Write one row for each "
+            "interaction, with a user, an item and a value."
+        )
+    if rows > MAX_INTERACTIONS:
+        raise ItemfairError(f"The file is above the limit of {MAX_INTERACTIONS:,} rows. {remedy}")
+    require_memory(rows * _BYTES_PER_ROW, f"Reading {rows:,} rows or more", remedy)

@@ -2,7 +2,7 @@
 
 import csv
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 from statistics import mode
@@ -12,6 +12,7 @@ from itemfair.errors import ItemfairError
 from itemfair.reading.columns import NUMBER, is_usual, key
 
 DELIMITERS = ("\t", "::", ";", "|", ",")
+GAP = "\0"  # stands for the delimiter, since `csv` takes only one character. No text holds it.
 _SAMPLE_LINES = 200
 _TITLE_LINES = 30
 _MISSING = re.compile(r"|nan?|n/a|null|none|[-+]?inf(inity)?", re.IGNORECASE)
@@ -36,21 +37,11 @@ class Layout:
     doubts: tuple[str, ...] = ()
 
 
-def split(lines: Iterable[str], delimiter: str, quote: str = '"') -> Iterator[list[str]]:
-    """Cut lines into rows of fields. Unlike `csv.reader`, take a delimiter of any length."""
-    csv.field_size_limit(max(csv.field_size_limit(), 2**23))
-    return csv.reader(
-        (line.replace(delimiter, "\x1f") for line in lines),
-        delimiter="\x1f",
-        quoting=csv.QUOTE_MINIMAL if quote else csv.QUOTE_NONE,
-        skipinitialspace=True,
-    )
-
-
 def find_layout(
     head: str, delimiter: str | None, header: bool | None, wanted: Sequence[str]
 ) -> Layout:
     """Work out the layout from the start of a file. `wanted` are the user's column names."""
+    csv.field_size_limit(max(csv.field_size_limit(), 2**23))
     numbered = enumerate(head.split("\n"), start=1)
     lines = dict(islice(((n, line) for n, line in numbered if line.strip()), _SAMPLE_LINES))
     names = {key(name) for name in wanted}
@@ -93,11 +84,11 @@ def find_layout(
 
 
 def _rows(lines: dict[int, str], delimiter: str) -> _Rows:
-    rows = {
-        n: [cell.replace("\x1f", delimiter).strip() for cell in next(split([line], delimiter))]
-        for n, line in lines.items()
-    }
-    return {n: row for n, row in rows.items() if any(row)}
+    def split(line: str) -> list[str]:
+        [cells] = csv.reader([line.replace(delimiter, GAP)], delimiter=GAP, skipinitialspace=True)
+        return [cell.replace(GAP, delimiter).strip() for cell in cells]
+
+    return {n: row for n, line in lines.items() if any(row := split(line))}
 
 
 def _width(rows: Iterable[list[str]]) -> int:

@@ -6,10 +6,14 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from itemfair import limits
+from itemfair.arrays import Array
 from itemfair.errors import ItemfairError, ItemfairWarning
 from itemfair.interactions import Interactions
+from itemfair.reading.cells import Cells, unpadded
 from itemfair.reading.columns import (
     Choice,
     choose_columns,
@@ -66,44 +70,50 @@ def read_interactions(
     wanted = [c for c in choices.values() if isinstance(c, str) and not is_none(c)]
 
     with open_table(path, encoding, delimiter, header, wanted) as table:
-        sample = table.sample()
-        columns = choose_columns(table.header, sample, choices)
+        columns = choose_columns(table.header, table.sample, choices)
+        used = columns.user, columns.item, columns.value, columns.name
+        cells = table.read([i for i in used if i is not None])
         notes: dict[str, Any] = {
             **table.notes,
             "header": table.header is not None,
-            **column_notes(columns, table.header or range(1, len(sample) + 1)),
-            "rows": table.rows,
+            **column_notes(columns, table.header or range(1, len(table.sample) + 1)),
+            "rows": len(cells[columns.user].texts),
             "warnings": [*table.doubts, *columns.doubts],
         }
-        users, padded_users = _read_ids(table, columns.user, "user")
-        items, padded_items = _read_ids(table, columns.item, "item")
+        rows, users, padded_users = _read_ids(table, cells[columns.user], "user")
+        codes, items, padded_items = _read_ids(table, cells[columns.item], "item")
         notes["trimmed"] = padded_users + padded_items
-        if table.header and table.header[columns.item].lower() in items.str.lower():
-            _refuse_second_header(table, table.header, columns.user, columns.item)
+        if table.header:
+            # The header of a second file that was joined to the first
+            again = _spells(users, table.header[columns.user])[rows]
+            again &= _spells(items, table.header[columns.item])[codes]
+            if found := cells[columns.user].first(again):
+                raise ItemfairError(f"{found[0]} repeats the header. Remove it.")
 
-        query = (
-            f"FROM source JOIN user_ids u ON c{columns.user} = u.text "
-            f"JOIN item_ids i ON c{columns.item} = i.text"
-        )
-        if columns.value is None:
-            query += " CROSS JOIN (SELECT 1::TINYINT AS value)"
-        else:
-            notes["decimal"], doubts = read_values(table, columns.value, decimal)
+        values: Array = np.ones(len(rows), np.int8)
+        if columns.value is not None:
+            values, notes["decimal"], doubts = read_values(
+                cells[columns.value],
+                "." if columns.value in table.typed else decimal,
+                notes.get("delimiter"),
+            )
             notes["warnings"] += doubts
-            query += f" JOIN numbers n ON c{columns.value} = n.text"
-        cells = table.db.execute(f"SELECT u.code AS u, i.code AS i, value {query}").fetchnumpy()
-        labels = {} if columns.name is None else _read_names(table, columns.item, columns.name)
+        labels = {}
+        if columns.name is not None:
+            labels = _read_names(table, cells[columns.item], cells[columns.name])
+        del cells
+        pa.default_memory_pool().release_unused()
 
     if names is not None:
         with open_table(names, encoding) as table:
-            listed = _read_names(table, *choose_name_columns(table.header, len(table.sample())))
+            pair = choose_name_columns(table.header, len(table.sample))
+            listed = _read_names(table, *table.read(pair).values())
             if listed.keys().isdisjoint(items):
                 raise ItemfairError(
                     f"The file for --names names none of the items, such as {items[0]!r}."
                 )
             labels |= listed
 
-    rows, codes, values = (np.asarray(column) for column in cells.values())
     data = Interactions.from_codes(rows, codes, values, users, items)
     labels = {item: labels[item] for item in items if item in labels}
     if conflicts := sum(len(spellings) > 1 for spellings in labels.values()):
@@ -117,47 +127,41 @@ def read_interactions(
     )
 
 
-def _read_ids(table: Table, column: int, role: str) -> tuple[pd.Index, int]:
-    """Make the table `user_ids` or `item_ids`. Return the sorted ids, and how many had padding."""
-    ids = f"{role}_ids"
-    table.db.execute(
-        f"CREATE TABLE {ids} AS SELECT text, {_unpadded(table, 'text')} AS id, "
-        "(dense_rank() OVER (ORDER BY id) - 1)::INTEGER AS code "
-        f"FROM (SELECT DISTINCT c{column} AS text FROM source)"
-    )
-    if found := table.find(column, f"SELECT text FROM {ids} WHERE id = ''"):
+def _read_ids(table: Table, cells: Cells, role: str) -> tuple[Array, pd.Index, int]:
+    """Return each row's position among the sorted ids, those ids, and how many had padding."""
+    codes, texts = cells.distinct()
+    size = 200 * len(texts) + 2 * texts.nbytes
+    limits.require_memory(size, f"Holding the {role} ids", f"Check --{role}, or keep fewer rows.")
+    ids = _ids(table, texts)
+    if found := cells.first(np.asarray(pc.equal(ids, ""))[codes]):
         raise ItemfairError(f"{found[0]} has no {role} id. Fill it in, or remove the row.")
-    if found := table.find(column, f"SELECT text FROM {ids} WHERE contains(id, chr(10))"):
+    if found := cells.first(np.asarray(pc.match_substring(ids, "\n"))[codes]):
         raise ItemfairError(
             f"{found[0]} has a line break in the {role} id {found[1]!r}. Check its quotation marks."
         )
-    [(size, padded)] = table.db.execute(
-        f"SELECT sum(200 + 2 * strlen(id)), count(*) FILTER (id <> text) FROM {ids}"
-    ).fetchall()
-    limits.require_memory(size, f"Holding the {role} ids", f"Check --{role}, or keep fewer rows.")
-    distinct = table.db.execute(f"SELECT DISTINCT id FROM {ids} ORDER BY id").fetchnumpy()
-    return pd.Index(distinct["id"], dtype=str), padded
+    ordered = ids.unique().sort()
+    padded = pc.not_equal(ids, texts).true_count
+    positions = pc.index_in(ids, ordered).to_numpy()
+    return positions[codes], pd.Index(ordered.to_pylist(), dtype=str), padded
 
 
-def _refuse_second_header(table: Table, header: list[str], user: int, item: int) -> None:
-    """Stop at the header of a second file that was joined to the first."""
-    same = " AND ".join(
-        f"lower(unpadded(trim(c{column}, '\ufeff'))) = lower(?)" for column in (user, item)
-    )
-    if found := table.first(user, same, header[user], header[item]):
-        raise ItemfairError(f"{found[0]} repeats the header. Remove it.")
+def _spells(ids: pd.Index, label: str) -> Array:
+    return ids.str.strip("\ufeff").str.strip().str.lower() == label.lower()
 
 
-def _read_names(table: Table, item: int, name: int) -> dict[str, set[str]]:
-    """Return the first and the last name of each item in sorted order, as a set."""
-    rows = table.db.execute(
-        f"SELECT id, min(name), max(name) FROM (SELECT {_unpadded(table, f'c{item}')} AS id, "
-        f"unpadded(c{name}) AS name FROM (SELECT DISTINCT c{item}, c{name} FROM source)) "
-        "WHERE name <> '' GROUP BY id"
-    ).fetchall()
-    return {item: {first, last} for item, first, last in rows}
+def _read_names(table: Table, items: Cells, names: Cells) -> dict[str, set[str]]:
+    """Return the names that each item has."""
+    both = pa.table({"item": items.texts, "name": names.texts})
+    pairs = both.group_by(["item", "name"], use_threads=False).aggregate([])
+    found: dict[str, set[str]] = {}
+    for item, name in zip(
+        _ids(table, pairs["item"]).to_pylist(), unpadded(pairs["name"]).to_pylist(), strict=True
+    ):
+        if name:
+            found.setdefault(item, set()).add(name)
+    return found
 
 
-def _unpadded(table: Table, cell: str) -> str:
-    """Return SQL for an id. Spaces around it are layout in a text file, but data in Parquet."""
-    return f"unpadded({cell})" if table.notes["format"] == "text" else cell
+def _ids(table: Table, texts: pa.Array) -> pa.Array:
+    """Spaces around an id are layout in a text file, but data in Parquet."""
+    return unpadded(texts) if table.notes["format"] == "text" else texts

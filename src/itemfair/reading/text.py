@@ -1,44 +1,24 @@
-"""A plain copy of a text file for DuckDB to read, and the way back to the file's own lines.
-
-In the copy the text is UTF-8, lines end in LF, blank rows are empty lines and quoted fields have no
-padding. DuckDB is strict about all four, and it numbers rows where a user needs lines.
-"""
+"""The rows of a text file, from one strict parse."""
 
 import csv
 import gzip
 import re
 import zlib
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from io import StringIO
+from itertools import chain, islice
 from pathlib import Path
-from typing import NamedTuple
+from typing import TypeAlias
 
 from itemfair import limits
 from itemfair.errors import ItemfairError
-from itemfair.reading.layout import Layout, split
+from itemfair.reading.layout import GAP, Layout
 
-MAX_LINE = 2**20
-MAX_COLUMNS = 1000
-_BYTES_PER_ROW = 100
+MAX_LINE = 2_000_000
+_QUOTED = '"(?:[^"]++|"")*+"'
+_PADDED = re.compile(rf"(?m)(?<![^\n{GAP}])[ \t]*+({_QUOTED})[ \t]*(?={GAP}|$)")
 
-
-def require_room(rows: int = 0, size: int = 0, columns: int = 0) -> None:
-    """Refuse a file that has too many rows, bytes or columns."""
-    remedy = "Keep a sample of the users, or fewer columns."
-    if size > limits.MAX_FILE_BYTES:
-        raise ItemfairError(
-            f"The file is above the limit of {limits.MAX_FILE_BYTES / 1e9:g} GB, unpacked. {remedy}"
-        )
-    if columns > MAX_COLUMNS:
-        raise ItemfairError(
-            f"The file is above the limit of {MAX_COLUMNS:,} columns. Write one row for each "
-            "interaction, with a user, an item and a value."
-        )
-    if rows > limits.MAX_INTERACTIONS:
-        raise ItemfairError(
-            f"The file is above the limit of {limits.MAX_INTERACTIONS:,} rows. {remedy}"
-        )
-    limits.require_memory(rows * _BYTES_PER_ROW, f"Reading {rows:,} rows or more", remedy)
+Rows: TypeAlias = Iterator[tuple[int, list[str]]]  # the line on which each starts, and its fields
 
 
 def read_blocks(path: Path, encoding: str, *, packed: bool) -> Iterator[str]:
@@ -47,17 +27,17 @@ def read_blocks(path: Path, encoding: str, *, packed: bool) -> Iterator[str]:
     lines = size = 0
     try:
         with (gzip.open if packed else open)(path, "rt", encoding=encoding) as file:
-            while block := file.read(MAX_LINE):
-                block += (rest := file.readline(MAX_LINE))
+            while block := file.read(MAX_LINE // 2):
+                block = (block + file.readline(MAX_LINE + 1)).removesuffix("\n")
+                lines += block.count("\n") + 1
                 if "\0" in block:
                     raise ItemfairError(f"The file holds NUL, so is not {encoding} text. {advice}")
-                if len(rest) == MAX_LINE:
-                    line = lines + block.count("\n", 0, -1) + 1
-                    raise ItemfairError(f"Line {line} is over {MAX_LINE:,} characters long.")
-                block = block if size else block.removeprefix("\ufeff")
-                lines, size = lines + block.count("\n"), size + len(block.encode())
-                require_room(lines, size)
-                yield block if block.endswith("\n") else block + "\n"
+                if len(block.rpartition("\n")[2]) > MAX_LINE:
+                    raise ItemfairError(f"Line {lines} is over {MAX_LINE:,} characters long.")
+                block = (block if size else block.removeprefix("\ufeff")) + "\n"
+                size += len(block.encode())
+                limits.require_room(lines, size)
+                yield block
     except LookupError:
         raise ItemfairError(f"--encoding {encoding} is not a known text encoding.") from None
     except UnicodeError:
@@ -66,71 +46,60 @@ def read_blocks(path: Path, encoding: str, *, packed: bool) -> Iterator[str]:
         raise ItemfairError(f"The gzip file is damaged or cut short ({error}).") from None
 
 
-class Marks(NamedTuple):
-    """What the rows hold.
+def has_bare_quotes(blocks: Iterable[str], layout: Layout) -> bool:
+    """Tell whether quotation marks are plain text, as between the tabs of HetRec's files.
 
-    Attributes:
-        quotes: any quotation mark.
-        mostly_quoted: a field wholly in quotation marks, in most of the first rows.
-        open_ends: a delimiter at the end of any line.
+    They are if one opens a field without closing it, while no line needs them to fit the table.
     """
-
-    quotes: bool
-    mostly_quoted: bool
-    open_ends: bool
-
-
-def write_copy(blocks: Iterable[str], layout: Layout, copy: Path) -> Marks:
-    """Write the rows of data, line for line."""
-    mark = re.escape(layout.delimiter)
-    padding = {" ": "(?!)", "\t": " "}.get(layout.delimiter, "[ \t]")
-    blank = re.compile(rf'\n(?:[ \t\xa0]|""|{mark})++(?=\n)')
-    field = '"(?:[^"]|"")*+"'
-    quoted = re.compile(rf"(?m)(?:^|(?<={mark})){padding}*+({field}){padding}*(?={mark}|$)")
-    skip, quotes, open_ends = layout.skip, False, False
-    with copy.open("w", encoding="utf-8", newline="") as file:
-        for block in blocks:
-            rows = blank.sub("\n", "\n" + block.split("\n", skip)[-1])[1:]
-            if '"' in rows and re.search(f'{padding}"', rows):
-                rows = quoted.sub(r"\1", rows)
-            file.write(rows)
-            skip, quotes = 0, quotes or '"' in rows
-            open_ends = open_ends or f"{layout.delimiter}\n" in rows
-    with copy.open(encoding="utf-8") as file:
-        first = [bool(quoted.search(line)) for line in islice(file, 100) if line != "\n"]
-    return Marks(quotes, 2 * sum(first) > len(first), open_ends)
+    if layout.delimiter not in ("\t", "::"):
+        return False
+    lines = _lines(blocks, layout)
+    head = [line for line in islice(lines, 100) if line.strip()]
+    if 2 * sum(bool(_PADDED.search(line)) for line in head) > len(head):
+        return False
+    stray = False
+    for line in chain(head, lines):
+        if '"' in line:
+            cells = [cell.strip() for cell in line.split(GAP)]
+            if len(cells) < layout.width or any(cells[layout.width :]):
+                return False
+            stray = stray or any(c[:1] == '"' and not re.fullmatch(_QUOTED, c) for c in cells)
+    return stray
 
 
-def survey(copy: Path, layout: Layout, quote: str) -> tuple[int, int | None]:
-    """Count the rows without DuckDB, and find the first that has more fields than another."""
-    rows = 0
+def read_rows(blocks: Iterable[str], layout: Layout, doubts: list[str], *, bare: bool) -> Rows:
+    """Yield each row that is not blank, and stop at the first that does not fit the table."""
+    quote = None if bare else '"'
+    reader = csv.reader(_lines(blocks, layout), delimiter=GAP, quotechar=quote, strict=True)
+    mark, width, start = layout.delimiter, layout.width, layout.skip + 1
+    line = start
     first_with: dict[int, int] = {}
-    with copy.open(encoding="utf-8") as file:
-        try:
-            for fields in filter(None, split(file, layout.delimiter, quote)):
-                rows += 1
-                first_with.setdefault(len(fields), rows)
-        except csv.Error:  # a field without end
-            rows += 1
-    return rows, first_with[max(first_with)] if len(first_with) > 1 else None
+    try:
+        for row in reader:
+            if (text := "".join(row)).strip():
+                if len(row) != width and (len(row) < width or any(row[width:])):
+                    raise ItemfairError(
+                        f"Line {line} does not have the table's {width} fields, split at {mark!r}. "
+                        "Put a field that holds this mark in quotation marks, or give another "
+                        "--delimiter."
+                    )
+                first_with.setdefault(len(row), line)
+                yield line, [cell.replace(GAP, mark) for cell in row] if GAP in text else row
+            line = start + reader.line_num
+    except csv.Error:
+        raise ItemfairError(
+            f"Line {line} has a quotation mark out of place. Inside a quoted field, write it "
+            'twice ("").'
+        ) from None
+    if len(first_with) > 1:
+        doubts.append(
+            f"Line {first_with[max(first_with)]} has more fields than others. The empty ones at "
+            f"its end were ignored; if a field holds {mark!r}, put it in quotation marks."
+        )
 
 
-def find_line(copy: Path, layout: Layout, quote: str, row: int, *, count_blank: bool) -> int:
-    """Return the line of the user's file on which a row, counted from 1, starts."""
-    with copy.open(encoding="utf-8") as file:
-        line = layout.skip
-
-        def counted() -> Iterator[str]:
-            nonlocal line
-            for text in file:
-                line += 1
-                yield text
-
-        rows = split(counted(), layout.delimiter, quote)
-        while row > 1:
-            row -= bool(next(rows, True)) or count_blank
-        for text in file:
-            if count_blank or text != "\n":
-                break
-            line += 1
-    return line + 1
+def _lines(blocks: Iterable[str], layout: Layout) -> Iterator[str]:
+    """Return the lines of data, with `GAP` for the delimiter and no padding around quotes."""
+    texts = (block.replace(layout.delimiter, GAP) for block in blocks)
+    texts = (_PADDED.sub(r"\1", t) if re.search(r'"(?:[ \t]|(?<=[ \t]"))', t) else t for t in texts)
+    return islice(chain.from_iterable(map(StringIO, texts)), layout.skip, None)

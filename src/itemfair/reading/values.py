@@ -1,28 +1,29 @@
 """The numbers in a column of text, with a decimal point or a decimal comma."""
 
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from itemfair.arrays import Array
 from itemfair.errors import ItemfairError
-from itemfair.reading.source import Table
-
-_READINGS = {".": "point", ",": "comma"}
+from itemfair.reading.cells import Cells, unpadded
 
 
-def read_values(table: Table, column: int, decimal: str | None) -> tuple[str, list[str]]:
-    """Make the view `numbers(text, value)`, and return the decimal mark and any doubts about it.
+def read_values(
+    cells: Cells, decimal: str | None, delimiter: str | None
+) -> tuple[Array, str, list[str]]:
+    """Return the numbers, their decimal mark and any doubts about it.
 
     One mark holds for the whole column. A cell such as 4.5, which has one reading, settles how
     to read 1.234, which has two.
     """
-    table.db.execute(
-        f"CREATE TABLE readings AS SELECT text, {_number('.', ',')} AS point, "
-        f"{_number(',', '.')} AS comma FROM ("
-        f"SELECT text, lower(replace(unpadded(text), '−', '-')) AS cell "
-        f"FROM (SELECT DISTINCT c{column} AS text FROM source))"
-    )
+    codes, texts = cells.distinct()
+    texts = pc.utf8_lower(unpadded(texts))
+    for word, digits in ("−", "-"), ("^true$", "1"), ("^false$", "0"):
+        texts = pc.replace_substring_regex(texts, word, digits)
+    point, comma = _numbers(texts, ".", ","), _numbers(texts, ",", ".")
 
-    def find(condition: str) -> tuple[str, str] | None:
-        return table.find(column, f"SELECT text FROM readings WHERE {condition}")
-
-    if found := find("NOT coalesce(isfinite(point) OR isfinite(comma), false)"):
+    if found := cells.first(~(np.isfinite(point) | np.isfinite(comma))[codes]):
         place, cell = found
         fault = f"has the value {cell!r}, which is not a finite number" if cell else "has no value"
         raise ItemfairError(
@@ -30,38 +31,32 @@ def read_values(table: Table, column: int, decimal: str | None) -> tuple[str, li
             "--value none to count each row as 1."
         )
 
-    [(points, commas)] = table.db.execute(
-        "SELECT count(point), count(comma) FROM readings"
-    ).fetchall()
-    mark = "." if column in table.typed else decimal or ("," if commas > points else ".")
-    if found := find(f"NOT coalesce(isfinite({_READINGS[mark]}), false)"):
+    points, commas = np.isfinite(point).sum(), np.isfinite(comma).sum()
+    mark = decimal or ("," if commas > points else ".")
+    values = (point if mark == "." else comma)[codes]
+    if found := cells.first(~np.isfinite(values)):
         raise ItemfairError(
             f"{found[0]} has the value {found[1]!r}, but the column's decimal mark is {mark!r}. "
             "Write all values in one way, and give the mark with --decimal."
         )
 
     doubts = []
-    unsettled = points == commas and not decimal and column not in table.typed
-    if unsettled and (found := find("point <> comma")):
+    if points == commas and not decimal and (found := cells.first((point != comma)[codes])):
         place, cell = found
         doubt = f"{place} has the value {cell!r}, whose mark may set off decimals or thousands."
         # A program that writes commas between fields does not write points between thousands.
-        if table.notes.get("delimiter") != "," or "," in cell:
+        if delimiter != "," or "," in cell:
             raise ItemfairError(f"{doubt} Give --decimal . or --decimal , to say which.")
         doubts.append(f"{doubt} It was read as a decimal point. Give --decimal to be sure.")
-    table.db.execute(
-        f"CREATE VIEW numbers AS SELECT text, {_READINGS[mark]} AS value FROM readings"
-    )
-    return mark, doubts
+    return values, mark, doubts
 
 
-def _number(mark: str, other: str) -> str:
-    """Return SQL for the number in `cell`, or NULL if it is none with this decimal mark."""
-    gap = f"[{other} \u00a0\u202f''’]"
+def _numbers(texts: pa.Array, mark: str, other: str) -> Array:
+    """Return the number in each text, or NaN if it holds none with this decimal mark."""
+    gap = f"[{other} \u00a0\u202f'’]"
     whole = rf"(\d+|[1-9]\d{{0,2}}({gap}\d{{3}})+)"
-    pattern = rf"[-+]?({whole}([{mark}]\d*)?|[{mark}]\d+)(e[-+]?\d+)?"
-    digits = f"replace(regexp_replace(cell, '{gap}', '', 'g'), '{mark}', '.')"
-    return (
-        "CASE WHEN cell = 'true' THEN 1 WHEN cell = 'false' THEN 0 "
-        f"WHEN regexp_full_match(cell, '{pattern}') THEN try_cast({digits} AS DOUBLE) + 0 END"
+    fits = pc.match_substring_regex(
+        texts, rf"^[-+]?({whole}([{mark}]\d*)?|[{mark}]\d+)(e[-+]?\d+)?$"
     )
+    digits = pc.replace_substring(pc.replace_substring_regex(texts, rf"^\+|{gap}", ""), mark, ".")
+    return pc.if_else(fits, digits, "nan").cast(pa.float64()).to_numpy() + 0  # not -0

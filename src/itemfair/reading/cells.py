@@ -1,0 +1,55 @@
+"""One column of a file, as text that knows its place in the file."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from itemfair.arrays import Array
+
+
+@dataclass(frozen=True)
+class Cells:
+    """A column of text. A row is called by its `unit` and its entry in `lines`, or its position."""
+
+    texts: pa.ChunkedArray
+    unit: str
+    lines: Sequence[int] = ()
+
+    def distinct(self) -> tuple[Array, pa.Array]:
+        """Return each row's position among the distinct texts, and those texts."""
+        coded = self.texts.dictionary_encode()
+        return np.concatenate([part.indices for part in coded.chunks]), coded.chunks[0].dictionary
+
+    def first(self, faulty: Array) -> tuple[str, str] | None:
+        """Return the place and the text of the first row that a mask selects."""
+        if not faulty.any():
+            return None
+        row = int(faulty.argmax())
+        place = f"{self.unit} {self.lines[row] if self.lines else row + 1}"
+        return place, self.texts[row].as_py()[:60]
+
+
+def unpadded(texts: pa.Array) -> pa.Array:
+    return pc.replace_substring_regex(texts, r"^[\t\pZ]+|[\t\pZ]+$", "")
+
+
+def as_text(column: pa.ChunkedArray) -> pa.ChunkedArray:
+    """Spell out a column of any type. A missing cell is empty."""
+    if pa.types.is_floating(column.type):  # Arrow's own spelling makes 7.0 the id 7
+        parts = (column[i : i + 2**16].combine_chunks() for i in range(0, len(column), 2**16))
+        return pa.chunked_array(map(_floats_as_text, parts), pa.string())
+    if not isinstance(column.type, pa.BaseExtensionType):
+        with suppress(pa.ArrowInvalid, pa.ArrowNotImplementedError):
+            return column.cast(pa.large_string()).fill_null("")
+    cells = (cell.hex() if isinstance(cell, bytes) else cell for cell in column.to_pylist())
+    return pa.chunked_array([["" if cell is None else str(cell) for cell in cells]], pa.string())
+
+
+def _floats_as_text(floats: pa.Array) -> pa.Array:
+    coded = floats.dictionary_encode()
+    texts = pa.array(coded.dictionary.to_numpy().astype(str), pa.string())
+    return texts.take(coded.indices).fill_null("")
