@@ -33,10 +33,11 @@ class Factors:
 
     def unit(self) -> "Factors":
         """Return the factors whose dot products are these factors' cosines."""
-        return replace(self, users=unit_rows(self.users), items=unit_rows(self.items))
+        users, items = (unit_rows(side.astype(np.float64)) for side in (self.users, self.items))
+        return replace(self, users=users, items=items)
 
     def scores(self, users: slice | Array) -> Array:
-        return self.users[users] @ self.items.T
+        return self.users[users].astype(np.float64) @ self.items.T
 
     def at(self, users: Array, items: Array) -> Array:
         return np.einsum("ij,ij->i", self.users[users], self.items[items], dtype=np.float64)

@@ -48,9 +48,19 @@ def _eigenpairs(objective: Objective, count: int, solver: str) -> tuple[Array, A
     else:
         C = objective.dense()
         values, columns = np.linalg.eigh(C)
-        values, vectors = values[::-1][:count], columns.T[::-1][:count].copy()
+        values, vectors = values[::-1], _untied(values[::-1], columns.T[::-1].copy())
+        values, vectors = values[:count], vectors[:count]
         images = vectors @ C
     return values, vectors, np.einsum("ij,ij->i", vectors, images)
+
+
+def _untied(values: Array, vectors: Array) -> Array:
+    """Give each repeated eigenvalue the basis that favours earlier items, and not round-off's."""
+    distinct = np.flatnonzero(-np.diff(values) > 1e-12 * np.abs(values).max()) + 1
+    for tied in np.split(vectors, distinct):
+        if len(tied) > 1:
+            tied[:] = np.linalg.eigh(tied * np.sqrt(np.arange(tied.shape[1])) @ tied.T)[1].T @ tied
+    return vectors
 
 
 def _with_empty_columns(

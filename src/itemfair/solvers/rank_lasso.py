@@ -47,4 +47,6 @@ def fit_alpha(
         alpha = lasso.fit(R @ U.T, Q.T @ target).coef_
     unexplained = np.mean((target - V @ (U.T @ alpha)) ** 2)
     r_squared = 1 - unexplained / ranks.var() if ranks.var() else np.nan
+    # Keep five digits: the last ones differ between CPUs, and training would magnify that.
+    alpha = np.array([float(f"{value:.5g}") for value in alpha])
     return RankFit(alpha, r_squared, lasso.n_iter_ < max_iterations)

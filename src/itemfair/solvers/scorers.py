@@ -12,6 +12,8 @@ from itemfair.solvers.top_n import Scorer
 def projection(X: Sparse, components: Array) -> Scorer:
     """Score XP. The diagonal of P reaches only items that the user has seen."""
     factors = X @ components.T
+    # A user whose items no component reaches has only the solver's noise, which is no score.
+    factors[np.linalg.norm(factors, axis=1) <= 1e-6 * np.sqrt(X.power(2).sum(axis=1))] = 0
     return lambda users: factors[users] @ components
 
 

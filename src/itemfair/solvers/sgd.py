@@ -5,6 +5,7 @@ this, they are shuffled in place and then read in order. Factors come from `zero
 
 The vector instructions at the end are spelt out because Numba does not vectorise loops this short.
 They stay in this file because Numba's cache notices changes only in a function's own file.
+Nothing is fused or reordered, so that every CPU gives the same bits: training magnifies round-off.
 """
 
 from typing import Any
@@ -20,7 +21,6 @@ _LANES = 32
 _LINE = 16  # 32-bit words in a cache line
 _RUN = 16
 _DRAWN_AHEAD = 64
-_FAST = {"reassoc", "contract", "arcp", "nsz"}  # NaN and infinity keep their meaning
 
 
 def padded_width(factors: int) -> int:
@@ -67,7 +67,7 @@ def cosine_pass(
     return _cosine_pass(samples, U, V, float(step), float(beta), alpha, catalogue, vectors)
 
 
-@njit(cache=True, fastmath=_FAST, error_model="numpy")
+@njit(cache=True, error_model="numpy")
 def _cosine_pass(
     samples: Array,
     U: Array,
@@ -125,7 +125,7 @@ def _cosine_pass(
     return penalised
 
 
-@njit(cache=True, fastmath=_FAST)
+@njit(cache=True)
 def dot_pass(samples: Array, U: Array, V: Array, step: float, l2: float) -> None:
     """Apply u += step·((value − u·v)·v − l2·u), and likewise for v, for each sample."""
     values = samples.view(np.float32)
@@ -172,13 +172,14 @@ def _addresses(context: Any, builder: Any, arguments: Any) -> list[Any]:
 def _vector_products(typing: Any, U: Any, i: Any, V: Any, j: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         u, v = (builder.load(a, align=4) for a in _addresses(context, builder, arguments))
-        add_up = builder.module.declare_intrinsic(
-            f"llvm.vector.reduce.fadd.v{_LANES}f32", fnty=ir.FunctionType(_FLOAT, [_FLOAT, _VECTOR])
-        )
-        sums = [
-            builder.call(add_up, [_FLOAT(0), builder.fmul(a, b)], fastmath=sorted(_FAST))
-            for a, b in ((u, v), (u, u), (v, v))
-        ]
+
+        def add_up(vector: Any) -> Any:
+            while (half := vector.type.count // 2) > 0:
+                masks = (ir.VectorType(_INT, half)(list(range(at, at + half))) for at in (0, half))
+                vector = builder.fadd(*(builder.shuffle_vector(vector, vector, m) for m in masks))
+            return builder.extract_element(vector, _INT(0))
+
+        sums = [add_up(builder.fmul(a, b)) for a, b in ((u, v), (u, u), (v, v))]
         return context.make_tuple(builder, signature.return_type, sums)
 
     return types.UniTuple(types.float32, 3)(*_TWO_VECTORS), emit

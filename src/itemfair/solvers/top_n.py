@@ -11,11 +11,15 @@ from itemfair.arrays import Array, Sparse, row_blocks, row_pattern
 Scorer: TypeAlias = Callable[[slice], Array]
 
 
+_RESOLUTION = 1e-8
+
+
 def top_n(scorer: Scorer, seen: Sparse, n: int) -> tuple[Array, Array]:
     """Return each user's n best unseen items and their scores. A tie goes to the earlier item.
 
     `scorer` maps a slice of users to their scores for all items. A user with fewer than n unseen
-    items gets a list padded with −1.
+    items gets a list padded with −1. Scores tie if they round to the same multiple of 1e-8 times
+    the user's largest, so that round-off orders no list.
     """
     users, items = seen.shape
     lists = np.full((users, min(n, items)), -1)
@@ -30,14 +34,23 @@ def top_n(scorer: Scorer, seen: Sparse, n: int) -> tuple[Array, Array]:
 def _select(block: Array, indptr: Array, indices: Array, lists: Array, best: Array) -> None:
     last = lists.shape[1] - 1
     seen_by = np.full(block.shape[1], -1)
-    for row in range(len(block)):
+    for row, scores in enumerate(block):
         for entry in range(indptr[row], indptr[row + 1]):
             seen_by[indices[entry]] = row
-        for item in range(block.shape[1]):
-            score = block[row, item]
-            if score > best[row, last] and seen_by[item] != row:
-                at = last
-                while at > 0 and best[row, at - 1] < score:
-                    best[row, at], lists[row, at] = best[row, at - 1], lists[row, at - 1]
-                    at -= 1
-                best[row, at], lists[row, at] = score, item
+        largest = 1e-290
+        for score in scores:
+            if largest < abs(score) < np.inf:
+                largest = abs(score)
+        unit, levels = _RESOLUTION * largest, best[row]
+        for item, score in enumerate(scores):
+            if score > levels[last] * unit and seen_by[item] != row:
+                level, at = np.rint(score / unit), last
+                if level > levels[last]:
+                    while at > 0 and levels[at - 1] < level:
+                        levels[at], lists[row, at] = levels[at - 1], lists[row, at - 1]
+                        at -= 1
+                    levels[at], lists[row, at] = level, item
+        lowest = np.inf
+        for at, item in enumerate(lists[row]):
+            if item >= 0:
+                best[row, at] = lowest = min(lowest, scores[item])

@@ -7,6 +7,7 @@ import pandas as pd
 
 from itemfair.arrays import Sparse, keep_entries, popularity
 from itemfair.errors import ItemfairError
+from itemfair.evaluation.choosing import first_of_the_best
 from itemfair.evaluation.groups import GROUPS, popularity_groups
 from itemfair.evaluation.splits import split_users
 from itemfair.interactions import Interactions
@@ -117,6 +118,6 @@ class Advice:
 
 def advise(metrics: pd.DataFrame) -> Advice:
     tried = metrics[(metrics.role == "tried") & ~metrics.method.isin(_NEVER_ADVISED)]
-    leader = tried.method[tried.ndcg.idxmax()]
+    leader = tried.method.iloc[first_of_the_best(tried.ndcg)]
     row = metrics[(metrics.role == "chosen") & (metrics.method == leader)].iloc[0]
     return Advice(row, bool(row.over_most_popular_low > 0))

@@ -8,6 +8,7 @@ import pandas as pd
 
 from itemfair.arrays import Array, Sparse, keep_entries, popularity
 from itemfair.errors import ItemfairError
+from itemfair.evaluation.choosing import first_of_the_best
 from itemfair.evaluation.splits import hold_out_entries
 from itemfair.metrics import exposure as spread
 from itemfair.metrics.intervals import mean_interval
@@ -85,7 +86,7 @@ def compete(task: Task, method: str) -> tuple[pd.DataFrame, Array]:
     ranks = [rank for rank in config["grid"]["rank"] if rank < task.max_rank] or [1]
     settings = contender.settings(config["grid"] | {"rank": ranks})
     tried = [row | {"role": "tried"} for row, _ in task.score(method, settings, "validation")]
-    chosen = settings[int(np.argmax([row["ndcg"] for row in tried]))]
+    chosen = settings[first_of_the_best([row["ndcg"] for row in tried])]
     fixed = [s for s in settings if any(s.get(k) == v for k, v in config["fixed"].items())]
     final = [setting for setting in settings if setting == chosen or setting in fixed]
     results = list(task.score(method, final, "test"))

@@ -150,8 +150,7 @@ def linear_growth(table: Table) -> Finding:
 )
 def needs_sdp(table: Table) -> Finding:
     return Finding(
-        f"one eigendecomposition gives every rank; in {len(table)} checks the SDP is within "
-        f"{table.relative_gap.max():.0e} of its objective. The method is thus cheaper than the "
-        "paper says",
+        f"one eigendecomposition gives every rank; in {len(table)} checks the SDP's objective is "
+        f"{'within' if table.relative_gap.max() <= 1e-4 else 'not within'} 1e-4 of its own",
         [(table.objective > (1 + 1e-4) * table.objective_eigh).any()],
     )
