@@ -10,10 +10,12 @@ pca:
   solver: eigh
   preprocess:
     lastfm: {listeners_above: 50, artists_above: 20}
-    movielens: {users: 2000, movies: 1000, per_genre: 30, per_user: 30, values: [-2, -1, 1, 2, 3]}
+    movielens:
+      {users: 2000, movies: 1000, per_genre: 30, per_user: 30, values: [-2, -1, 1, 2, 3], ties: classic}
   medium_popularity:
     lastfm: [50, 150]
     movielens: [100, 225]
+  figure2_cuts: lastfm
   artists:
     steepest_after: [1, 50, 100, 150, 200, 250]
     window: 10

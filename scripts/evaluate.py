@@ -10,5 +10,7 @@ from itemfair.tables import write_table
 with current_job() as job:
     X = Interactions.load(job.inputs[0]).matrix
     fits = [Fit.load(path) for path in job.inputs[1:]]
-    curves = group_curves(X, fits, popularity_groups(X, job["medium"]))
-    write_table(job.outputs[0], curves.assign(**job.pick("dataset", "method")))
+    own = job["dataset"]
+    for path, cuts in zip(job.outputs, (own, job["figure2_cuts"].replace("own", own)), strict=True):
+        curves = group_curves(X, fits, popularity_groups(X, job["medium"][cuts]))
+        write_table(path, curves.assign(**job.pick("dataset", "method")))

@@ -95,7 +95,7 @@ controls/sensitivity:
     Figure 3 for MovieLens under other rules for a user's tied ratings, and on a sample of the users.
     Below, the lead of Item-Weighted PCA. Bands are paired 95% intervals over seeds.
 controls/published_curves:
-  plot: pca.control_plots.overlay
+  plot: pca.overlays.gaps
   title: "PCA control: the authors' own plots"
   caption: Our curves (lines) and points read from the authors' plots (circles).
 controls/rounds:

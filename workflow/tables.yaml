@@ -17,12 +17,12 @@ pca/fig1c_diagonal:
   columns: &diagonal [dataset, method, group, rank, diagonal, items]
   within: {diagonal: 1.0e-6}
 pca/fig2_specialization:
-  parts: &curves ["parts/curves/{matrix}/{method}.csv"]
+  parts: ["parts/diagonals/{matrix}/{method}.csv"]
   where: &two_methods {group: *groups, method: [vanilla, item_weighted]}
   columns: *diagonal
   within: {diagonal: 1.0e-6}
 pca/fig3_auc:
-  parts: *curves
+  parts: &curves ["parts/curves/{matrix}/{method}.csv"]
   where: {group: [all]}
   columns: [dataset, method, rank, auc, undefined]
   within: {auc: 0.0005}
@@ -103,8 +103,8 @@ controls/sensitivity:
   within: *paired_within
 controls/published_curves:
   parts: [parts/overlay.csv]
-  columns: [figure, dataset, method, x, auc, published, deviation]
-  within: {auc: 0.003, deviation: 0.003}
+  columns: [figure, dataset, method, x, auc, published, deviation, series, value, tolerance, matches]
+  within: {auc: 0.003, deviation: 0.003, value: 0.003}
 controls/sizes:
   parts: [parts/sizes.csv]
   columns: [dataset, reading, users, items, entries, most_per_user, genres]

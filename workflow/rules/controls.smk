@@ -50,13 +50,7 @@ rule overlay:
     """Our curves against points read from the authors' plots."""
     input:
         ROOT / "workflow/published-curves.csv",
-        expand("<results>/parts/curves/{dataset}/{method}.csv", dataset=MATRICES, method=METHODS),
-        expand(
-            "<results>/parts/robustness/{dataset}/{method}_by_{axis}.csv",
-            dataset=MATRICES,
-            method=METHODS,
-            axis=["alpha", "rank"],
-        ),
+        table_files(name for name in TABLES if name.startswith("pca/")),
     output:
         "<results>/parts/overlay.csv",
     log:

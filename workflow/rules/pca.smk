@@ -43,10 +43,11 @@ rule evaluate:
         fits,
     output:
         "<results>/parts/curves/{dataset}/{method}.csv",
+        "<results>/parts/diagonals/{dataset}/{method}.csv",
     log:
         "<logs>/evaluate/{dataset}/{method}.log",
     params:
-        **job("evaluate", medium=of_dataset(PCA["medium_popularity"])),
+        **job("evaluate", medium=PCA["medium_popularity"], figure2_cuts=PCA["figure2_cuts"]),
     shell:
         RUN
 

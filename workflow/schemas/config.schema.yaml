@@ -76,6 +76,8 @@ properties:
               per_genre: *count
               per_user: *count
               values: {type: array, minItems: 5, maxItems: 5, items: *number}
+              ties: {enum: [classic, higher_id]}
+      figure2_cuts: {enum: [lastfm, own]}
       medium_popularity:
         <<: *closed
         properties:

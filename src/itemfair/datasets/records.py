@@ -7,9 +7,9 @@ import json
 import zipfile
 import zlib
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 import pandas as pd
 
@@ -39,6 +39,18 @@ class Records:
 
     def interactions(self) -> Interactions:
         return Interactions.from_columns(self.table.user, self.table["item"], self.table.value)
+
+    def arranged(self, table: pd.DataFrame, users: Any, items: Any) -> Interactions:
+        """Return some of the records as a matrix, with these rows and columns in this order."""
+        users, items = pd.Index(users), pd.Index(items)
+        rows, columns = users.get_indexer(table.user), items.get_indexer(table["item"])
+        data = Interactions.from_codes(rows, columns, table.value, users, items)
+        return replace(data, names={i: self.names[i] for i in items if i in self.names})
+
+    def in_file_order(self, table: pd.DataFrame) -> Interactions:
+        """Arrange some of the records, with users and items in order of first appearance."""
+        ids = ((self.table[role].drop_duplicates(), table[role]) for role in ("user", "item"))
+        return self.arranged(table, *(every[every.isin(kept)].to_numpy() for every, kept in ids))
 
     def save(self, path: PathLike) -> None:
         arrays = {column: self.table[column].to_numpy() for column in _COLUMNS}

@@ -12,7 +12,7 @@ def smallest_singular_values(
     rng: np.random.Generator, *, items: int, users: Sequence[int], draws: int, least_p: float
 ) -> pd.DataFrame:
     """Tabulate the mean and percentiles, and as `limit` the line that the mean should approach."""
-    p = rng.uniform(least_p, 1, items)
+    p = least_p + (1 - least_p) * np.random.RandomState(1).random_sample(items)  # the authors' p
     slope = np.linalg.eigvalsh(np.diag(p * (1 - p)) + np.outer(p, p))[0]
     rows = []
     for n in users:

@@ -8,7 +8,8 @@ from itemfair.names import name_of
 from itemfair.style import AUC, RANK, by
 
 _VARIANTS = {
-    "higher_id": "Ties to higher id (ours)",
+    "classic": "The authors' ties",
+    "higher_id": "Ties to higher id",
     "lower_id": "Ties to lower id",
     "random_ties": "Random ties",
     "user_sample": "Sample of users",
@@ -21,22 +22,6 @@ def paired(table: pd.DataFrame) -> Figure:
 
 def sensitivity(table: pd.DataFrame) -> Figure:
     return _auc_over_lead(table.assign(panel=table.variant.map(_VARIANTS)))
-
-
-def overlay(table: pd.DataFrame) -> Figure:
-    groups = by(table, "figure", "dataset")
-    figure, grid = style.panels(1, groups.ngroups, height=3.2, width=8.4, squeeze=False)
-    for axes, ((name, dataset), rows) in zip(grid[0], groups, strict=True):
-        for method, curve in by(rows, "method"):
-            colour = style.colour(method)
-            axes.plot(curve.x, curve.auc, color=colour, label=name_of(method))
-            axes.scatter(
-                curve.x, curve.published, s=18, facecolor="none", edgecolor=colour, zorder=3
-            )
-        largest = rows.deviation.abs().max()
-        axes.set_title(f"Figure {name[3:]}, {name_of(dataset)}\nlargest deviation {largest:.3f}")
-        axes.set(xlabel="Share dropped, α" if name == "fig5" else RANK, ylabel=AUC)
-    return style.legend_below(figure, 3)
 
 
 def _auc_over_lead(table: pd.DataFrame) -> Figure:

@@ -42,12 +42,13 @@ def sensitivity(
 ) -> pd.DataFrame:
     """MovieLens under other rules for a user's tied ratings, and on a sample of its users."""
 
-    def matrix(tie_break: Array | None = None) -> Sparse:
-        return preprocess.movielens(records, **steps, tie_break=tie_break).matrix
+    def matrix(tie_break: Array | None = None, ties: str = "higher_id") -> Sparse:
+        return preprocess.movielens(records, **steps | {"ties": ties}, tie_break=tie_break).matrix
 
-    X = matrix()
+    X = matrix(ties=steps["ties"])
     variants = {
-        "higher_id": [X],
+        "classic": [matrix(ties="classic")],
+        "higher_id": [matrix()],
         "lower_id": [matrix(-records.table["item"].to_numpy())],
         "random_ties": [matrix(rng.random(len(records.table))) for rng in streams],
         "user_sample": [split_users(X, share, rng)[0] for rng in streams],
