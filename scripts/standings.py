@@ -2,7 +2,7 @@
 
 from itemfair.pipeline.job import current_job
 from itemfair.storage import load_arrays
-from itemfair.studies.comparison.task import combine
+from itemfair.studies.comparison.leaderboard import combine
 from itemfair.tables import read_table, write_table
 
 with current_job() as job:

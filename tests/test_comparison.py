@@ -5,9 +5,12 @@ from helpers import ROOT, ratings
 
 from itemfair import ItemfairError
 from itemfair.arrays import as_sparse, with_values
+from itemfair.evaluation.choosing import first_of_the_best
+from itemfair.evaluation.task import Task
+from itemfair.methods.registry import find
 from itemfair.pipeline.settings import read_yaml
 from itemfair.studies.audit.diagnosis import advise, answers
-from itemfair.studies.comparison.task import Task, combine, compete
+from itemfair.studies.comparison.leaderboard import combine
 
 CONFIG = read_yaml(ROOT / "config/config.yaml")["comparison"] | {"list_length": 5}
 X = ratings(users=400, items=150, draws=12_000).matrix
@@ -15,7 +18,7 @@ X = ratings(users=400, items=150, draws=12_000).matrix
 
 def standings(X):
     task = Task(X, CONFIG, seed=0)
-    results = {m: compete(task, m) for m in ("most_popular", "vanilla", "item_weighted")}
+    results = {m: task.tune(find(m)) for m in ("most_popular", "vanilla", "item_weighted")}
     return combine([t for t, _ in results.values()], {m: e for m, (_, e) in results.items()})
 
 
@@ -29,14 +32,20 @@ def test_the_three_parts_are_disjoint_and_complete():
 
 def test_the_test_split_has_no_say_in_the_choice():
     task = Task(X, CONFIG, seed=0)
-    table = compete(task, "item_weighted")[0]
+    table = task.tune(find("item_weighted"))[0]
     tried, chosen = table[table.role == "tried"], table[table.role == "chosen"].iloc[0]
     assert list(tried.loc[tried.ndcg.idxmax(), ["rank", "gamma"]]) == [chosen["rank"], chosen.gamma]
     known, test = task.parts["test"]
     task.parts["test"] = known, test[::-1]
-    other = compete(task, "item_weighted")[0]
+    other = task.tune(find("item_weighted"))[0]
     pd.testing.assert_frame_equal(other[other.role == "tried"], tried)
     assert other.ndcg[other.role == "chosen"].item() < chosen.ndcg / 2
+
+
+@pytest.mark.parametrize("noise", [-2e-5, 0, 2e-5])
+def test_round_off_chooses_no_setting(noise):
+    assert first_of_the_best([0.04, 0.0495, 0.0495 + noise]) == 1
+    assert first_of_the_best([0.04, 0.0495, 0.0505 + noise]) == 2
 
 
 def test_advice_follows_the_structure_in_the_data():

@@ -1,12 +1,10 @@
-import json
 import zipfile
 
 import numpy as np
 import pandas as pd
 import pytest
-from helpers import ROOT, ratings
+from helpers import ROOT
 from sklearn.base import clone
-from sklearn.exceptions import NotFittedError
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 import itemfair
@@ -19,14 +17,12 @@ from itemfair import (
     KLMat,
     VanillaPCA,
 )
+from itemfair.methods.registry import built_in
+from itemfair.testing import DATA, LONG, WIDE, Contract
 
 PCAS = [VanillaPCA, ColumnNormalizedPCA, ItemWeightedPCA]
 MODELS = [*(pca(4) for pca in PCAS), KLMat(6, beta=1, epochs=5), ExposureKL(6, epochs=5)]
-DATA = ratings(users=40, items=25, draws=500)
-LONG = DATA.to_frame().assign(
-    user=lambda t: t.user.map("{:03}".format), item=lambda t: t["item"].map("é{:02}".format)
-)
-WIDE = LONG.pivot(index="user", columns="item", values="value").fillna(0)
+SMALL = {type(model): model for model in MODELS}
 
 
 @pytest.mark.filterwarnings("ignore:Eigenvalues tie")
@@ -35,59 +31,33 @@ def test_scikit_learn_checks(estimator, check):
     check(estimator)
 
 
-@pytest.fixture(params=MODELS, ids=lambda model: type(model).__name__)
-def model(request):
-    return clone(request.param)
+class TestContract(Contract):
+    @pytest.fixture(params=built_in())
+    def model(self, request):
+        method = built_in()[request.param]
+        return clone(SMALL.get(method, method()))
 
-
-class TestContract:
-    def test_every_kind_of_input_gives_the_same_scores(self, model):
-        inputs = DATA, DATA.matrix, DATA.matrix.tocoo(), DATA.matrix.toarray(), WIDE, LONG[::-1]
-        first, *others = (clone(model).fit(X).recommend(n=3).score for X in inputs)
-        for scores in others:
-            np.testing.assert_allclose(scores, first)
-
-    def test_lists_keep_ids_and_leave_out_what_was_seen(self, model):
-        lists = model.fit(LONG).recommend(["007", "002"], n=4)
-        assert list(lists) == ["user", "item", "score", "rank"]
-        assert lists.user.tolist() == ["007"] * 4 + ["002"] * 4
-        assert lists["rank"].tolist() == [1, 2, 3, 4] * 2
-        assert (lists.groupby("user").score.diff().dropna() <= 0).all()
-        unseen = set(LONG["item"]) - set(LONG["item"][LONG.user == "007"])
-        assert sorted(model.recommend("007", n=10**9)["item"]) == sorted(unseen)
-
-    @pytest.mark.parametrize("X", [LONG, WIDE, DATA.matrix], ids=["long", "wide", "sparse"])
-    def test_saves_and_loads_whole_without_pickle(self, model, X, tmp_path):
-        model.fit(X).save(tmp_path / "model")
-        loaded = itemfair.load(tmp_path / "model")
-        assert (type(loaded), loaded.get_params()) == (type(model), model.get_params())
-        assert vars(loaded).keys() == vars(model).keys()
-        pd.testing.assert_frame_equal(loaded.recommend(), model.recommend())
-        arrays = dict(np.load(tmp_path / "model", allow_pickle=False))
-        assert json.loads(arrays["meta"].tobytes())["format"] == 1
-
-    def test_format_1_still_opens(self, model):
-        saved = type(model).load(ROOT / f"tests/saved/format1/{type(model).__name__}.npz")
-        expected = pd.read_csv(ROOT / "tests/saved/format1/lists.csv", dtype={"user": str})
-        expected = expected[expected.pop("model") == type(model).__name__].reset_index(drop=True)
-        pd.testing.assert_frame_equal(saved.recommend("007", n=3), expected, rtol=1e-4)
-
-    def test_misuse_is_explained(self, model):
-        with pytest.raises(NotFittedError):
-            model.recommend()
-        with pytest.raises(ValueError, match="NaN"):
-            model.fit(WIDE.replace(0, np.nan))
+    def test_data_without_a_value_is_refused(self, model):
         with pytest.raises(ItemfairError, match="Every value is 0"):
             model.fit(WIDE * 0)
-        with pytest.raises(ItemfairError, match=r"User 7 was not.*look like '000'"):
-            model.fit(LONG).recommend(7)
 
-    def test_the_input_is_neither_changed_nor_shared(self, model):
-        X = DATA.matrix.copy()
-        before = model.fit(X).recommend()
-        assert (DATA.matrix != X).nnz == 0
-        X.data[:] = 9
-        pd.testing.assert_frame_equal(model.recommend(), before)
+
+@pytest.mark.parametrize("model", MODELS, ids=lambda model: model.key)
+def test_format_1_still_opens(model):
+    saved = type(model).load(ROOT / f"tests/saved/format1/{type(model).__name__}.npz")
+    expected = pd.read_csv(ROOT / "tests/saved/format1/lists.csv", dtype={"user": str})
+    expected = expected[expected.pop("model") == type(model).__name__].reset_index(drop=True)
+    pd.testing.assert_frame_equal(saved.recommend("007", n=3), expected, rtol=1e-4)
+
+
+def test_outliers_can_be_learnt_as_logarithms():
+    counts = LONG.assign(value=np.expm1(2 * LONG.value))
+    logged, plain = (
+        KLMat(outliers="log").fit(counts),
+        KLMat().fit(LONG.assign(value=2 * LONG.value)),
+    )
+    pairs = LONG.user, LONG["item"]
+    np.testing.assert_allclose(np.log1p(logged.predict(*pairs)), plain.predict(*pairs), rtol=1e-4)
 
 
 @pytest.mark.parametrize("pca", PCAS)
@@ -183,7 +153,7 @@ def test_an_outlier_warns_and_divergence_stops(factorization):
 def test_files_that_are_not_our_models_are_explained(tmp_path, monkeypatch):
     path = tmp_path / "model"
     with monkeypatch.context() as patch:
-        patch.setattr("itemfair.methods.base.FORMAT_VERSION", 2)
+        patch.setattr("itemfair.methods.saving.FORMAT_VERSION", 2)
         VanillaPCA(2).fit(LONG).save(path)
     with pytest.raises(ItemfairError, match="Upgrade"):
         itemfair.load(path)

@@ -4,12 +4,11 @@ import numpy as np
 import pytest
 from helpers import for_seeds, projector, ratings
 
-from itemfair import ItemfairError, item_auc
+from itemfair import ItemfairError, ItemWeightedPCA, item_auc
 from itemfair.arrays import as_sparse
-from itemfair.solvers import lanczos, matrix_free, scorers
+from itemfair.solvers import lanczos, matrix_free
 from itemfair.solvers.objective import METHODS, objective
 from itemfair.solvers.pca import fit_pca
-from itemfair.solvers.top_n import top_n
 
 KINDS = {
     "binary": lambda X, rng: X,
@@ -66,9 +65,9 @@ def test_fitting_and_scoring_never_hold_a_dense_square():
     X = ratings(users=5000, items=5000, draws=80_000).matrix
 
     def work(X):
-        components = fit_pca(objective(X, "item_weighted"), [8], "sparse").components
-        item_auc(X, components)
-        top_n(scorers.projection(X, components), X, 10)
+        model = ItemWeightedPCA(8, solver="sparse").fit(X)
+        item_auc(X, model.components_)
+        model.top_n(np.arange(X.shape[0]), 10)
 
     work(X[:500, :500])  # loads the compiled code
     tracemalloc.start()

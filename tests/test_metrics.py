@@ -5,10 +5,10 @@ from helpers import for_seeds, random_matrix
 from scipy import stats
 
 from itemfair.arrays import as_sparse
+from itemfair.methods.ease import EASE
 from itemfair.metrics import exposure
 from itemfair.metrics.intervals import mean_interval
 from itemfair.metrics.ranking import ndcg, recall
-from itemfair.solvers import scorers
 from itemfair.solvers.top_n import top_n
 
 
@@ -68,9 +68,18 @@ def test_top_n_matches_a_stable_sort(rng):
 @pytest.mark.parametrize("shape", [(30, 8), (8, 30)], ids=["items × items", "Woodbury"])
 def test_ease_is_ridge_regression_on_the_other_items(shape):
     X = random_matrix(np.random.default_rng(0), *shape).sign()
-    dense, scores = X.toarray(), scorers.ease(X, 3.0)(slice(0, shape[0]))
+    dense, scores = X.toarray(), EASE(3.0).fit(X)._scorer(np.arange(shape[0]))(slice(0, shape[0]))
     for item in range(shape[1]):
         others = np.delete(dense, item, axis=1)
         gram = others.T @ others + 3 * np.eye(shape[1] - 1)
         expected = others @ np.linalg.solve(gram, others.T @ dense[:, item])
         np.testing.assert_allclose(scores[:, item], expected, atol=1e-10)
+
+
+@for_seeds(10)
+def test_round_off_orders_no_list(rng):
+    seen, scores = random_matrix(rng), rng.integers(4, size=(40, 12)) / 3
+    noisy = scores + 1e-13 * rng.normal(size=scores.shape)
+    (exact, _), (found, values) = (top_n(each.__getitem__, seen, 4) for each in (scores, noisy))
+    assert found.tolist() == exact.tolist()
+    assert (values[:, :-1] >= values[:, 1:]).all()

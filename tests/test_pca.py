@@ -67,3 +67,14 @@ def test_errors_and_diagonals_match_their_definitions(method):
 def test_bad_weights(weights):
     with pytest.raises(ItemfairError, match="weight"):
         objective(as_sparse(np.eye(3)), "item_weighted", weights=weights)
+
+
+@pytest.mark.filterwarnings("ignore:Eigenvalues tie")
+@for_seeds(5)
+def test_round_off_does_not_choose_among_tied_components(rng):
+    X = np.kron(np.eye(3), random_matrix(rng, 10, 4).toarray())
+    exact, noisy = (
+        fit_pca(objective(as_sparse(X * (1 + size * rng.normal(size=X.shape))), "vanilla"), [4])
+        for size in (0, 1e-15)
+    )
+    np.testing.assert_allclose(projector(noisy.components), projector(exact.components), atol=1e-8)

@@ -1,36 +1,55 @@
-"""What all five estimators share: input with ids, recommendation, and saving."""
+"""The base class. A subclass is a method's one description, which everything else reads."""
 
 import warnings
-import zipfile
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from numbers import Integral
 from typing import Any, ClassVar, Self
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
-from sklearn.base import BaseEstimator
+from sklearn.base import BaseEstimator, clone
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-import itemfair
-from itemfair.arrays import Sparse, as_sparse
+from itemfair.arrays import Array, Sparse, as_sparse
 from itemfair.errors import ItemfairError, ItemfairWarning
 from itemfair.interactions import Interactions
+from itemfair.methods import registry, saving
 from itemfair.reading.frames import from_frame, from_wide_frame, is_long
 from itemfair.solvers.top_n import Scorer, top_n
-from itemfair.storage import PathLike, load_arrays, save_arrays
+from itemfair.storage import PathLike
 
-FORMAT_VERSION = 1
-_SAVEABLE = ("VanillaPCA", "ColumnNormalizedPCA", "ItemWeightedPCA", "KLMat", "ExposureKL")
+
+@dataclass(frozen=True)
+class Setting:
+    """The values to try for one of a method's arguments.
+
+    Attributes:
+        argument: its name in the constructor, if that is not its name in tables and configs.
+        symbol: how pages print it, if not by that name.
+    """
+
+    values: Sequence[Any]
+    argument: str = ""
+    symbol: str = ""
 
 
 class Recommender(BaseEstimator):
-    """The base of the estimators.
+    """The base of the estimators. A subclass defines `_fit` and `_scorer`.
 
     They take a dense or sparse users × items matrix, whose ids are its positions; a DataFrame of
     that shape, whose ids are its index and columns; a DataFrame with one row for each interaction;
     or `Interactions`.
+
+    Class attributes:
+        key: its name in configs and tables, which is set for you: `module.Class`, or for a method
+            of ours its file's name.
+        title: its name in figures and pages; by default the class's.
+        look: its colour and marker; by default a pair that no other method has.
+        grid: the settings that the comparison and audits try, by their names in tables.
+        learns_values: whether they give it the values, rather than binary data.
 
     Attributes:
         user_ids_: the id of each user that was fitted.
@@ -38,14 +57,41 @@ class Recommender(BaseEstimator):
         interactions_: the training data, kept so that `recommend` can leave out what was seen.
     """
 
-    _fitted: ClassVar[tuple[str, ...]]  # the attributes that `_fit` sets and `save` stores
+    key: ClassVar[str]
+    title: ClassVar[str]
+    look: ClassVar[tuple[str, str] | None]
+    grid: ClassVar[Mapping[str, Setting]] = {}
+    learns_values: ClassVar[bool] = False
+
+    def __init_subclass__(cls, **options: Any) -> None:
+        super().__init_subclass__(**options)
+        folder, _, file = cls.__module__.rpartition(".")
+        cls.key = file if folder == __package__ else f"{cls.__module__}.{cls.__name__}"
+        if folder != __package__ or "title" in vars(cls):  # our shared bases have no title
+            registry.KNOWN[cls.key] = cls
+        cls.title, cls.look = vars(cls).get("title", cls.__name__), vars(cls).get("look")
 
     def _fit(self, data: Interactions) -> None:
+        """Learn from the data. Attributes whose names end in "_" are saved with the model."""
         raise NotImplementedError
 
-    def _scorer(self, rows: Any) -> Scorer:
-        """Return a scorer for some of the fitted users, given by position."""
+    def _scorer(self, rows: Array) -> Scorer:
+        """Return a function from a slice of these fitted users to their scores for all items."""
         raise NotImplementedError
+
+    @classmethod
+    def too_large(cls, users: int, items: int) -> str | None:
+        """Give the reason to leave the method out of a comparison on data of this size, if any."""
+        return None
+
+    @classmethod
+    def for_comparison(cls, config: Mapping[str, Any]) -> Self:
+        """Return the estimator whose grid the comparison and audits sweep, given their config."""
+        return cls()
+
+    def sweep(self, data: Interactions, settings: Sequence[Mapping[str, Any]]) -> Iterator[Self]:
+        """Yield a fitted copy for each set of arguments. Override this to share work among them."""
+        return (clone(self).set_params(**each).fit(data) for each in settings)
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
@@ -78,45 +124,23 @@ class Recommender(BaseEstimator):
             )
         return self._lists(self._scorer(rows), self.interactions_.matrix[rows], ids, n)
 
+    def top_n(self, rows: Array, n: int) -> tuple[Array, Array]:
+        """Return lists and scores as users × n arrays. Users and items are positions; −1 pads."""
+        return top_n(self._scorer(rows), self.interactions_.matrix[rows], n)
+
     def save(self, path: PathLike) -> None:
         """Write the model and its training data as one .npz file, with no pickle in it."""
         check_is_fitted(self)
-        arrays, data = self.interactions_.to_arrays()
-        if odd := [
-            i for i in data["users"] + data["items"] if not isinstance(i, str | int | float)
-        ]:
-            raise ItemfairError(f"Only ids that are text or numbers can be saved, not {odd[0]!r}.")
-        state = {name: getattr(self, name) for name in self._fitted}
-        arrays |= {name: v for name, v in state.items() if isinstance(v, np.ndarray)}
-        meta = {
-            "format": FORMAT_VERSION,
-            "class": type(self).__name__,
-            "params": {name: self._storable(v) for name, v in self.get_params().items()},
-            "state": {name: v for name, v in state.items() if name not in arrays},
-            "named_columns": hasattr(self, "feature_names_in_"),
-            "data": data,
-        }
-        try:
-            save_arrays(path, arrays, meta)
-        except TypeError as error:
-            raise ItemfairError(
-                f"The model cannot be saved ({error}). Set random_state to a number or None."
-            ) from error
+        saving.save(self, path)
 
     @classmethod
     def load(cls, path: PathLike) -> Self:
-        model = load(path)
+        model = saving.load(path)
         if not isinstance(model, cls):
             raise ItemfairError(
                 f"{path} holds a {type(model).__name__}, not a {cls.__name__}. Use itemfair.load."
             )
         return model
-
-    def _storable(self, value: Any) -> Any:
-        """Return a parameter as JSON values. Weights by id go in the order of the items."""
-        if isinstance(value, Mapping | pd.Series):
-            value = np.array([value[item] for item in self.item_ids_])
-        return np.asarray(value).tolist()
 
     def _remember(self, data: Interactions) -> None:
         self.interactions_, self.user_ids_, self.item_ids_ = data, data.users, data.items
@@ -199,27 +223,8 @@ def check_numbers(model: BaseEstimator, **kinds: tuple[type, float]) -> None:
             raise ItemfairError(f"{name} must be {number}{bound}, not {value!r}.")
 
 
-def load(path: PathLike) -> Recommender:
-    """Open a model that `save` wrote."""
-    try:
-        arrays, meta = load_arrays(path)
-        if meta["format"] > FORMAT_VERSION:
-            raise ItemfairError(
-                f"{path} has format {meta['format']}, and this itemfair reads up to "
-                f"{FORMAT_VERSION}. Upgrade itemfair."
-            )
-        classes = {name: getattr(itemfair, name) for name in _SAVEABLE}
-        model = classes[meta["class"]](**meta["params"])
-        state = arrays | meta["state"]
-        vars(model).update({name: state[name] for name in model._fitted})
-        model._remember(Interactions.from_arrays(arrays, meta["data"]))
-    except ItemfairError:
-        raise
-    except (KeyError, TypeError, ValueError, EOFError, zipfile.BadZipFile) as error:
-        raise ItemfairError(
-            f"{path} is not a whole itemfair model: it is another kind of file, or was cut short. "
-            "Save the model again."
-        ) from error
-    if meta["named_columns"]:
-        model.feature_names_in_ = model.item_ids_.to_numpy(object)
-    return model
+def binary(X: Sparse) -> Sparse:
+    """Return 1 where a value is above 0."""
+    if not (X.data > 0).any():
+        raise ItemfairError("Every value is 0 or less, so there is nothing to fit.")
+    return as_sparse(X > 0)

@@ -1,28 +1,26 @@
-"""The three PCAs. None centres the data: a missing value is 0, and stays 0."""
+"""What the PCAs share. None centres the data: a missing value is 0, and stays 0."""
 
-from collections.abc import Mapping
-from numbers import Integral, Real
-from typing import Any
+from collections.abc import Iterator, Mapping, Sequence
+from copy import copy
+from itertools import groupby
+from numbers import Integral
+from typing import Any, ClassVar, Self
 
 import numpy as np
 import pandas as pd
-from sklearn.base import ClassNamePrefixFeaturesOutMixin, TransformerMixin
+from sklearn.base import ClassNamePrefixFeaturesOutMixin, TransformerMixin, clone
 from sklearn.utils.validation import check_array, check_is_fitted
 
-from itemfair.arrays import Array
+from itemfair.arrays import Array, Sparse
 from itemfair.errors import ItemfairError
 from itemfair.interactions import Interactions
-from itemfair.methods.base import Recommender, check_numbers
+from itemfair.methods.base import Recommender, Setting
 from itemfair.reading.frames import from_wide_frame, is_long
-from itemfair.solvers import scorers
-from itemfair.solvers.bounded import fit_bounded
-from itemfair.solvers.fit import SDP_SOLVERS, Fit, check_rank
-from itemfair.solvers.objective import objective
-from itemfair.solvers.pca import SOLVERS, fit_pca
+from itemfair.solvers.fit import Fit, check_rank
 from itemfair.solvers.top_n import Scorer
 
 
-class _PCA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Recommender):
+class Projection(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Recommender):
     """A projection of the items.
 
     Args:
@@ -34,8 +32,9 @@ class _PCA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Recommender):
         certificate_: the objective, the dual bound and the eigengap at this rank.
     """
 
-    _fitted = ("components_", "certificate_")
-    _method: str
+    grid: ClassVar[Mapping[str, Setting]] = {
+        "rank": Setting((2, 4, 8, 16, 32, 64, 128), "n_components")
+    }
 
     def __init__(self, n_components: int | None = None, *, solver: str = "auto") -> None:
         self.n_components = n_components
@@ -71,9 +70,17 @@ class _PCA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Recommender):
         if isinstance(X, pd.DataFrame) and not is_long(X) and hasattr(self, "feature_names_in_"):
             X = from_wide_frame(X)
         new = self._interactions(X, fitting=False)
-        return self._lists(
-            scorers.projection(new.matrix, self.components_), new.matrix, new.users, n
-        )
+        return self._lists(self._scorer_for(new.matrix), new.matrix, new.users, n)
+
+    def sweep(self, data: Interactions, settings: Sequence[Mapping[str, Any]]) -> Iterator[Self]:
+        """The solutions are nested, so one fit serves all ranks. The certificate is that fit's."""
+        for others, same in groupby(settings, lambda each: {**each, "n_components": None}):
+            ranks = [each["n_components"] for each in same]
+            fitted = clone(self).set_params(**others | {"n_components": max(ranks)}).fit(data)
+            for rank in ranks:
+                model = copy(fitted)
+                model.n_components, model.components_ = rank, fitted.components_[:rank]
+                yield model
 
     @property
     def _n_features_out(self) -> int:
@@ -94,79 +101,14 @@ class _PCA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Recommender):
         self.certificate_ = fit.certificate.to_dict("records")[0]
 
     def _solve(self, data: Interactions, rank: int) -> Fit:
-        return fit_pca(objective(data.matrix, self._method), [rank], self.solver)
+        raise NotImplementedError
 
     def _scorer(self, rows: Any) -> Scorer:
-        return scorers.projection(self.interactions_.matrix[rows], self.components_)
+        return self._scorer_for(self.interactions_.matrix[rows])
 
-
-class VanillaPCA(_PCA):
-    """The projection with the least squared error: a truncated SVD."""
-
-    _method = "vanilla"
-
-
-class ColumnNormalizedPCA(_PCA):
-    """Vanilla PCA of the columns scaled to unit norm. Scores use the unscaled data."""
-
-    _method = "column_normalized"
-
-
-class ItemWeightedPCA(_PCA):
-    """The projection that maximises Σ_j w_j·⟨sign(X)_j, (XP)_j⟩ (Liu, Baek and Eliassi-Rad).
-
-    Args:
-        n_components: the rank.
-        gamma: the exponent in w_j = ‖sign(X)_j‖^gamma. Lower favours unpopular items more.
-        weights: non-negative weights in place of those: one for each column, or a mapping by id.
-        slack: if set, keep the squared error within 1 + slack times vanilla PCA's.
-        solver: "auto", "dense" or "sparse" for the eigendecomposition; "scs", "mosek" or
-            "clarabel" for the paper's SDP.
-        trace: for the SDP, tr(P) "equal" to the rank or "at_most" the rank.
-    """
-
-    def __init__(
-        self,
-        n_components: int | None = None,
-        *,
-        gamma: float = -1.0,
-        weights: Any = None,
-        slack: float | None = None,
-        solver: str = "auto",
-        trace: str = "equal",
-    ) -> None:
-        super().__init__(n_components, solver=solver)
-        self.gamma = gamma
-        self.weights = weights
-        self.slack = slack
-        self.trace = trace
-
-    def _solve(self, data: Interactions, rank: int) -> Fit:
-        check_numbers(
-            self, gamma=(Real, -np.inf), **{} if self.slack is None else {"slack": (Real, 0)}
-        )
-        if self.solver not in (solvers := (*SOLVERS, *SDP_SOLVERS)):
-            raise ItemfairError(
-                f"Unknown solver {self.solver!r}. Choose from {', '.join(solvers)}."
-            )
-        weights = self.weights
-        if isinstance(weights, Mapping | pd.Series):
-            if missing := [item for item in data.items.tolist() if item not in weights]:
-                raise ItemfairError(
-                    f"The weights lack {len(missing)} items, such as {missing[0]!r}."
-                )
-            weights = [weights[item] for item in data.items]
-        weighted = objective(data.matrix, "item_weighted", self.gamma, weights)
-        if self.solver in SDP_SOLVERS:
-            from itemfair.solvers.sdp import fit_sdp  # cvxpy is slow to import
-
-            return fit_sdp(
-                weighted, rank, solver=self.solver, trace_constraint=self.trace, slack=self.slack
-            )
-        if self.trace != "equal":
-            raise ItemfairError(f"trace={self.trace!r} is for the SDP. Choose solver='scs'.")
-        if self.slack is None:
-            return fit_pca(weighted, [rank], self.solver)
-        if self.solver == "sparse":
-            raise ItemfairError("The error bound needs the dense solver. Choose solver='auto'.")
-        return fit_bounded(weighted, rank, self.slack)
+    def _scorer_for(self, X: Sparse) -> Scorer:
+        """Score XP. The diagonal of P reaches only items that the user has seen."""
+        factors = X @ self.components_.T
+        # A user whose items no component reaches has only the solver's noise, which is no score.
+        factors[np.linalg.norm(factors, axis=1) <= 1e-6 * np.sqrt(X.power(2).sum(axis=1))] = 0
+        return lambda users: factors[users] @ self.components_

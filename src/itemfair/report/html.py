@@ -12,8 +12,6 @@ from matplotlib.figure import Figure
 from itemfair import __version__
 from itemfair.names import name_of
 
-_SYMBOLS = {"rank": "rank", "gamma": "γ", "ridge": "ridge", "beta": "β", "strength": "λ"}
-
 
 def render(template: str, **context: Any) -> str:
     """Fill a template. In HTML, every value is escaped."""
@@ -25,7 +23,7 @@ def render(template: str, **context: Any) -> str:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    environment.filters |= {"cell": cell, "name": name_of, "setting": setting}
+    environment.filters |= {"cell": cell, "name": name_of}
     return environment.get_template(template).render(version=__version__, **context)
 
 
@@ -47,25 +45,3 @@ def cell(value: Any) -> str:
     if isinstance(value, int | float) and not isinstance(value, bool):
         return f"{value:,.0f}" if abs(value) >= 1000 else f"{value:.4g}"
     return str(value)
-
-
-def setting(row: Any) -> str:
-    """Describe a row of the comparison, such as "rank 64, γ -1"."""
-    return ", ".join(f"{s} {row[key]:g}" for key, s in _SYMBOLS.items() if pd.notna(row[key]))
-
-
-def standings(metrics: pd.DataFrame) -> pd.DataFrame:
-    """Lay out one data set's chosen settings for reading, the most accurate first."""
-    rows = metrics[metrics.role == "chosen"].sort_values("ndcg", ascending=False, kind="stable")
-    titles = {"ndcg": "NDCG", "recall": "Recall", "gini": "Gini", "coverage": "Coverage"}
-    lead = "{0.over_vanilla:+.3f} ({0.over_vanilla_low:+.3f} to {0.over_vanilla_high:+.3f})"
-    return pd.DataFrame(
-        {
-            "Method": rows.method.map(name_of),
-            "Setting": rows.apply(setting, axis=1),
-            **{title: rows[key].map("{:.3f}".format) for key, title in titles.items()},
-            "Average popularity": rows.average_popularity.map("{:,.1f}".format),
-            "Long-tail share": rows.long_tail_share.map("{:.3f}".format),
-            "NDCG less vanilla PCA's (95%)": rows.apply(lead.format, axis=1),
-        }
-    )

@@ -8,7 +8,8 @@ import yaml
 
 from itemfair import style
 from itemfair.report import dag, provenance
-from itemfair.report.html import data_uri, render, standings, svg_uri
+from itemfair.report.html import data_uri, render, svg_uri
+from itemfair.studies.comparison.leaderboard import leaderboard
 from itemfair.tables import read_table
 
 _SECTIONS = {
@@ -60,7 +61,7 @@ def pages(
         ],
         "sections": [_section(key, dict(figures), tables, folder) for key in _SECTIONS],
         "tables": tables,
-        "standings": {name: standings(rows) for name, rows in top_n.groupby("dataset")},
+        "standings": {name: leaderboard(rows) for name, rows in top_n.groupby("dataset")},
         "environment": provenance.environment(),
         "fingerprints": fingerprints,
         "settings": yaml.safe_dump(config, default_flow_style=None, width=80),

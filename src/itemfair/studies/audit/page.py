@@ -7,9 +7,10 @@ import pandas as pd
 from itemfair import style
 from itemfair.interactions import Interactions
 from itemfair.reading.describe import describe
-from itemfair.report.html import render, standings, svg_uri
+from itemfair.report.html import render, svg_uri
 from itemfair.studies.audit import plots
 from itemfair.studies.audit.diagnosis import advise, answers, worst_served
+from itemfair.studies.comparison.leaderboard import describe_setting, leaderboard
 from itemfair.studies.comparison.plots import accuracy_against_gini
 
 _WORST = {
@@ -57,7 +58,8 @@ def audit_page(
         chosen={row.method: row for _, row in metrics[metrics.role == "chosen"].iterrows()},
         left_out=list(metrics.method[metrics.role == "too_large"]),
         highest_rank=int(metrics["rank"].max()),
-        standings=standings(metrics),
+        standings=leaderboard(metrics),
+        setting=describe_setting,
         rank=rank,
         answers=answers(groups.loc["vanilla", "low"], groups.loc["vanilla", "top"]),
         vanilla=groups.loc["vanilla"].to_dict("index"),

@@ -8,11 +8,11 @@ import pandas as pd
 
 from itemfair.arrays import Array, Sparse, entry_rows, keep_entries, popularity
 from itemfair.evaluation.splits import hold_out_per_user
-from itemfair.metrics.exposure import exposure, spread
-from itemfair.metrics.ranking import ndcg
+from itemfair.metrics.exposure import spread
+from itemfair.metrics.lists import Outcome
 from itemfair.seeds import stream
 from itemfair.solvers.factorization import Factors, Training, fit_cosine, rating_scale
-from itemfair.solvers.top_n import Scorer, top_n
+from itemfair.solvers.top_n import top_n
 
 
 @dataclass(frozen=True)
@@ -45,17 +45,17 @@ class Protocol:
 
     def evaluate(self, factors: Factors, scale: float = 1.0) -> dict[str, float]:
         predictions = scale * factors.at(entry_rows(self.test), self.test.indices)
-        return {"mae": self.mae(predictions), **self.evaluate_lists(factors.scores)}
+        lists = top_n(factors.scores, self.train, self.settings.list_length)[0]
+        return {"mae": self.mae(predictions), **self.evaluate_lists(lists)}
 
     def mae(self, predictions: Array | float) -> float:
         low, high = self.settings.clip
         return float(np.abs(np.clip(predictions, low, high) - self.test.data).mean())
 
-    def evaluate_lists(self, scorer: Scorer) -> dict[str, float]:
-        lists = top_n(scorer, self.train, self.settings.list_length)[0]
+    def evaluate_lists(self, lists: Array) -> dict[str, float]:
         relevant = keep_entries(self.test, self.test.data >= self.settings.relevant_from)
-        counts = exposure(lists, self.train.shape[1])
-        return {"ndcg": ndcg(lists, relevant).mean(), **spread(counts)}
+        outcome = Outcome(lists, relevant, popularity(self.train))
+        return {"ndcg": outcome.each_user("ndcg").mean(), **spread(outcome.exposure)}
 
 
 def figures(

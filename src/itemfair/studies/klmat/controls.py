@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from itemfair.methods.most_popular import MostPopular
 from itemfair.metrics.exposure import spread
 from itemfair.metrics.intervals import mean_interval
-from itemfair.solvers import scorers
 from itemfair.solvers.factorization import fit_cosine, fit_dot
 from itemfair.studies.klmat import as_published as published
 from itemfair.studies.klmat import controlled
@@ -61,11 +61,14 @@ def rivals(
         l2=dot_product["l2"],
         start_below=dot_product["start_below"],
     )
+    popular = (
+        MostPopular().fit(train).top_n(np.arange(train.shape[0]), protocol.settings.list_length)
+    )
     return pd.DataFrame(
         [
             *rows,
             {"method": "dot_product_mf", **protocol.evaluate(dot)},
-            {"method": "most_popular", **protocol.evaluate_lists(scorers.most_popular(train))},
+            {"method": "most_popular", **protocol.evaluate_lists(popular[0])},
             {"method": "constant", "mae": protocol.mae(constant)},
         ]
     )

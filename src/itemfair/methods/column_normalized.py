@@ -1,0 +1,17 @@
+"""Column-normalized PCA."""
+
+from itemfair.interactions import Interactions
+from itemfair.methods.projection import Projection
+from itemfair.solvers.fit import Fit
+from itemfair.solvers.objective import objective
+from itemfair.solvers.pca import fit_pca
+
+
+class ColumnNormalizedPCA(Projection):
+    """Vanilla PCA of the columns scaled to unit norm. Scores use the unscaled data."""
+
+    title = "Column-normalized PCA"
+    look = "#009E73", "s"
+
+    def _solve(self, data: Interactions, rank: int) -> Fit:
+        return fit_pca(objective(data.matrix, "column_normalized"), [rank], self.solver)

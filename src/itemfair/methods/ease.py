@@ -1,0 +1,64 @@
+"""EASE."""
+
+from numbers import Real
+from typing import ClassVar
+
+import numpy as np
+from scipy import linalg
+
+from itemfair.arrays import Array, Sparse, row_blocks
+from itemfair.interactions import Interactions
+from itemfair.limits import require_memory
+from itemfair.methods.base import Recommender, Setting, binary, check_numbers
+from itemfair.solvers.gram import symmetric_product
+from itemfair.solvers.top_n import Scorer
+
+
+class EASE(Recommender):
+    """Predict each item from the others by ridge regression, on binary data (Steck, 2019).
+
+    The scores are XB, with B = I − P / diag(P) and P = (XᵀX + ridge·I)⁻¹. Where items outnumber
+    users, XP = KX and diag(P) = (1 − diag(XᵀKX)) / ridge, with K = (XXᵀ + ridge·I)⁻¹.
+
+    Attributes:
+        weights_: B or K, whichever is smaller.
+        gains_: with K, 1 / diag(P).
+    """
+
+    title = "EASE"
+    look = "#000000", "*"
+    grid: ClassVar = {"ridge": Setting((10, 50, 500, 2000))}
+
+    def __init__(self, ridge: float = 500.0) -> None:
+        self.ridge = ridge
+
+    @classmethod
+    def too_large(cls, users: int, items: int) -> str | None:
+        return "it inverts a matrix of over 8,000 rows" if min(users, items) > 8000 else None
+
+    def _fit(self, data: Interactions) -> None:
+        check_numbers(self, ridge=(Real, 1e-6))
+        X = binary(data.matrix)
+        users, items = X.shape
+        require_memory(32 * min(X.shape) ** 2, "EASE", "Keep fewer items, or use another method.")
+        if items <= users:
+            self.weights_, self.gains_ = self._inverse_gram(X), None
+            self.weights_ /= -np.diag(self.weights_).copy()
+            np.fill_diagonal(self.weights_, 0)
+        else:
+            columns = X.T.tocsr()
+            K = self._inverse_gram(columns)
+            parts = (columns[block] for block in row_blocks(items, users))
+            leverage = np.concatenate([part.multiply(part @ K).sum(axis=1) for part in parts])
+            self.weights_, self.gains_ = K, self.ridge / (1 - leverage)
+
+    def _scorer(self, rows: Array) -> Scorer:
+        X, weights, gains = binary(self.interactions_.matrix), self.weights_, self.gains_
+        if gains is None:
+            return lambda block: X[rows[block]] @ weights
+        return lambda block: X[rows[block]].toarray() - (weights[rows[block]] @ X) * gains
+
+    def _inverse_gram(self, X: Sparse) -> Array:
+        matrix = symmetric_product(X, X)
+        matrix[np.diag_indices_from(matrix)] += self.ridge
+        return np.ascontiguousarray(linalg.inv(matrix, overwrite_a=True, assume_a="pos"))

@@ -1,0 +1,28 @@
+"""Random lists."""
+
+from copy import deepcopy
+from typing import Any
+
+import numpy as np
+
+from itemfair.arrays import Array
+from itemfair.interactions import Interactions
+from itemfair.methods.base import Recommender, binary
+from itemfair.solvers.top_n import Scorer
+
+
+class Random(Recommender):
+    """Give each user items at random: the evenest lists, and the floor of accuracy."""
+
+    title = "Random"
+    look = "#BBBBBB", "p"
+
+    def __init__(self, random_state: Any = 0) -> None:
+        self.random_state = random_state
+
+    def _fit(self, data: Interactions) -> None:
+        binary(data.matrix)
+
+    def _scorer(self, rows: Array) -> Scorer:
+        rng = np.random.default_rng(deepcopy(self.random_state))
+        return lambda block: rng.random((len(rows[block]), self.n_features_in_))

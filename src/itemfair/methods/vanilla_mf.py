@@ -1,0 +1,118 @@
+"""Cosine matrix factorisation."""
+
+from collections.abc import Mapping
+from numbers import Integral, Real
+from typing import Any, Self
+
+import numpy as np
+from sklearn.utils import check_random_state
+from sklearn.utils.validation import check_is_fitted
+
+from itemfair.arrays import Array, Sparse, with_values
+from itemfair.errors import ItemfairError
+from itemfair.interactions import Interactions
+from itemfair.methods.base import Recommender, check_numbers
+from itemfair.solvers.factorization import (
+    Factors,
+    Training,
+    fit_cosine,
+    has_outlier,
+    rating_scale,
+    warn_of_outlier,
+)
+from itemfair.solvers.top_n import Scorer
+
+
+class CosineMF(Recommender):
+    """Factors whose cosines, times the largest rating, predict the ratings.
+
+    Args:
+        n_factors: the length of each vector.
+        step: SGD's step size.
+        epochs: the number of shuffled passes.
+        outliers: what to do if the largest value is over ten times the median, as with counts:
+            "warn", or learn the "log" of 1 + each value.
+        random_state: the seed of the start and of the order of samples.
+
+    Attributes:
+        user_factors_: users × n_factors.
+        item_factors_: items × n_factors.
+        scale_: the largest absolute rating.
+        logged_: whether the logarithms were learnt.
+    """
+
+    title = "Vanilla MF"
+    look = "#56B4E9", "D"
+    learns_values = True
+    logged_ = False
+
+    def __init__(
+        self,
+        n_factors: int = 30,
+        *,
+        step: float = 1.0,
+        epochs: int = 50,
+        outliers: str = "warn",
+        random_state: Any = 0,
+    ) -> None:
+        self.n_factors = n_factors
+        self.step = step
+        self.epochs = epochs
+        self.outliers = outliers
+        self.random_state = random_state
+
+    @classmethod
+    def for_comparison(cls, config: Mapping[str, Any]) -> Self:
+        factors, step, epochs = (config["training"][key] for key in ("factors", "step", "epochs"))
+        return cls(factors, step=step, epochs=epochs, outliers="log")
+
+    def predict(self, users: Any, items: Any) -> Array:
+        """Return the predicted rating of each pair of ids, within the training data's range.
+
+        A user or item with no rating in that data gets NaN.
+        """
+        check_is_fitted(self)
+        positions = []
+        for role, known, ids in ("User", self.user_ids_, users), ("Item", self.item_ids_, items):
+            ids = list(ids) if np.ndim(ids) else [ids]
+            positions.append(at := known.get_indexer(ids))
+            if (at < 0).any():
+                raise ItemfairError(f"{role} {ids[at.argmin()]!r} was not in the training data.")
+        X, (rows, columns) = self.interactions_.matrix, np.broadcast_arrays(*positions)
+        learnt = self._factors().at(rows, columns)
+        ratings = np.clip(np.expm1(learnt) if self.logged_ else learnt, X.data.min(), X.data.max())
+        return np.where((np.diff(X.indptr)[rows] > 0) & self._trained()[columns], ratings, np.nan)
+
+    def _train(self, X: Sparse, training: Training) -> Factors:
+        return fit_cosine(X, training)
+
+    def _fit(self, data: Interactions) -> None:
+        check_numbers(self, n_factors=(Integral, 1), epochs=(Integral, 0), step=(Real, 0))
+        if self.outliers not in ("warn", "log"):
+            raise ItemfairError(f"outliers must be 'warn' or 'log', not {self.outliers!r}.")
+        X = data.matrix
+        logged = self.outliers == "log" and has_outlier(X) and bool(X.data.min() >= 0)
+        if logged:
+            X = with_values(X, np.log1p(X.data))
+        else:
+            warn_of_outlier(X)
+        factors = self._train(X, Training(self.n_factors, self.step, self.epochs, self._seed()))
+        self.user_factors_, self.item_factors_ = factors.users, factors.items
+        self.scale_, self.logged_ = rating_scale(X), logged
+
+    def _seed(self) -> int:
+        if isinstance(self.random_state, np.random.Generator):
+            return int(self.random_state.integers(2**63))
+        return int(check_random_state(self.random_state).randint(2**31))
+
+    def _factors(self) -> Factors:
+        unit = Factors(self.user_factors_, self.item_factors_).unit()
+        return Factors(self.scale_ * unit.users, unit.items)
+
+    def _trained(self) -> Array:
+        """Mark the items that have a rating. The others' factors are their random start."""
+        return np.bincount(self.interactions_.matrix.indices, minlength=self.n_features_in_) > 0
+
+    def _scorer(self, rows: Any) -> Scorer:
+        factors, trained = self._factors(), self._trained()
+        return lambda block: np.where(trained, factors.scores(rows[block]), -np.inf)

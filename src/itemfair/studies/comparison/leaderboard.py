@@ -1,0 +1,52 @@
+"""The methods' rows side by side: as a table with paired leads, and laid out for reading."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from itemfair.arrays import Array
+from itemfair.methods.registry import find
+from itemfair.metrics.intervals import mean_interval
+from itemfair.metrics.lists import METRICS
+
+BASELINES = ("most_popular", "vanilla")
+_ALWAYS = ("rank", "gamma", "ridge", "beta", "strength")  # columns, whichever methods take part
+
+
+def combine(tables: Sequence[pd.DataFrame], per_user: Mapping[str, Array]) -> pd.DataFrame:
+    """Join the methods' rows; add each chosen one's lead over the baselines, paired by user."""
+    table = pd.concat(tables, ignore_index=True)
+    settings = [column for column in table if column not in METRICS]
+    table = table.reindex(
+        columns=[*dict.fromkeys(["method", "split", "role", *_ALWAYS, *settings]), *METRICS]
+    )
+    for baseline in BASELINES:
+        names = [f"over_{baseline}{suffix}" for suffix in ("", "_low", "_high")]
+        table[names] = np.nan
+        for at, method in table.method[table.role == "chosen"].items():
+            table.loc[at, names] = mean_interval(per_user[method] - per_user[baseline])
+    return table
+
+
+def describe_setting(row: Any) -> str:
+    """Describe a row's setting, such as "γ -1, rank 64"."""
+    return ", ".join(
+        f"{setting.symbol or name} {row[name]:{'g' * isinstance(row[name], float)}}"
+        for name, setting in find(row["method"]).grid.items()
+    )
+
+
+def leaderboard(metrics: pd.DataFrame) -> pd.DataFrame:
+    """Lay out one data set's chosen settings for reading, the most accurate first."""
+    rows = metrics[metrics.role == "chosen"].sort_values("ndcg", ascending=False, kind="stable")
+    lead = "{0.over_vanilla:+.3f} ({0.over_vanilla_low:+.3f} to {0.over_vanilla_high:+.3f})"
+    return pd.DataFrame(
+        {
+            "Method": [find(key).title for key in rows.method],
+            "Setting": rows.apply(describe_setting, axis=1),
+            **{m.title: rows[key].map(f"{{:{m.form}}}".format) for key, m in METRICS.items()},
+            "NDCG less vanilla PCA's (95%)": rows.apply(lead.format, axis=1),
+        }
+    )

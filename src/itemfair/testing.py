@@ -1,0 +1,89 @@
+"""The tests that every method must pass. They need pytest. To run them on a subclass of yours:
+
+from itemfair.testing import Contract
+
+class TestMine(Contract):
+    estimator = Mine()
+"""
+
+import json
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.base import clone
+from sklearn.exceptions import NotFittedError
+
+from itemfair.datasets.synthetic import long_tailed
+from itemfair.errors import ItemfairError
+from itemfair.interactions import Interactions
+from itemfair.methods.base import Recommender
+from itemfair.methods.saving import FORMAT_VERSION, load
+
+_SYNTHETIC = long_tailed(40, 25, 500, np.random.default_rng(0))
+DATA = Interactions.from_columns(_SYNTHETIC.user, _SYNTHETIC["item"], _SYNTHETIC.value)
+LONG = DATA.to_frame().assign(
+    user=lambda t: t.user.map("{:03}".format), item=lambda t: t["item"].map("é{:02}".format)
+)
+WIDE = LONG.pivot(index="user", columns="item", values="value").fillna(0)
+
+
+class Contract:
+    """Set `estimator` to one that suits 40 users and 25 items."""
+
+    estimator: Recommender
+
+    @pytest.fixture
+    def model(self) -> Recommender:
+        return clone(self.estimator)
+
+    def test_every_kind_of_input_gives_the_same_scores(self, model: Recommender) -> None:
+        inputs = DATA, DATA.matrix, DATA.matrix.tocoo(), DATA.matrix.toarray(), WIDE, LONG[::-1]
+        first, *others = (clone(model).fit(X).recommend(n=3).score for X in inputs)
+        for scores in others:
+            np.testing.assert_allclose(scores, first)
+
+    def test_lists_keep_ids_and_leave_out_what_was_seen(self, model: Recommender) -> None:
+        lists = model.fit(LONG).recommend(["007", "002"], n=4)
+        assert list(lists) == ["user", "item", "score", "rank"]
+        assert lists.user.tolist() == ["007"] * 4 + ["002"] * 4
+        assert lists["rank"].tolist() == [1, 2, 3, 4] * 2
+        assert (lists.groupby("user").score.diff().dropna() <= 0).all()
+        unseen = set(LONG["item"]) - set(LONG["item"][LONG.user == "007"])
+        assert sorted(model.recommend("007", n=10**9)["item"]) == sorted(unseen)
+
+    @pytest.mark.parametrize("X", [LONG, WIDE, DATA.matrix], ids=["long", "wide", "sparse"])
+    def test_saves_and_loads_whole_without_pickle(
+        self, model: Recommender, X: Any, tmp_path: Path
+    ) -> None:
+        model.fit(X).save(tmp_path / "model")
+        loaded = load(tmp_path / "model")
+        assert (type(loaded), loaded.get_params()) == (type(model), model.get_params())
+        assert vars(loaded).keys() == vars(model).keys()
+        pd.testing.assert_frame_equal(loaded.recommend(), model.recommend())
+        arrays = dict(np.load(tmp_path / "model", allow_pickle=False))
+        assert json.loads(arrays["meta"].tobytes())["format"] == FORMAT_VERSION
+
+    def test_misuse_is_explained(self, model: Recommender) -> None:
+        with pytest.raises(NotFittedError):
+            model.recommend()
+        with pytest.raises(ValueError, match="NaN"):
+            model.fit(WIDE.replace(0, np.nan))
+        with pytest.raises(ItemfairError, match=r"User 7 was not.*look like '000'"):
+            model.fit(LONG).recommend(7)
+
+    def test_the_input_is_neither_changed_nor_shared(self, model: Recommender) -> None:
+        X = DATA.matrix.copy()
+        before = model.fit(X).recommend()
+        assert (DATA.matrix != X).nnz == 0
+        X.data[:] = 9
+        pd.testing.assert_frame_equal(model.recommend(), before)
+
+    def test_a_sweep_equals_separate_fits(self, model: Recommender) -> None:
+        grid = {setting.argument or name: setting.values for name, setting in model.grid.items()}
+        settings = [{name: values[:2][at] for name, values in grid.items()} for at in (0, -1)]
+        for setting, swept in zip(settings, model.sweep(DATA, settings), strict=True):
+            alone = clone(model).set_params(**setting).fit(DATA)
+            pd.testing.assert_frame_equal(swept.recommend(n=3), alone.recommend(n=3))
