@@ -1,42 +1,39 @@
-# itemfair: two papers on fairness to items, replicated. Start with README.md.
+# itemfair: papers on fairness to items, replicated. Start with README.md.
 
-import os
 from pathlib import Path
 
 from snakemake.utils import min_version
 
 min_version("9.27")
 
+STUDIES = ["pca", "klmat", "comparison", "audit"]
+
 
 configfile: Path(workflow.basedir, "config/config.yaml")
-
-
-if os.environ.get("ITEMFAIR_DEMO"):
-
-    configfile: Path(workflow.basedir, "config/demo.yaml")
 
 
 report: "workflow/report/workflow.rst"
 
 
 include: "workflow/rules/common.smk"
-include: "workflow/rules/inputs.smk"
-include: "workflow/rules/targets.smk"
+include: "workflow/rules/outputs.smk"
 include: "workflow/rules/data.smk"
-include: "workflow/rules/pca.smk"
-include: "workflow/rules/klmat.smk"
-include: "workflow/rules/checks.smk"
-include: "workflow/rules/controls.smk"
-include: "workflow/rules/comparison.smk"
-include: "workflow/rules/audit.smk"
+
+
+for study in STUDIES:
+
+    include: f"workflow/{study}/rules.smk"
+
+
 include: "workflow/rules/figures.smk"
+include: "workflow/rules/report.smk"
 
 
 rule all:
     default_target: True
     input:
-        target("report"),
-        AUDITS,
+        report=target("report"),
+        audits=rules.audit.input,
 
 
 for name in TARGETS:
@@ -45,9 +42,4 @@ for name in TARGETS:
         name:
             name
         input:
-            target(name),
-
-
-rule audit:
-    input:
-        AUDITS,
+            files=target(name),

@@ -33,7 +33,11 @@ def plot(table: pd.DataFrame) -> Figure:
     millions = table.entries / 1e6
     for axes, column, label in (row[0], "seconds", "Seconds"), (row[1], "gigabytes", "Peak GB"):
         axes.plot(
-            millions, table[column], "o-", color=style.colour("item_weighted"), label="Measured"
+            millions,
+            table[column],
+            "o-",
+            color=style.look("item_weighted").colour,
+            label="Measured",
         )
         ends = [0, millions.iloc[-1]], [0, table[column].iloc[-1]]
         axes.plot(*ends, ":", color=style.GREY, label="Proportional")

@@ -13,16 +13,16 @@ from pathlib import Path
 import growth
 
 from itemfair import style
+from itemfair.datasets.dataset import find_dataset
 from itemfair.datasets.fetch import download
-from itemfair.datasets.records import Records, read_records
-from itemfair.datasets.sources import SOURCES
+from itemfair.datasets.records import Records
 from itemfair.errors import ItemfairError
 from itemfair.tables import write_table
 
 
 def load(name: str, folder: Path | None, out: Path) -> Records:
-    source = SOURCES[name]
-    return read_records(name, source.find(folder) if folder else [download(source, out)])
+    source = find_dataset(name)
+    return source.read(source.find(folder) if folder else [download(source, out)])
 
 
 def main() -> None:

@@ -4,6 +4,8 @@ results: results
 data_dir: null
 synthetic: null
 datasets: {}
+check: false
+accept: false
 
 pca:
   gamma: -1.0
@@ -89,6 +91,7 @@ controls:
     exponents: [0, 0.25, 0.5, 0.75, 1, 1.25, 1.5, 1.75, 2]
 
 comparison:
+  datasets: [lastfm, movielens]
   methods: [most_popular, random, ease, vanilla, column_normalized, item_weighted,
             vanilla_mf, klmat, exposure_kl]
   test_share: 0.2
@@ -96,10 +99,5 @@ comparison:
   list_length: 20
   max_users: 10000
   training: {factors: 30, step: 1.0, epochs: 50}
-  grid:
-    rank: [2, 4, 8, 16, 32, 64, 128]
-    gamma: [-0.5, -1.0, -1.5]
-    ridge: [10, 50, 500, 2000]
-    beta: [100, 10000]
-    strength: [10, 100]
+  grid: {}
   fixed: {rank: 64, ridge: 500}

@@ -8,12 +8,15 @@ from pathlib import Path
 
 import numpy as np
 import psutil
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from itemfair.arrays import as_sparse
+from itemfair.datasets.dataset import find_dataset
 from itemfair.datasets.synthetic import long_tailed
 from itemfair.interactions import Interactions
+from itemfair.tables import read_table
 
 ROOT = Path(__file__).parents[1]
 
@@ -36,6 +39,19 @@ def random_matrix(rng, users=40, items=12, signed=False):
 def ratings(seed=0, users=120, items=60, draws=2500):
     table = long_tailed(users, items, draws, np.random.default_rng(seed))
     return Interactions.from_columns(table.user, table["item"], table.value)
+
+
+def table(name):
+    """Return the committed table whose name begins so."""
+    (path,) = (path for path in (ROOT / "figures").glob(f"{name}*") if path.suffix == ".csv")
+    return read_table(path)
+
+
+def real_records(name):
+    if not (folder := os.environ.get("ITEMFAIR_DATA")):
+        pytest.skip("needs the real data in ITEMFAIR_DATA")
+    dataset = find_dataset(name)
+    return dataset.read(dataset.find(Path(folder)))
 
 
 def projector(components):

@@ -1,8 +1,13 @@
 import base64
 import html
 import json
+import os
 import re
+import shutil
+import signal
 import subprocess
+from functools import partial
+from pathlib import Path
 
 import pandas as pd
 import psutil
@@ -20,7 +25,7 @@ from helpers import (
 )
 
 from itemfair import __version__
-from itemfair.pipeline.launch import AUDIT_FILES
+from itemfair.studies.audit.launch import AUDIT_FILES
 
 AWKWARD = [
     "=1+1",
@@ -100,13 +105,16 @@ def test_bad_files(tmp_path, text, phrase):
     refused(itemfair("audit", tmp_path / "a.csv", "--out", tmp_path / "out"), phrase)
 
 
-def test_stopping_the_command_stops_its_workflow(audited, tmp_path):
+@pytest.mark.parametrize("kind", [signal.SIGTERM, signal.SIGINT, signal.SIGKILL])
+def test_stopping_the_command_stops_its_workflow(audited, tmp_path, kind):
     audit = command("audit", audited[0], "--out", tmp_path)
-    with subprocess.Popen(audit, env=environment(), stderr=subprocess.PIPE, text=True) as run:
-        wait_until(lambda: len(psutil.Process(run.pid).children(recursive=True)) > 2)
+    heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # a background shell ignores it
+    options = {"env": environment(), "stderr": subprocess.PIPE, "text": True, "preexec_fn": heed}
+    with subprocess.Popen(audit, **options) as run:
+        wait_until(lambda: len(psutil.Process(run.pid).children(recursive=True)) > 3)
         started = psutil.Process(run.pid).children(recursive=True)
-        run.terminate()
-        assert "Interrupted" in run.communicate()[1]
+        run.send_signal(kind)
+        assert ("Interrupted" in run.communicate()[1]) == (kind != signal.SIGKILL)
     wait_until(lambda: not any(map(is_alive, started)))
     assert not (tmp_path / "work/results/audit/data/data.npz").exists()
 
@@ -116,6 +124,35 @@ def test_the_input_is_never_overwritten(tmp_path):
     before = contents(tmp_path)
     refused(itemfair("audit", tmp_path / "items.csv", "--out", tmp_path), "would overwrite")
     assert contents(tmp_path) == before
+
+
+@pytest.mark.parametrize("name", AUDIT_FILES)
+def test_no_file_of_the_users_is_overwritten(audited, tmp_path, name):
+    (tmp_path / name).write_text("mine")
+    refused(itemfair("audit", audited[0], "--out", tmp_path), "would overwrite", name)
+    assert contents(tmp_path) == {Path(name): b"mine"}
+
+
+def test_a_result_belongs_to_its_input_whatever_became_of_the_folder(audited, tmp_path):
+    (tmp_path / "few.yaml").write_text("comparison: {methods: [most_popular, vanilla]}")
+    file, out = tmp_path / "b.csv", tmp_path / "out"
+    shutil.copytree(audited[1], out, ignore=shutil.ignore_patterns(".*"))
+
+    def audit():
+        succeeded(itemfair("audit", file, "--out", out, "--configfile", tmp_path / "few.yaml"))
+        return (out / "report.html").read_text("utf-8")
+
+    file.write_text(TABLE.replace("007", "008").to_csv(index=False), "utf-8")
+    assert "<td>008</td>" in audit()
+
+    stamp = file.stat()
+    file.write_bytes(file.read_bytes().replace(b",008,", b",009,"))
+    os.utime(file, ns=(stamp.st_atime_ns, stamp.st_mtime_ns))
+    assert "<td>009</td>" in (page := audit())
+
+    for name in "report.html", "data.npz":
+        os.truncate(out / "work/results/audit/data" / name, 0 if name == "report.html" else 100)
+    assert audit() == page
 
 
 def test_one_config_entry_adds_a_data_set(audited, tmp_path):

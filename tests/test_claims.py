@@ -4,10 +4,12 @@ import numpy as np
 import pytest
 from helpers import ROOT
 
-from itemfair.report.verdicts import PAPERS, judge, load_tables
+from itemfair.pipeline.settings import studies
+from itemfair.report.verdicts import judge, load_claims, load_tables
 from itemfair.studies.claim import Finding
 from itemfair.tables import read_table
 
+PAPERS = load_claims({name: studies()[name]["claims"] for name in ("pca", "klmat")})
 CLAIMS = {claim.key: claim for claims in PAPERS.values() for claim in claims}
 OURS, KLMAT = "method == 'item_weighted'", "method == 'klmat'"
 
@@ -45,7 +47,7 @@ FLIPS = {
     "every_rank": ("reproduced", put("auc", 1, OURS)),
     "larger_on_lastfm": ("not reproduced", put("auc", 0.8, "dataset == 'lastfm'")),
     "beats_column_normalized": ("not reproduced", put("auc", 0.5, OURS)),
-    "comparable_on_movielens": ("reproduced", put("auc", 0.8)),
+    "comparable_on_movielens": ("not reproduced", put("auc", 0.1, OURS)),
     "falls_at_high_rank": ("not reproduced", put("auc", "rank / 400")),
     "less_specialization": ("not reproduced", put("diagonal", 0.5, "method == 'vanilla'")),
     "largest_drop": ("not reproduced", put("diagonal", 1, f"{OURS} and group == 'high'")),
@@ -77,7 +79,7 @@ FLIPS = {
 
 @pytest.fixture(scope="module")
 def tables():
-    return load_tables(ROOT / "figures")
+    return load_tables(PAPERS, ROOT / "figures")
 
 
 @pytest.mark.parametrize("key", CLAIMS)
@@ -91,7 +93,7 @@ def test_a_changed_table_flips_the_verdict(key, tables):
 
 def test_the_committed_verdicts_follow_from_the_committed_tables(tables):
     committed = read_table(ROOT / "figures/claims.csv").fillna("")
-    assert committed.to_dict("records") == judge(tables).to_dict("records")
+    assert committed.to_dict("records") == judge(PAPERS, tables).to_dict("records")
 
 
 def test_conditions_become_verdicts():
@@ -101,5 +103,5 @@ def test_conditions_become_verdicts():
 
 def test_what_was_not_measured_gets_no_verdict(tables):
     errors = tables["pca/fig1a_item_error"].query("item != 'Jessica Simpson'")
-    verdicts = judge(tables | {"pca/fig1a_item_error": errors}).set_index("key").verdict
+    verdicts = judge(PAPERS, tables | {"pca/fig1a_item_error": errors}).set_index("key").verdict
     assert list(verdicts.index[verdicts == ""]) == ["jessica_simpson"]

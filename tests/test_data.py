@@ -7,26 +7,27 @@ import pytest
 from helpers import for_seeds, random_matrix
 
 from itemfair import ItemfairError
-from itemfair.datasets.records import Records, read_records
-from itemfair.datasets.sources import SOURCES
-from itemfair.datasets.synthetic import write_archive
+from itemfair.datasets import movielens
+from itemfair.datasets.dataset import find_dataset
+from itemfair.datasets.records import Records
 from itemfair.evaluation import splits as split
 from itemfair.seeds import stream
 from itemfair.studies.pca import matrices as preprocess
+from itemfair.studies.pca.classic_sort import classic_argsort
 
 
 @pytest.fixture
 def archive(tmp_path, monkeypatch):
     """A synthetic MovieLens, pinned as if it were the real one."""
     path = tmp_path / "original/ml-1m.zip"
-    write_archive("movielens", path, stream(0), users=20, items=12, draws=100)
-    pinned = read_records("movielens", [path], verify=False).fingerprint()
-    monkeypatch.setitem(SOURCES, "movielens", replace(SOURCES["movielens"], fingerprint=pinned))
+    movielens.DATASET.write_stand_in(path, stream(0), users=20, items=12, draws=100)
+    pinned = movielens.DATASET.read([path], verify=False).fingerprint()
+    monkeypatch.setattr(movielens, "DATASET", replace(movielens.DATASET, fingerprint=pinned))
     return path
 
 
 def read(folder):
-    return read_records("movielens", SOURCES["movielens"].find(folder))
+    return movielens.DATASET.read(movielens.DATASET.find(folder))
 
 
 def repack(archive, folder, change=lambda content: content, rename=lambda name: name):
@@ -49,7 +50,7 @@ def test_other_packing_line_ends_and_timestamps_pass(archive, tmp_path):
 @pytest.mark.parametrize(("old", "new"), [(b"::3::0", b"::4::0"), (b"Genre 1", b"Genre 2")])
 def test_one_changed_rating_or_genre_fails(archive, tmp_path, old, new):
     repack(archive, tmp_path, lambda content: content.replace(old, new, 1))
-    with pytest.raises(ItemfairError, match="differ from those of the papers"):
+    with pytest.raises(ItemfairError, match="differ from those of the pinned"):
         read(tmp_path)
 
 
@@ -90,9 +91,31 @@ def test_movielens_ties_go_to_the_higher_id():
     equal = [(user, item, 2) for user in (1, 2, 3) for item in range(1, 7)]
     genres = {item: ["odd" if item % 2 else "even"] for item in range(1, 7)}
     steps = {"users": 2, "movies": 5, "per_genre": 2, "per_user": 3, "values": [-2, -1, 1, 2, 3]}
-    data = preprocess.movielens(records(equal, genres), **steps)
+    data = preprocess.movielens(records(equal, genres), **steps, ties="higher_id")
     assert (list(data.users), list(data.items)) == ([2, 3], [4, 5, 6])
     assert (data.matrix.data == -1).all()
+
+
+def test_lastfm_stands_in_order_of_first_appearance():
+    plays = [(9, 5, 1), (7, 8, 1), (9, 8, 1), (7, 2, 1), (1, 2, 1), (1, 8, 1), (9, 2, 1)]
+    data = preprocess.lastfm(records(plays), listeners_above=1, artists_above=0)
+    assert (list(data.users), list(data.items)) == ([9, 7, 1], [8, 2])
+
+
+def test_the_classic_sort_on_a_known_case():
+    expected = [0, 15, 5, 10, 3, 8, 18, 13, 1, 16, 6, 11, 14, 9, 4, 19, 7, 2, 17, 12]
+    assert classic_argsort(7 * np.arange(20) % 5).tolist() == expected
+
+
+@for_seeds(20)
+def test_the_classic_sort_equals_numpys_where_that_has_no_vector_form(rng):
+    values = rng.integers(6, size=rng.integers(400))
+    assert classic_argsort(values).tolist() == np.argsort(values.astype(np.longdouble)).tolist()
+
+
+def test_an_unknown_data_set_is_named():
+    with pytest.raises(ItemfairError, match=r"no data set 'records'.*lastfm, movielens"):
+        find_dataset("records")
 
 
 @pytest.mark.parametrize("divide", [split.hold_out_entries, split.hold_out_per_user])

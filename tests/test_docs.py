@@ -5,7 +5,7 @@ import shlex
 from helpers import ROOT, itemfair, succeeded
 
 import itemfair as package
-from itemfair.pipeline.settings import read_yaml
+from itemfair.pipeline.settings import schema
 
 PAGES = [ROOT / "README.md", ROOT / "config/README.md", *(ROOT / "docs").glob("*.md")]
 
@@ -29,9 +29,33 @@ def test_links_lead_somewhere():
             assert (page.parent / link).exists(), f"{page.name}: {link}"
 
 
-def test_every_public_name_and_config_key_is_documented():
-    api, keys = ((ROOT / page).read_text("utf-8") for page in ("docs/api.md", "config/README.md"))
-    assert [name for name in package.__all__ if name not in api or not getattr(package, name)] == []
-    for section, value in read_yaml(ROOT / "config/config.yaml").items():
-        for key in value if isinstance(value, dict) else [section]:
-            assert re.search(rf"`[\w.]*{key}[`.]", keys), key
+def test_every_public_name_is_documented():
+    api = (ROOT / "docs/api.md").read_text("utf-8")
+    assert [name for name in package.__all__ if not re.search(rf"`{name}\b", api)] == []
+    assert all(getattr(package, name) for name in package.__all__)
+
+
+def keys_of(node, path=()):
+    """Yield the full name of each setting that a schema allows."""
+    each = node.get("additionalProperties")
+    children = node.get("properties", {}) | (
+        {"*": each} if isinstance(each, dict) and "properties" in each else {}
+    )
+    for key, child in children.items():
+        yield from keys_of(child, (*path, key))
+    if not children:
+        yield path
+
+
+def test_every_config_key_is_documented_in_its_own_row():
+    documented = {}
+    for part in (ROOT / "config/README.md").read_text("utf-8").split("\n## "):
+        section = re.match(r"`(\w+)`", part)
+        for keys, text in re.findall(r"^\| (`.*?`) \|(.*)", part, re.MULTILINE):
+            for key in re.findall(r"`(\w+)`", keys):
+                documented[(section[1], key) if section else (key,)] = re.findall(r"`(\w+)`", text)
+    for path in keys_of(schema()):
+        path = [key for key in path if key != "*"]
+        depth = 1 if len(path) == 1 or path[0] == "synthetic" else 2
+        assert tuple(path[:depth]) in documented, path
+        assert len(path) == depth or path[-1] in documented[tuple(path[:depth])], path

@@ -3,6 +3,7 @@
 The checkout here takes small synthetic archives for the real ones, so that it does publish.
 """
 
+import errno
 import os
 import re
 import resource
@@ -17,12 +18,11 @@ from helpers import ROOT, command, contents, environment, itemfair, refused, suc
 from matplotlib.image import imread
 
 from itemfair import ItemfairError
-from itemfair.datasets.records import read_records
-from itemfair.datasets.sources import SOURCES
-from itemfair.datasets.synthetic import write_archive
+from itemfair.datasets.dataset import find_dataset
 from itemfair.pipeline import folder
-from itemfair.pipeline.settings import digest, read_yaml
+from itemfair.pipeline.settings import read_yaml
 from itemfair.seeds import stream
+from itemfair.tables import read_table, write_table
 
 TARGET = "klmat", "--data-dir", "data"
 UNSHARE = "unshare", "--map-root-user", "--mount"
@@ -36,18 +36,19 @@ def can_mount():
 @pytest.fixture(scope="module")
 def published(checkout):
     """Run the target once, and return what figures/ then holds."""
-    sources = checkout / "src/itemfair/datasets/sources.py"
-    for name, source in SOURCES.items():
+    for name in "movielens", "movielens_small":
+        source, code = find_dataset(name), checkout / f"src/itemfair/datasets/{name}.py"
         path = checkout / "data" / source.archive
-        write_archive(name, path, stream(0, name), users=60, items=50, draws=1500)
-        stand_in = read_records(name, [path], verify=False).fingerprint()
-        sources.write_text(sources.read_text().replace(source.fingerprint, stand_in))
+        source.write_stand_in(path, stream(0, name), users=60, items=50, draws=1500)
+        stand_in = source.read([path], verify=False).fingerprint()
+        code.write_text(code.read_text().replace(source.fingerprint, stand_in))
     config = read_yaml(checkout / "config/config.yaml")
     config["klmat"]["seeds"] = {"movielens_small": 1, "movielens": 1}
     config["klmat"]["published"] |= {"seeds": 2, "rounds": 5}
     (checkout / "config/config.yaml").write_text(yaml.safe_dump(config))
-    (checkout / "config/papers.sha256").write_text(digest(config))
-    succeeded(checkout.reproduce(*TARGET))
+    assert "4 of 4 tables differ" in succeeded(checkout.reproduce(*TARGET))
+    assert contents(checkout / "figures") == contents(ROOT / "figures")
+    succeeded(checkout.reproduce(*TARGET, "--accept"))
     return contents(checkout / "figures")
 
 
@@ -57,8 +58,34 @@ def test_a_completed_target_changes_its_own_figures_only(checkout, published):
     assert len(changed) == 12
 
 
-def test_the_data_folder_is_remembered(checkout, published):
-    assert "Nothing to be done" in succeeded(checkout.reproduce("klmat"))
+def test_a_second_run_remembers_the_data_folder_and_only_checks(checkout, published):
+    output = succeeded(checkout.reproduce("klmat", "--check"))
+    assert re.findall(r"Finished jobid.*Rule: (\w+)", output) == ["publish", "klmat"]
+    assert output.splitlines()[-1] == "All 4 tables match the committed ones."
+
+
+def test_the_check_fails_on_an_altered_value_and_names_its_table(checkout, published):
+    file = checkout / "figures/klmat/fig3_mae_1m.csv"
+    original, table = file.read_bytes(), read_table(file)
+    write_table(file, table.assign(value=table.value.mask(table.index == 3, 0.125)))
+    try:
+        run = checkout.reproduce(*TARGET, "--check")
+        refused(run, "The check failed")
+        assert "klmat/fig3_mae_1m: value differs in 1 rows, as far as 0.125 → " in run.stdout
+        assert read_table(file).value[3] == 0.125
+    finally:
+        file.write_bytes(original)
+
+
+def test_a_check_of_nothing_fails(checkout, published):
+    refused(checkout.reproduce("results/data/movielens.npz", "--check"), "Nothing was checked")
+
+
+def test_a_damaged_result_is_named_and_not_published(checkout, published):
+    os.truncate(file := checkout / "results/figures/klmat/fig3_mae_1m.pdf", 100)
+    refused(checkout.reproduce(*TARGET), f"{file} was damaged", "Delete it")
+    assert contents(checkout / "figures") == published
+    file.unlink()
 
 
 def test_a_lost_figure_is_put_back(checkout, published):
@@ -128,19 +155,28 @@ def test_a_full_disk_is_refused_before_the_run(tmp_path, monkeypatch):
         folder.lock(tmp_path)
 
 
+def test_a_file_system_without_locks_draws_a_warning(tmp_path, monkeypatch, capsys):
+    def no_locks(*_):
+        raise OSError(errno.ENOSYS, "Function not implemented")
+
+    monkeypatch.setattr(folder.fcntl, "flock", no_locks)
+    assert str(os.getpid()) in folder.lock(tmp_path)
+    assert "cannot be locked" in capsys.readouterr().err
+
+
 @pytest.mark.skipif(not can_mount(), reason="needs Linux's user namespaces, for a small disk")
 def test_a_disk_that_fills_up_during_the_run(tmp_path):
     (disk := tmp_path / "disk").mkdir()
     script = """
         mount -t tmpfs -o size=110m tmpfs "$PWD" && cd "$PWD" || exit
         "$@" >../full.log 2>&1 &
-        until [[ -e results/demo/logs/table ]] || ! kill -0 $!; do sleep 0.05; done
+        until grep -q "Rule: theorems" ../full.log || ! kill -0 $!; do sleep 0.05; done
         while kill -0 $!; do cat /dev/zero >>filler; sleep 0.05; done
         wait $! && exit 1
         rm filler
         "$@" >../again.log 2>&1 && cp -r results/demo/figures ..
     """
-    figure = "pca/fig6_singular_value.png"
+    figure = "checks/theorem5_split.png"
     run = command("reproduce", "--demo", f"results/demo/figures/{figure}")
     subprocess.run(
         [*UNSHARE, "bash", "-c", script, "-", *run], cwd=disk, env=environment(), check=True
@@ -148,7 +184,7 @@ def test_a_disk_that_fills_up_during_the_run(tmp_path):
     full = (tmp_path / "full.log").read_text()
     assert "Traceback" not in full
     assert re.fullmatch("error: The disk of .* is full.*again.", full.splitlines()[-1])
-    assert "Rule: bernoulli" not in (tmp_path / "again.log").read_text()
+    assert "Rule: theorems" not in (tmp_path / "again.log").read_text()
     assert imread(tmp_path / "figures" / figure).size
 
 

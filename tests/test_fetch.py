@@ -10,7 +10,7 @@ from helpers import contents
 
 from itemfair import ItemfairError
 from itemfair.datasets.fetch import download
-from itemfair.datasets.sources import SOURCES
+from itemfair.datasets.lastfm import DATASET
 from itemfair.pipeline.folder import remove_partial_files
 
 BODY = b"PK" + bytes(range(256)) * 40
@@ -26,7 +26,7 @@ REPLIES = {
 
 def source_at(port):
     digest = hashlib.sha256(BODY).hexdigest()
-    return replace(SOURCES["lastfm"], folder_url=f"http://127.0.0.1:{port}/", sha256=digest)
+    return replace(DATASET, folder_url=f"http://127.0.0.1:{port}/", sha256=digest)
 
 
 @pytest.fixture
@@ -62,7 +62,7 @@ def test_retries(serve, tmp_path):
 
 
 def test_a_damaged_copy_is_replaced_by_one_that_others_can_read(serve, tmp_path):
-    damaged = tmp_path / SOURCES["lastfm"].archive
+    damaged = tmp_path / DATASET.archive
     damaged.write_bytes(BODY[:100])
     usual_mode = damaged.stat().st_mode
     download(serve("whole"), tmp_path)

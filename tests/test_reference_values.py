@@ -1,62 +1,114 @@
-"""The committed tables against values from an independent float64 implementation.
+"""The code and the committed tables, against values from an independent float64 implementation.
 
-CI regenerates the tables from the real data and compares them with the committed ones.
+With the real data in ITEMFAIR_DATA, the code computes the PCA paper's values here, and
+`scripts/reproduce --check` ties every table to it. Without, a plain computation is the oracle.
 """
 
+from functools import cache
+
+import numpy as np
 import pytest
-from helpers import ROOT
+from helpers import projector, random_matrix, real_records, table
 from pytest import approx
+from sklearn.metrics import roc_auc_score
 
-from itemfair.pipeline.settings import digest, read_yaml
-from itemfair.pipeline.tolerances import differences
+from itemfair import item_auc
+from itemfair.evaluation.splits import split_users
+from itemfair.methods.registry import find
+from itemfair.pipeline.settings import defaults
+from itemfair.seeds import streams
 from itemfair.studies.claim import select
-from itemfair.tables import read_table
+from itemfair.studies.pca import controls, mechanisms
+from itemfair.studies.pca.matrices import preprocess
 
 
-def table(name):
-    (path,) = (ROOT / "figures").glob(f"{name}*.csv")
-    return read_table(path)
+@cache
+def matrix(dataset):
+    return preprocess(dataset, real_records(dataset), defaults()["pca"]["preprocess"][dataset])
 
 
-def at_ranks(name, ranks, **values):
-    return select(table(name), **values).set_index("rank").auc[ranks].tolist()
+def at_ranks(name, ranks, column="auc", **values):
+    return select(table(name), **values).set_index("rank")[column][ranks].tolist()
 
 
-def test_the_pinned_settings_are_those_of_the_config():
-    pinned = (ROOT / "config/papers.sha256").read_text().strip()
-    assert pinned == digest(read_yaml(ROOT / "config/config.yaml"))
+def test_the_authors_movielens_matrix():
+    data = matrix("movielens")
+    assert (data.matrix.nnz, (data.matrix < 0).nnz, data.matrix.sum()) == (59_988, 10, 168_734)
+    assert data.items[:5].tolist() == [3418, 1584, 1784, 1221, 21]
+    assert data.users[:3].tolist() == [1038, 5497, 2221]
+
+
+def test_the_held_out_lead_by_a_plain_computation():
+    X, leads = random_matrix(np.random.default_rng(0), users=200), []
+    for rng in streams(0, 3):
+        train, test = (part.toarray() for part in split_users(X, 0.7, rng))
+        weighted = train.T @ (np.sign(train) / np.linalg.norm(np.sign(train), axis=0))
+        Ps = (
+            projector(np.linalg.eigh(C)[1].T[-4:]) for C in (weighted + weighted.T, train.T @ train)
+        )
+        ours, vanilla = (roc_auc_score(test > 0, test @ (P - np.diag(np.diag(P)))) for P in Ps)
+        leads.append(ours - vanilla)
+    rows = controls.held_out(X, -1, streams(0, 3), 0.7)
+    assert select(rows, method="vanilla", rank=4).lead.item() == approx(np.mean(leads), abs=1e-9)
+
+
+@pytest.mark.parametrize(("control", "lead"), [("shuffled", 0.08), ("held_out", 0.017)])
+def test_paired_leads_over_vanilla(control, lead):
+    row = select(table(f"controls/{control}."), dataset="lastfm", method="vanilla", rank=106).iloc[
+        0
+    ]
+    assert row.lead == approx(lead, abs=0.007)
+    assert row.lead_low > 0
+
+
+def test_the_committed_held_out_lead_is_the_codes():
+    rows = controls.held_out(
+        matrix("lastfm").matrix,
+        -1,
+        streams(0, 5, "held_out", "lastfm"),
+        0.7,
+        ["vanilla", "item_weighted"],
+    )
+    committed = at_ranks("controls/held_out.", [106], "lead", dataset="lastfm", method="vanilla")
+    assert select(rows, method="vanilla", rank=106).lead.tolist() == approx(committed, abs=1e-4)
 
 
 def test_sizes():
     used = select(table("controls/sizes"), reading="used")[["users", "items", "entries"]]
     assert used.to_numpy().tolist() == [[920, 316, 27_878], [2000, 308, 59_988]]
     groups = select(table("pca/fig4"), method="vanilla", rank=1)["items"]
-    assert groups.tolist() == [111, 164, 41, 98, 102, 108]
+    assert groups.tolist() == [111, 164, 41, 105, 112, 91]
 
 
-def test_figure_1b():
-    ranks = table("pca/fig1b").sort_values("popularity").half_rank
+@pytest.mark.parametrize("source", ["table", "code"])
+def test_figure_1b(source):
+    rows = table("pca/fig1b")
+    if source == "code":
+        rows = mechanisms.half_ranks(
+            matrix("lastfm"), find("vanilla")(315).fit(matrix("lastfm")).components_
+        )
+    ranks = rows.sort_values("popularity").half_rank
     assert [ranks[-63:].mean(), ranks[:-63].mean()] == approx([35.79, 146.69], abs=0.005)
 
 
+@pytest.mark.parametrize("source", ["table", "code"])
 @pytest.mark.parametrize(
     ("dataset", "method", "expected"),
     [
         ("lastfm", "vanilla", [0.8214, 0.8184, 0.7576]),
         ("lastfm", "column_normalized", [0.8535, 0.8257, 0.7375]),
         ("lastfm", "item_weighted", [0.8599, 0.8988, 0.8419]),
-        ("movielens", "vanilla", [0.8185, 0.8579, 0.7694]),
-        ("movielens", "column_normalized", [0.8295, 0.8811, 0.8340]),
-        ("movielens", "item_weighted", [0.8276, 0.8758, 0.8216]),
+        ("movielens", "vanilla", [0.8003, 0.8477, 0.7727]),
+        ("movielens", "column_normalized", [0.8137, 0.8723, 0.8268]),
+        ("movielens", "item_weighted", [0.8101, 0.8691, 0.8241]),
     ],
 )
-def test_figure_3(dataset, method, expected):
+def test_figure_3(source, dataset, method, expected):
     found = at_ranks("pca/fig3", [20, 106, 250], dataset=dataset, method=method)
+    if source == "code":
+        X = matrix(dataset).matrix
+        found = item_auc(X, find(method)(250).fit(X).components_, [20, 106, 250]).mean(axis=1)
     assert found == approx(expected, abs=0.0005)
-
-
-def test_figures_5_and_7_are_near_the_authors_plots():
-    assert select(table("controls/published_curves"), dataset="lastfm").deviation.abs().max() < 0.01
 
 
 def test_figure_6_nears_its_limit():
@@ -84,7 +136,7 @@ def test_optima():
     ],
 )
 def test_pca_controls(control, method, expected):
-    found = at_ranks(f"controls/{control}", list(expected), dataset="lastfm", method=method)
+    found = at_ranks(f"controls/{control}.", list(expected), dataset="lastfm", method=method)
     assert found == approx(list(expected.values()), abs=0.015)
 
 
@@ -156,16 +208,5 @@ def test_controlled_protocol(figure, beta, expected):
         ("movielens", {"strength": 100}, [0.686, 0.088, 0.664, 0.975]),
     ],
 )
-def test_rivals(dataset, row, expected):
+def test_further_methods(dataset, row, expected):
     assert_controlled(select(table("controls/exposure_kl"), dataset=dataset, **row), expected)
-
-
-def test_comparing_runs_notices_what_it_should_and_no_more():
-    auc, within = table("pca/fig3"), {"auc": 0.0005}
-    assert not differences(auc, auc.assign(auc=auc.auc + 0.0004), within)
-    assert differences(auc, auc.assign(auc=auc.auc.mask(auc.index == 7, 0.5)), within)
-    assert differences(auc, auc.assign(method="other"), within)
-    assert differences(auc, auc[1:], within)
-    mae = table("klmat/fig1")
-    assert not differences(mae, mae.assign(value=mae.value.mask(mae.unstable, 2)), {})
-    assert differences(mae, mae.assign(value=mae.value.mask(mae.unstable, 0.1)), {})

@@ -1,10 +1,11 @@
 """The demo, from end to end."""
 
 import re
+import shutil
 from contextlib import contextmanager
 
 import pytest
-from helpers import ROOT, contents, refused, succeeded
+from helpers import ROOT, contents, itemfair, refused, succeeded
 
 from itemfair.tables import read_table
 
@@ -32,7 +33,7 @@ def edited(path):
 
 def test_builds_every_figure_and_table_marked_as_synthetic(demo):
     built = set(contents(demo / "figures"))
-    assert built == {p for p in contents(ROOT / "figures") if p.stem != "published_curves"}
+    assert built == {p for p in contents(ROOT / "figures") if not p.stem.startswith("published_")}
     assert len([p for p in built if p.match("fig*.png")]) == 11
     for path in built:
         if path.suffix == ".csv" and path.stem != "claims":
@@ -63,18 +64,29 @@ def test_a_second_run_does_nothing(checkout, demo):
 
 def test_a_setting_reruns_what_depends_on_it(checkout, demo):
     plan = would_run(checkout, "paper", "--config", "pca={bernoulli: {draws: 41}}")
-    assert plan == {"bernoulli": 1, "table": 1, "plot": 1}
+    assert plan == {"bernoulli": 1, "plot_pca": 1}
     plan = would_run(checkout, "paper", "--config", "pca={gamma: -0.5}")
-    assert plan == {"fit": 2, "evaluate": 2, "robustness": 2, "table": 5, "plot": 5}
+    assert plan == {"fit": 2, "evaluate": 1, "missing_data": 1, "plot_pca": 1}
 
 
 def test_a_module_reruns_what_depends_on_it(checkout, demo):
     with edited(checkout / "src/itemfair/studies/klmat/plots.py"):
-        assert would_run(checkout, "paper") == {"plot": 4}
+        assert would_run(checkout, "paper") == {"plot_klmat": 1}
     with edited(checkout / "src/itemfair/metrics/auc.py"):
-        assert set(would_run(checkout, "paper")) == {"evaluate", "robustness", "table", "plot"}
-    with edited(checkout / "src/itemfair/methods/projection.py"):
-        assert would_run(checkout) == {}
+        assert set(would_run(checkout, "paper")) == {"evaluate", "missing_data", "plot_pca"}
+    with edited(checkout / "src/itemfair/methods/ease.py"):
+        assert would_run(checkout)["tune"] == 2  # one for each data set, and no other method's
+
+
+def test_results_without_their_history_are_rebuilt(checkout, demo, tmp_path):
+    shutil.copytree(demo, tmp_path / "results/demo")
+    plan = would_run(checkout, "--directory", tmp_path)
+    assert plan == would_run(checkout, "--config", "results=results/new")
+
+
+def test_a_dry_run_changes_nothing_outside_snakemakes_folder(checkout, demo, tmp_path):
+    succeeded(checkout.reproduce("--dry-run", "--directory", tmp_path, "--data-dir", tmp_path))
+    assert [path.name for path in tmp_path.iterdir()] == [".snakemake"]
 
 
 @pytest.mark.parametrize(
@@ -84,20 +96,44 @@ def test_a_module_reruns_what_depends_on_it(checkout, demo):
         ("pca={robustness: {rnak: 3}}", "'rnak' in pca.robustness"),
         ("sdp={ranks: [20000]}", "maximum of 10000"),
         ("results=.", "folder of its own"),
+        ("comparison={grid: {rnak: [3]}}", "'rnak' in comparison.grid"),
+        ("comparison={methods: [most_popular, vanilla, eas]}", "no method 'eas'"),
+        ("check=True", "need the real data"),
     ],
 )
 def test_a_bad_config_is_an_error(checkout, setting, phrase):
     refused(checkout.reproduce("--demo", "--dry-run", "--config", setting), phrase)
 
 
+@pytest.mark.parametrize("content", [None, "seed: [1", "just words"])
+def test_a_bad_config_file_is_one_line(checkout, tmp_path, content):
+    if content:
+        (tmp_path / "mine.yaml").write_text(content)
+    run = checkout.reproduce("--demo", "--configfile", tmp_path / "mine.yaml")
+    refused(run, "The config file", "mine.yaml")
+    assert run.stdout.count("\n") == 1
+
+
+def test_the_first_releases_configs_still_work(checkout):
+    for file in (ROOT / "tests/saved/format1").glob("*.yaml"):
+        succeeded(checkout.reproduce("--dry-run", "--quiet", "all", "--configfile", file))
+
+
+def test_a_profile_is_never_passed_over(checkout, tmp_path):
+    refused(checkout.reproduce("--demo", "--workflow-profile", "slrum"), "no workflow profile")
+    (tmp_path / "slurm").mkdir()
+    run = itemfair("reproduce", "--demo", "-n", "--workflow-profile", "slurm", cwd=tmp_path)
+    assert "profiles/slurm" in succeeded(run)
+
+
 def test_another_core_count_and_order_give_the_same_bytes(checkout, demo):
-    names = "pca/fig7_missing_data_by_rank.pdf", "klmat/fig1_mae_small.png"
+    names = "pca/fig7_missing_data_by_rank.csv", "klmat/fig1_mae_small.png"
     targets = [f"results/again/figures/{name}" for name in names]
     succeeded(
         checkout.reproduce("--demo", *targets, "--cores", 1, "--config", "results=results/again")
     )
     again = contents(checkout / "results/again/figures")
-    assert len(again) == 6
+    assert len(again) == 14
     assert again.items() <= contents(demo / "figures").items()
 
 
@@ -106,7 +142,7 @@ def test_the_sdp_switch_draws_the_same_curves(checkout, demo):
     settings = "pca={solver: sdp, robustness: {alphas: [0, 0.4], shuffles: 1}}", "sdp={ranks: [5]}"
     targets = [f"results/sdp/figures/{name}" for name in names]
     succeeded(checkout.reproduce("--demo", *targets, "--config", "results=results/sdp", *settings))
-    assert len(list((checkout / "results/sdp/fits").rglob("rank*.npz"))) == 2 * 2 * 2
+    assert len(list((checkout / "results/sdp/pca/sdp").rglob("*.npz"))) == 2 * 2 * 2
     sdp, eigh = (
         read_table(folder / "figures" / names[0]) for folder in (checkout / "results/sdp", demo)
     )

@@ -41,9 +41,12 @@ def deliver(folder: Path, files: Mapping[str, bytes], also: Iterable[Path] = ())
             stack.enter_context(replacing(folder / name)).write_bytes(content)
 
 
+def has_record(folder: Path) -> bool:
+    return (folder / _RECORD).is_file()
+
+
 def _recorded(folder: Path) -> list[str]:
-    record = folder / _RECORD
-    return json.loads(record.read_bytes()) if record.is_file() else []
+    return json.loads((folder / _RECORD).read_bytes()) if has_record(folder) else []
 
 
 def _digest(content: bytes) -> str:

@@ -1,8 +1,9 @@
 """One look for every figure. Colours are Okabe and Ito's and Tol's, safe for colour-blind eyes."""
 
+from collections import Counter
 from contextlib import AbstractContextManager
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import matplotlib.style
 import pandas as pd
@@ -10,24 +11,12 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
-from itemfair.names import name_of
+from itemfair.methods import registry
 
 GREY = "#777777"
-_METHODS = {
-    "vanilla": ("#0072B2", "o"),
-    "column_normalized": ("#009E73", "s"),
-    "item_weighted": ("#D55E00", "^"),
-    "vanilla_sign": ("#882255", "v"),
-    "vanilla_mf": ("#56B4E9", "D"),
-    "klmat": ("#CC79A7", "P"),
-    "exposure_kl": ("#E69F00", "X"),
-    "dot_product_mf": ("#999933", "v"),
-    "ease": ("#000000", "*"),
-    "most_popular": (GREY, "h"),
-    "random": ("#BBBBBB", "p"),
-}
 GROUP_COLOURS = {"low": "#DDAA33", "medium": "#BB5566", "high": "#004488", "top": "#000000"}
 OTHERS = ["#332288", "#88CCEE", "#44AA99", "#117733", "#999933", "#CC6677", "#AA4499"]
+_SPARE_COLOURS = [*OTHERS, "#882255", "#661100", "#6699CC", "#EE3377", "#33BBEE", "#225555"]
 RANK, AUC = "Rank r", "Item AUC"
 
 _RC = {
@@ -55,18 +44,35 @@ def applied() -> AbstractContextManager[None]:
     return matplotlib.style.context(["default", _RC])
 
 
-def colour(method: str) -> str:
-    """A variant such as klmat_untrained takes the colour of the method that it varies."""
-    return _look(method)[0]
+class Look(NamedTuple):
+    title: str
+    colour: str
+    marker: str
+    linestyle: str = "-"
+
+    def line(self, **changes: Any) -> dict[str, Any]:
+        """Return the keywords of `Axes.plot`."""
+        own = {"label": self.title, "color": self.colour, "marker": self.marker}
+        return own | {"linestyle": self.linestyle} | changes
 
 
-def marker(method: str) -> str:
-    return _look(method)[1]
+LOOKS: dict[str, Look] = {}  # a study enters here the variants that only it draws
 
 
-def _look(method: str) -> tuple[str, str]:
-    bases = [name for name in _METHODS if method.startswith(name)]
-    return _METHODS[max(bases, key=len)] if bases else (GREY, ".")
+def look(key: str) -> Look:
+    """Return a method's look. One that declares none gets a colour and marker that are free."""
+    if key not in LOOKS:
+        method = registry.find(key)
+        LOOKS[key] = Look(method.title, *(method.look or _free_look()))
+    return LOOKS[key]
+
+
+def _free_look() -> tuple[str, str]:
+    declared = [method.look for method in registry.built_in().values() if method.look]
+    colours, markers = map(
+        Counter, zip(*declared, *(each[1:3] for each in LOOKS.values()), strict=True)
+    )
+    return min(_SPARE_COLOURS, key=colours.__getitem__), min("<>d81234x+", key=markers.__getitem__)
 
 
 def panels(rows: int, columns: int, height: float = 3.1, **options: Any) -> tuple[Figure, Any]:
@@ -83,26 +89,18 @@ def by(table: pd.DataFrame, *columns: str) -> Any:
 def method_lines(axes: Axes, table: pd.DataFrame, x: str, y: str, *band: str) -> None:
     """Draw a line for each method, over a band between two more columns if they are named."""
     for method, rows in by(table, "method"):
-        look: dict[str, Any] = {
-            "linestyle": ":" if method.endswith("_binary") else "-",
-            "marker": marker(method),
-            "markevery": max(1, len(rows) // 8) if len(rows) > 25 else 1,
-            "markersize": 3,
-        }
-        axes.plot(rows[x], rows[y], color=colour(method), label=name_of(method), **look)
+        every = len(rows) // 8 if len(rows) > 25 else 1
+        axes.plot(rows[x], rows[y], **look(method).line(markevery=every, markersize=3))
         if band:
-            shade(axes, rows[x], rows[band[0]], rows[band[1]], colour(method))
+            shade(axes, rows[x], rows[band[0]], rows[band[1]], look(method).colour)
 
 
 def group_lines(axes: Axes, table: pd.DataFrame, y: str) -> None:
     """Draw each popularity group against rank; beside another method, vanilla PCA is dashed."""
     for (method, group), rows in by(table, "method", "group"):
         dashed = method == "vanilla" and table.method.nunique() > 1
-        look: dict[str, Any] = {
-            "linestyle": "--" if dashed else "-",
-            "marker": "." * (len(rows) < 25),
-        }
-        axes.plot(rows["rank"], rows[y], color=GROUP_COLOURS[group], **look)
+        line = "." * (len(rows) < 25) + ("--" if dashed else "-")
+        axes.plot(rows["rank"], rows[y], line, color=GROUP_COLOURS[group])
     axes.set_xlabel(RANK)
 
 
@@ -114,8 +112,9 @@ def group_keys(table: pd.DataFrame) -> list[Any]:
         if g in set(table.group)
     ]
     if table.method.nunique() > 1:
-        keys.append(Line2D([], [], color=GREY, label=name_of("item_weighted")))
-        keys.append(Line2D([], [], color=GREY, linestyle="--", label=name_of("vanilla")))
+        for method in sorted(set(table.method)):
+            line = "--" if method == "vanilla" else "-"
+            keys.append(Line2D([], [], color=GREY, linestyle=line, label=look(method).title))
     return keys
 
 
@@ -133,11 +132,11 @@ def legend_below(figure: Figure, columns: int, keys: list[Any] | None = None) ->
 
 def stamp_synthetic(figure: Figure) -> None:
     figure.suptitle(
-        "SYNTHETIC DATA: no result on LastFM or MovieLens", color="#AA0000", weight="bold"
+        "SYNTHETIC DATA: no result on the real data sets", color="#AA0000", weight="bold"
     )
     for axes in figure.axes:
-        look: dict[str, Any] = {"alpha": 0.18, "rotation": 25, "size": 15, "color": "#AA0000"}
-        axes.text(0.5, 0.5, "SYNTHETIC", transform=axes.transAxes, ha="center", va="center", **look)
+        font: dict[str, Any] = {"alpha": 0.18, "rotation": 25, "size": 15, "color": "#AA0000"}
+        axes.text(0.5, 0.5, "SYNTHETIC", transform=axes.transAxes, ha="center", va="center", **font)
 
 
 def save(figure: Figure, path: Path, kind: str) -> None:

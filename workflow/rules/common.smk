@@ -1,20 +1,16 @@
-# The checked config, and how a rule runs its script.
+# The checked config, the command that starts a script, and how a run begins and ends.
 
 import atexit
 import json
 import logging
+import os
 import sys
 import time
-from pathlib import Path
 
-from itemfair.datasets.sources import SOURCES
 from itemfair.errors import ItemfairError
-from itemfair.pipeline import folder, preloader, settings
-from itemfair.pipeline.code import PACKAGE, code_digest, module_file
+from itemfair.pipeline import folder, settings
+from itemfair.pipeline.code import PACKAGE, ROOT, code_digest, module_file
 from itemfair.pipeline.job import logged_errors
-
-ROOT = Path(workflow.basedir)
-STARTED = time.time()
 
 
 def refuse(message):
@@ -30,54 +26,42 @@ def checked(action, *arguments):
         refuse(error)
 
 
-if entry := os.environ.get("ITEMFAIR_AUDIT"):  # set by `itemfair audit`
-    config.update(datasets={"data": json.loads(entry)}, results="results")
-checked(settings.validate, config, ROOT / "workflow/schemas/config.schema.yaml")
+checked(settings.validate, config)
 
 R = Path(config["results"]).as_posix()
-checked(folder.check_writable, Path(R))
-SEED, PCA, SDP, KLMAT = (config[key] for key in ("seed", "pca", "sdp", "klmat"))
-CHECKS, CONTROLS, COMPARISON = (config[key] for key in ("checks", "controls", "comparison"))
 SYNTHETIC = config["synthetic"] is not None
-AS_IN_PAPERS = settings.digest(config) == (ROOT / "config/papers.sha256").read_text().strip()
-MATRICES = ["lastfm", "movielens"]
-RATINGS = ["movielens_small", "movielens"]
-METHODS = ["vanilla", "column_normalized", "item_weighted"]
-TARGETS = ["pca", "klmat", "paper", "checks", "report"]
-TABLES = settings.read_yaml(ROOT / "workflow/tables.yaml")
-FIGURES = settings.read_yaml(ROOT / "workflow/figures.yaml")
-if SYNTHETIC:  # the authors' points have nothing to say of synthetic data
-    del TABLES["controls/published_curves"], FIGURES["controls/published_curves"]
-AUDITS = expand(
-    "<results>/audit/{name}/{file}", name=config["datasets"], file=["report.html", "metrics.csv"]
-)
+AS_IN_PAPERS = settings.is_default(config)
+STARTED = time.time()
+VERDICTS = Path(f".snakemake/itemfair/verdicts/{STARTED}")  # new, so that every run gives one
+# An input of each rule that has no other. Without .snakemake, Snakemake would take any result for
+# up to date; this file is then made anew, and so everything is rebuilt.
+HISTORY = checked(folder.history, Path(R))
 
-# A job is one script on one thread.
-shell.prefix(
-    "set -euo pipefail; job() {{ "
-    + "".join(f"{name}={value} " for name, value in preloader.ONE_THREAD.items())
-    + 'ITEMFAIR_PARENT=$PPID "$ITEMFAIR_PYTHON" -P -m itemfair.pipeline.start '
-    + '"$ITEMFAIR_SCRIPTS/$1.py" "${{@:2}}"; }}; '
-)
+if (config["check"] or config["accept"]) and not AS_IN_PAPERS:
+    refuse("--check and --accept need the real data and the papers' settings. Drop the others.")
 os.environ.update(ITEMFAIR_PYTHON=sys.executable, ITEMFAIR_SCRIPTS=str(ROOT / "scripts"))
-RUN = (
-    "job {params.script} --label {params.label} --settings {params.settings:q} --log {log:q} "
-    "--inputs {input:q} --outputs {output:q}"
-)
 
 
 pathvars:
     results=R,
     logs=f"{R}/logs",
+    timings=f"{R}/timings",
 
 
 wildcard_constraints:
-    dataset="|".join(SOURCES),
-    method="[a-z0-9_]+",
-    name="[A-Za-z0-9_-]+",
-    rank="[0-9]+",
-    repeat="[0-9]+",
-    sample="full|drop[^/]+",
+    dataset="[a-z0-9_]+",
+    method="[A-Za-z0-9_.]+",
+
+
+def script(name, *modules, files=()):
+    """Return the command for scripts/NAME.py.
+
+    It holds a digest of the script, of further modules and files that it will load, and of all
+    that these import, so that Snakemake reruns the rule when any of them is edited.
+    """
+    code = code_digest([ROOT / f"scripts/{name}.py", *map(module_file, modules)], files)
+    command = f'CODE={code} "$ITEMFAIR_PYTHON" -P "$ITEMFAIR_SCRIPTS/{name}.py"'
+    return command + " --synthetic" * SYNTHETIC
 
 
 def sum_up_failure():
@@ -87,9 +71,22 @@ def sum_up_failure():
     checked(folder.check_writable, Path(R))
 
 
+def sum_up_agreement():
+    verdicts = [json.loads(file.read_bytes()) for file in sorted(VERDICTS.glob("*.json"))]
+    for line in dict.fromkeys(line for verdict in verdicts for line in verdict["lines"]):
+        print(line, file=sys.stderr)
+    if config["check"] and not verdicts:
+        refuse("Nothing was checked: --check needs a named target, such as paper, to complete.")
+    if config["check"] and not all(verdict["holds"] for verdict in verdicts):
+        refuse("The check failed, for the reasons above.")
+
+
+if workflow.is_main_process:
+    atexit.register(sum_up_agreement)
+
+
 onstart:
     checked(folder.begin_run, [Path(R), Path("figures")])
-    preloader.launch()
     # On a full disk, each line of Snakemake's log would add a traceback.
     logging.raiseExceptions = False
     atexit.register(sum_up_failure)
@@ -97,24 +94,3 @@ onstart:
 
 onsuccess:
     atexit.unregister(sum_up_failure)
-
-
-def job(script, also=lambda wildcards: [], label=None, **values):
-    """Return a rule's params: its script, a digest of its code, and its wildcards and settings.
-
-    A setting may be a function of the wildcards, and so is `also`, which names further code files.
-    Snakemake reruns a job when any of this changes. `label` is the rule's name, if not the script's.
-    """
-
-    def resolved(wildcards):
-        each = {
-            key: value(wildcards) if callable(value) else value for key, value in values.items()
-        }
-        return json.dumps({**dict(wildcards.items()), **each}, sort_keys=True)
-
-    return {
-        "script": script,
-        "label": label or script,
-        "code": lambda wildcards: code_digest(ROOT / f"scripts/{script}.py", *also(wildcards)),
-        "settings": resolved,
-    }

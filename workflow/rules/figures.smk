@@ -1,97 +1,49 @@
-# From parts to tables, figures, verdicts and the report; last, into figures/.
+# One job draws all the figures that a study has in one folder of figures/.
+
+from itemfair.methods.registry import module_of
 
 
-wildcard_constraints:
-    table="|".join(name for name in TABLES if name != "claims"),
-    figure="|".join(FIGURES),
-    target="|".join(TARGETS),
+def figures_in(study, folder):
+    return {
+        name: {
+            "plot": f"itemfair.studies.{study}.{entry['plot']}",
+            "tables": entry.get("tables", [name]),
+            "options": entry.get("options", {}),
+        }
+        for name, entry in OUTPUTS[study]["figures"].items()
+        if name.startswith(f"{folder}/")
+    }
 
 
-rule table:
-    """Gather the rows and columns that workflow/tables.yaml lists."""
-    input:
-        table_parts,
-    output:
-        report("<results>/figures/{table}.csv", caption="../report/table.rst", category="Tables"),
-    log:
-        "<logs>/table/{table}.log",
-    params:
-        **job(
-            "table",
-            synthetic=SYNTHETIC,
-            where=lambda w: TABLES[w.table].get("where", {}),
-            columns=lambda w: TABLES[w.table]["columns"],
-        ),
-    shell:
-        RUN
+def plot_script(figures):
+    """The methods' own files hold their titles and colours."""
+    modules = (entry["plot"].rpartition(".")[0] for entry in figures.values())
+    methods = map(module_file, map(module_of, config["comparison"]["methods"]))
+    return script("shared/plot", *modules, files=methods)
 
 
-rule plot:
-    """Draw one figure from its tables."""
-    input:
-        figure_tables,
-    output:
-        report("<results>/figures/{figure}.png", caption="../report/figure.rst", category="Figures"),
-        "<results>/figures/{figure}.pdf",
-    log:
-        "<logs>/plot/{figure}.log",
-    params:
-        **job(
-            "plot", also=plot_module, synthetic=SYNTHETIC, plot=lambda w: FIGURES[w.figure]["plot"]
-        ),
-        caption=lambda w: FIGURES[w.figure]["caption"],
-    shell:
-        RUN
+for study, place in {(s, n.split("/")[0]): 0 for s in STUDIES for n in OUTPUTS[s]["figures"]}:
+    figures = figures_in(study, place)
+    name = f"plot_{study}" if place == study else f"plot_{study}_{place}"
 
-
-rule claims:
-    """Judge each claim of the papers from the tables."""
-    input:
-        table_files(name for name in TABLES if name != "claims"),
-    output:
-        report("<results>/figures/claims.csv", caption="../report/claims.rst", category="Verdicts"),
-    log:
-        "<logs>/claims.log",
-    params:
-        **job("claims", synthetic=SYNTHETIC, folder=f"{R}/figures"),
-    shell:
-        RUN
-
-
-rule pages:
-    """The report as one HTML page, and its figures and verdicts as Markdown."""
-    input:
-        expand("<results>/data/{dataset}.npz", dataset=SOURCES),
-        figure_files(),
-    output:
-        "<results>/report.html",
-        "<results>/results.md",
-    log:
-        "<logs>/pages.log",
-    params:
-        **job(
-            "pages",
-            also=lambda w: (PACKAGE / "report/templates").iterdir(),
-            config={
-                key: value for key, value in config.items() if key not in ("data_dir", "datasets")
-            },
-            figures=list(FIGURES.items()),
-            as_in_papers=AS_IN_PAPERS,
-        ),
-    shell:
-        RUN
-
-
-rule publish:
-    """Copy a completed target into figures/."""
-    input:
-        lambda w: built(w.target),
-    output:
-        "<results>/published/{target}.txt",
-    log:
-        "<logs>/publish/{target}.log",
-    localrule: True
-    params:
-        **job("publish", allowed=AS_IN_PAPERS, copies=lambda w: copies(w.target)),
-    shell:
-        RUN
+    rule:
+        name:
+            name
+        input:
+            tables=table_files({each: 0 for entry in figures.values() for each in entry["tables"]}),
+        output:
+            pngs=[
+                report(f"{R}/figures/{each}.png", "../report/figure.rst", OUTPUTS[study]["title"])
+                for each in figures
+            ],
+            pdfs=[f"{R}/figures/{each}.pdf" for each in figures],
+        log:
+            f"{R}/logs/{name}.log",
+        benchmark:
+            f"{R}/timings/{name}.tsv"
+        params:
+            run=plot_script(figures),
+            figures=figures,
+        shell:
+            "{params.run} --figures {params.figures:q} --tables {input.tables:q} "
+            "--pngs {output.pngs:q} --pdfs {output.pdfs:q} --log {log:q}"

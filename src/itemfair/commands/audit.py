@@ -14,19 +14,16 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--min-item-users", type=int, metavar="N", help="drop items with fewer")
     add("--min-user-items", type=int, metavar="N", help="then users with fewer")
     add("--cores", "-c", metavar="N", help="how many to use (default: all)")
-    add("--configfile", metavar="FILE", help="other `seed` or `comparison` settings")
+    add("--configfile", type=Path, metavar="FILE", help="other `seed` or `comparison` settings")
     add("--workflow-profile", metavar="NAME", help="'slurm' to run on a cluster")
     add_reading_flags(parser)
 
 
 def run(args: Namespace) -> None:
-    from itemfair.pipeline.launch import audit
+    from itemfair.studies.audit.launch import audit
 
     dataset = reading_options(args) | given(args, "min_item_users", "min_user_items", "ranks")
     files = {"path": args.file, "names": args.names}
     dataset |= {key: str(Path(file).absolute()) for key, file in files.items() if file}
-    running = given(args, "cores", "configfile", "workflow_profile")
-    audit(
-        dataset, args.out, [f"--{key.replace('_', '-')}={value}" for key, value in running.items()]
-    )
+    audit(dataset, args.out, **given(args, "cores", "configfile", "workflow_profile"))
     print(f"The report is {args.out / 'report.html'}; its tables are beside it.")

@@ -6,14 +6,14 @@ from tempfile import TemporaryDirectory
 
 import pooch
 
-from itemfair.datasets.sources import Source
+from itemfair.datasets.dataset import Dataset
 from itemfair.errors import ItemfairError
 from itemfair.storage import replacing
 
 _SECONDS_TO_CONNECT_AND_READ = (3, 30)
 
 
-def download(source: Source, folder: Path, retries: int = 2) -> Path:
+def download(source: Dataset, folder: Path, retries: int = 2) -> Path:
     """Download a source's archive into a folder, unless a sound copy is there already."""
     archive = folder / source.archive
     if not (archive.is_file() and pooch.file_hash(archive) == source.sha256):
@@ -26,7 +26,7 @@ def download(source: Source, folder: Path, retries: int = 2) -> Path:
     return archive
 
 
-def _fetch(source: Source, folder: str, retries: int) -> str:
+def _fetch(source: Dataset, folder: str, retries: int) -> str:
     cache = pooch.create(
         folder, source.folder_url, registry={source.archive: source.sha256}, retry_if_failed=retries
     )

@@ -1,25 +1,17 @@
-"""Parsing the GroupLens files into records, and checking them by fingerprint."""
+"""A public data set as its files list it."""
 
-import csv
 import hashlib
 import io
 import json
-import zipfile
-import zlib
-from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
-from pathlib import Path
 from typing import Any, Self
 
 import pandas as pd
 
-from itemfair.datasets.sources import SOURCES, Source
-from itemfair.errors import ItemfairError
 from itemfair.interactions import Interactions
 from itemfair.storage import PathLike, load_arrays, save_arrays
 
 _COLUMNS = {"user": "<i8", "item": "<i8", "value": "<f8"}
-_MAX_MEMBER_BYTES = 200 * 10**6  # the largest real member has 25 MB
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,70 +54,7 @@ class Records:
         return cls(pd.DataFrame(arrays), dict(names), dict(genres))
 
 
-def read_records(name: str, files: Sequence[Path], *, verify: bool = True) -> Records:
-    """Read a source from its archive or its unpacked members."""
-    source = SOURCES[name]
-    if not files:
-        raise ItemfairError(
-            f"The data folder holds neither {source.archive} nor its unpacked "
-            f"{' and '.join(source.members)}. {source.how_to_get()}"
-        )
-    try:
-        records = _PARSERS[name](*_members(source, files))
-    except (ValueError, EOFError, zipfile.BadZipFile, zlib.error) as error:
-        raise ItemfairError(
-            f"{files[0]} is not a readable copy of {source.stem} ({error}). It may be cut short, "
-            f"or a saved web page. {source.how_to_get()}"
-        ) from error
-    if verify and records.fingerprint() != source.fingerprint:
-        raise ItemfairError(
-            f"The {len(records.table):,} records in {files[0]} differ from those of the papers' "
-            f"{source.stem}: it is another edition, or was edited. {source.how_to_get()}"
-        )
-    return records
-
-
-def _members(source: Source, files: Sequence[Path]) -> list[bytes]:
-    if files[0].suffix != ".zip":
-        return [file.read_bytes() for file in files]
-    with zipfile.ZipFile(files[0]) as archive:
-        sizes = {info.filename: info.file_size for info in archive.infolist()}
-        for prefix in source.prefixes:
-            members = [prefix + member for member in source.members]
-            if all(member in sizes for member in members):
-                if max(sizes[member] for member in members) > _MAX_MEMBER_BYTES:
-                    raise ValueError("a member is far larger than the real one")
-                return [archive.read(member) for member in members]
-    raise ValueError(f"it lacks {' or '.join(source.members)}")
-
-
-def _table(content: bytes, sep: str, columns: list[int], header: int | None) -> pd.DataFrame:
+def parse_table(content: bytes, sep: str, columns: list[int], header: int | None) -> pd.DataFrame:
+    """Read the user, item and value from three columns of delimited text."""
     table = pd.read_csv(io.BytesIO(content), sep=sep, usecols=columns, header=header)
     return table.set_axis(list(_COLUMNS), axis="columns").astype(_COLUMNS)
-
-
-def _lastfm(plays: bytes, artists: bytes) -> Records:
-    names = pd.read_csv(  # the names hold bare quotation marks
-        io.BytesIO(artists), sep="\t", usecols=[0, 1], quoting=csv.QUOTE_NONE, na_filter=False
-    )
-    return Records(_table(plays, "\t", [0, 1, 2], 0), dict(names.itertuples(index=False)))
-
-
-def _movielens(ratings: bytes, movies: bytes) -> Records:
-    rows = [line.decode("latin-1").split("::") for line in movies.splitlines() if line]
-    return Records(
-        _table(ratings, ":", [0, 2, 4], None),  # one ":" keeps pandas on its fast parser
-        {int(item): title for item, title, _ in rows},
-        {int(item): genres.split("|") for item, _, genres in rows},
-    )
-
-
-def _movielens_small(ratings: bytes) -> Records:
-    return Records(_table(ratings, ",", [0, 1, 2], 0))
-
-
-_PARSERS: dict[str, Callable[..., Records]] = {
-    "lastfm": _lastfm,
-    "movielens": _movielens,
-    "movielens_small": _movielens_small,
-}

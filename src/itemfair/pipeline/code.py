@@ -2,7 +2,9 @@
 
 import ast
 import hashlib
+from collections.abc import Iterable, Sequence
 from functools import cache
+from importlib import import_module
 from pathlib import Path
 
 PACKAGE = Path(__file__).parents[1]
@@ -10,26 +12,26 @@ PACKAGE = Path(__file__).parents[1]
 ROOT = PACKAGE / "_workflow" if (PACKAGE / "_workflow").is_dir() else PACKAGE.parents[1]
 
 
-def code_digest(*files: Path) -> str:
-    """Hash some files and every itemfair module that they import, however indirectly."""
-    reached, waiting = set(files), list(files)
+def code_digest(modules: Sequence[Path], files: Iterable[Path] = ()) -> str:
+    """Hash some modules, all of itemfair that they import however indirectly, and some files."""
+    reached, waiting = set(modules), list(modules)
     while waiting:
         new = _imports(waiting.pop()) - reached
         reached |= new
         waiting += new
-    contents = sorted(file.read_bytes() for file in reached)
+    contents = sorted(file.read_bytes() for file in reached.union(files))
     return hashlib.sha256(b"\0".join(contents)).hexdigest()[:16]
 
 
 def module_file(name: str) -> Path:
-    """Return the file of a module such as "itemfair.studies.pca.plots"."""
-    return PACKAGE.joinpath(*name.split(".")[1:]).with_suffix(".py")
+    """Return the file of a module: one of ours, such as "itemfair.style", or a user's."""
+    if name.startswith("itemfair."):
+        return PACKAGE.joinpath(*name.split(".")[1:]).with_suffix(".py")
+    return Path(str(import_module(name).__file__))
 
 
 @cache
 def _imports(file: Path) -> frozenset[Path]:
-    if file.suffix != ".py":
-        return frozenset()
     names = []
     for node in ast.walk(ast.parse(file.read_bytes())):
         if isinstance(node, ast.Import):

@@ -2,16 +2,18 @@
 
 import fcntl
 import filecmp
+import hashlib
 import os
 import shutil
+import sys
 import tempfile
 import time
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 
 from itemfair.errors import ItemfairError
-from itemfair.storage import replacing
+from itemfair.storage import replacing, write_text
 
 _LEAST_FREE_BYTES = 100 * 10**6
 _STATE, _LOCK, _RUN = Path(".snakemake"), "itemfair.lock", "ITEMFAIR_RUN"
@@ -46,6 +48,12 @@ def lock(folder: Path) -> str:
             f"Another run is at work in this folder: {file.read_text('utf-8')}. "
             "Wait for it to end, or stop it, then run the same command again."
         ) from None
+    except OSError as error:  # some cluster file systems have no locks
+        print(
+            f"warning: {folder.absolute()} cannot be locked ({error.strerror}). Start no second "
+            "run there until this one has ended.",
+            file=sys.stderr,
+        )
     holder = f"process {os.getpid()} on {os.uname().nodename}, since {time.ctime()}"
     os.ftruncate(descriptor, 0)
     os.write(descriptor, holder.encode())
@@ -53,8 +61,18 @@ def lock(folder: Path) -> str:
     return holder
 
 
-def begin_run(written: Iterable[Path]) -> None:
+def history(results: Path) -> Path:
+    """Return a file that is as old as Snakemake's memory of a folder of results."""
+    check_writable(_STATE)
+    file = _STATE / "itemfair/history" / hashlib.sha256(bytes(results)).hexdigest()[:16]
+    if not file.exists():
+        write_text(file, f"{results}, since {time.time()}")
+    return file
+
+
+def begin_run(written: Sequence[Path]) -> None:
     """Take the working folder for this process and its jobs, and tidy the folders they write."""
+    check_writable(written[0])
     os.environ[_RUN] = lock(_STATE)
     remove_partial_files(written)
 

@@ -1,92 +1,99 @@
-"""A script's side of a rule: its files and settings, its log, and how its errors are told."""
+"""Running a rule's script: its flags, its log, and outputs that appear only when whole."""
 
 import argparse
-import gc
-import json
-import resource
+import ast
+import inspect
 import sys
-import time
 import traceback
 import warnings
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from collections.abc import Callable
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any, NewType, get_args, get_origin
 
 from itemfair.errors import ItemfairError, ItemfairWarning, explain
+from itemfair.pipeline import integrity
 from itemfair.pipeline.folder import superseded
 from itemfair.storage import replacing
 
-RECORD = "finished: "
+if TYPE_CHECKING:
+    import pandas as pd
+
+Output = NewType("Output", Path)
 
 
 @dataclass(frozen=True)
-class Job:
-    inputs: list[Path]
-    outputs: list[Path]
-    settings: dict[str, Any]
+class Table:
+    """An output that is a table. In a run on synthetic data, a last column says so."""
 
-    def __getitem__(self, key: str) -> Any:
-        """Return a setting or a wildcard."""
-        return self.settings[key]
+    path: Path
+    synthetic: bool
 
-    def pick(self, *keys: str) -> dict[str, Any]:
-        return {key: self.settings[key] for key in keys}
+    def write(self, rows: "pd.DataFrame", columns: str = "") -> None:
+        from itemfair.tables import write_table
+
+        rows = rows[columns.split()] if columns else rows
+        write_table(self.path, rows.assign(data="synthetic") if self.synthetic else rows)
 
 
-@contextmanager
-def current_job(*, quiet: bool = False) -> Iterator[Job]:
-    """Run a script's body. The log ends with a record of the job's files, time and memory.
+def run(main: Callable[..., None], *, quiet: bool = False) -> None:
+    """Call `main` with one flag for each of its parameters.
 
-    The body writes to scratch paths, which become the outputs when it ends. They are dropped if the
-    job has outlived a killed run and a later one has begun, whose settings may be others.
-    Warnings go to the log, and unless `quiet` to the terminal too.
+    By its annotation a flag is an input `Path`, an `Output` or `Table`, a `str`, a list of any
+    of these, or a Python literal such as a section of the config. `synthetic` is always given.
+    Outputs are written under other names and renamed at the end, unless this job has outlived a
+    killed run and a later one has begun. Warnings go to the log and, unless `quiet`, the terminal.
     """
-    gc.freeze()
-    gc.enable()
-    parser = argparse.ArgumentParser()
-    parser.add_argument("--label", dest="rule", required=True)
-    parser.add_argument("--settings", type=json.loads, required=True)
+    parameters = inspect.signature(main).parameters
+    parser = argparse.ArgumentParser(description=inspect.getdoc(main), allow_abbrev=False)
     parser.add_argument("--log", type=Path, required=True)
-    parser.add_argument("--inputs", type=Path, nargs="*", required=True)
-    parser.add_argument("--outputs", type=Path, nargs="*", required=True)
-    args = parser.parse_args()
-    lines = [f"settings: {json.dumps(args.settings)}"]
+    parser.add_argument("--synthetic", action="store_true")
+    for name in parameters.keys() - {"synthetic"}:
+        many = get_origin(parameters[name].annotation) is list
+        parser.add_argument(
+            f"--{name.replace('_', '-')}", nargs="*" if many else None, required=True
+        )
+    args, lines, staged = parser.parse_args(), [], {}
 
     def say(line: str, aloud: bool = True) -> None:
         lines.append(line)
         if aloud:
             print(line, file=sys.stderr)
 
+    def convert(text: Any, kind: Any) -> Any:
+        if isinstance(text, list):
+            return [convert(each, get_args(kind)[0]) for each in text]
+        if kind in (Output, Table):
+            scratch = staged[Path(text)] = stack.enter_context(replacing(text))
+            return Table(scratch, args.synthetic) if kind is Table else scratch
+        if kind is Path:
+            integrity.verify(Path(text))
+        return kind(text) if kind in (Path, str) else ast.literal_eval(str(text))
+
     warnings.simplefilter("default", ItemfairWarning)
     warnings.showwarning = lambda message, *_, **__: say(f"warning: {message}", not quiet)
-    started, loading = time.perf_counter(), time.process_time()
     try:
         with ExitStack() as stack:
-            scratch = [stack.enter_context(replacing(path)) for path in args.outputs]
-            yield Job(args.inputs, scratch, args.settings)
+            main(
+                **{name: convert(vars(args)[name], p.annotation) for name, p in parameters.items()}
+            )
             if superseded():
-                raise ItemfairError(f"A later run has begun, so this {args.rule} job is dropped.")
-        peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-        record = {
-            "rule": args.rule,
-            "inputs": list(map(str, args.inputs)),
-            "outputs": list(map(str, args.outputs)),
-            "seconds": round(time.perf_counter() - started + loading, 2),
-            "megabytes": round(peak / (2**20 if sys.platform == "darwin" else 2**10)),
-        }
-        lines.append(RECORD + json.dumps(record))
+                raise ItemfairError("A later run has begun, so this job is dropped.")
+            for output, scratch in staged.items():
+                integrity.record(output, scratch)
+    except KeyboardInterrupt:
+        sys.exit(130)
     except Exception as error:
         message = explain(error)
         say(traceback.format_exc(), aloud=message is None)
-        say(f"error: {message or f'Rule {args.rule} met a fault in itemfair; see {args.log}.'}")
+        say(f"error: {message or f'This is a fault in itemfair; see {args.log.absolute()}.'}")
         sys.exit(1)
     finally:
         with suppress(OSError):  # a full disk has been reported above
             if not superseded():
                 with replacing(args.log) as log:
-                    log.write_text("\n".join(lines) + "\n", "utf-8", "backslashreplace")
+                    log.write_text("\n".join([*lines, ""]), "utf-8", "backslashreplace")
 
 
 def logged_errors(logs: Path, since: float) -> list[str]:

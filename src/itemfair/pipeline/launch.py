@@ -1,76 +1,56 @@
 """Starting Snakemake on the workflow that came with this package."""
 
-import json
 import os
 import re
 import signal
 import subprocess
 import sys
 from collections.abc import Sequence
-from contextlib import suppress
 from pathlib import Path
-from typing import Any, NoReturn
 
-import psutil
 from tqdm import tqdm
 
 from itemfair.errors import ItemfairError
 from itemfair.pipeline.code import ROOT
-from itemfair.pipeline.folder import check_writable, copy_together, lock
+from itemfair.pipeline.folder import check_writable
+from itemfair.pipeline.settings import read_config
 
-AUDIT_FILES = ("report.html", "metrics.csv", "items.csv", "mechanisms.csv")
-_SNAKEMAKE = [sys.executable, "-P", "-m", "snakemake", "--snakefile", str(ROOT / "Snakefile")]
-_SNAKEMAKE += ["--workflow-profile", str(ROOT / "profiles/default")]  # not one in the user's folder
+# Runs a command, and kills its process group once standard input closes, as when we die.
+_WATCHED = '{ cat; kill -KILL 0; } <&0 >/dev/null 2>&1 & exec "$@" </dev/null'
 
 
-def reproduce(
-    demo: bool, data_dir: Path | None, directory: Path, arguments: Sequence[str]
-) -> NoReturn:
-    """Become Snakemake, so that a signal to this process reaches the run."""
+def snakemake(
+    directory: Path, profile: str | None, configs: Sequence[Path] = (), values: Sequence[str] = ()
+) -> list[str]:
+    """Return the start of a command line, having checked what Snakemake would not explain."""
+    for file in configs:
+        read_config(file)
+    found = _find_profile(profile or "default")
     check_writable(directory / ".snakemake")
-    environment = dict(os.environ)
-    if demo:
-        environment["ITEMFAIR_DEMO"] = "1"
-    if folder := data_dir or environment.get("ITEMFAIR_DATA"):
-        environment["ITEMFAIR_DATA"] = str(Path(folder).expanduser().absolute())
-    os.execve(sys.executable, [*_SNAKEMAKE, "--directory", str(directory), *arguments], environment)
+    return [
+        *(sys.executable, "-P", "-m", "snakemake"),
+        *(["--configfile", *map(str, configs)] if configs else []),
+        *(["--config", *values] if values else []),
+        *("--snakefile", str(ROOT / "Snakefile"), "--workflow-profile", found),
+        *("--directory", str(directory)),
+    ]
 
 
-def audit(dataset: dict[str, Any], out: Path, arguments: Sequence[str]) -> None:
-    """Run the `audit` target on one entry of `datasets` in out/work, and copy the results up."""
-    work = out.absolute() / "work"
-    copies = {work / "results/audit/data" / name: out / name for name in AUDIT_FILES}
-    for file in (Path(dataset[key]) for key in ("path", "names") if key in dataset):
-        if file.exists() and any(copy.exists() and copy.samefile(file) for copy in copies.values()):
-            raise ItemfairError(f"The audit would overwrite {file}. Choose another --out.")
-    lock(work)
-    environment = {k: v for k, v in os.environ.items() if not k.startswith("ITEMFAIR_")}
-    environment["ITEMFAIR_AUDIT"] = json.dumps(dataset)
-    _run_quietly([*_SNAKEMAKE, "audit", "--directory", str(work), *arguments], environment)
-    copy_together(copies)
-
-
-def _run_quietly(command: Sequence[str], environment: dict[str, str]) -> None:
+def run_quietly(command: Sequence[str], title: str) -> None:
     """Show progress and the jobs' warnings; on failure, raise the first job's error."""
     lines = []
-
-    def stop(*_: object) -> NoReturn:
-        for process in psutil.Process().children(recursive=True):
-            with suppress(psutil.NoSuchProcess):
-                process.kill()
-        raise KeyboardInterrupt
-
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     with (
         subprocess.Popen(
-            command,
-            env=environment,
+            ["bash", "-c", _WATCHED, "-", *command],
+            stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
             errors="replace",
+            start_new_session=True,
         ) as run,
-        tqdm(desc="audit", unit="step", leave=False) as bar,
+        tqdm(desc=title, unit="step", leave=False) as bar,
     ):
-        signal.signal(signal.SIGTERM, stop)
         for line in run.stdout or ():
             lines.append(line)
             if steps := re.match(r"(\d+) of (\d+) steps", line):
@@ -78,8 +58,23 @@ def _run_quietly(command: Sequence[str], environment: dict[str, str]) -> None:
                 bar.update(int(steps[1]) - bar.n)
             elif line.startswith("warning: "):
                 bar.write(line, file=sys.stderr, end="")
+        run.wait()
     if run.returncode:
         errors = [line.removeprefix("error: ") for line in lines if line.startswith("error: ")]
         raise ItemfairError(
             errors[0].strip() if errors else "The workflow failed:\n" + "".join(lines[-30:])
         )
+
+
+def _find_profile(name: str) -> str:
+    """Snakemake would pass over a profile that it cannot find, and run on this machine."""
+    if name == "none":
+        return name
+    ours = [ROOT / "profiles" / name] if os.sep not in name else []
+    for place in *ours, Path(name), Path("profiles", name):
+        if place.is_file() or any(place.glob("config*.yaml")) or any(place.glob("profile*.yaml")):
+            return str(place.absolute())
+    raise ItemfairError(
+        f"There is no workflow profile {name!r}, so nothing was run. Name 'slurm', or a folder "
+        "that holds a config.yaml."
+    )

@@ -1,6 +1,5 @@
-"""Checking the workflow's config, and telling whether it is the papers'."""
+"""Reading and checking the workflow's config, and what each study says that it builds."""
 
-import hashlib
 import json
 from contextlib import suppress
 from functools import reduce
@@ -11,37 +10,95 @@ from typing import Any
 import yaml
 from jsonschema import Draft202012Validator, ValidationError
 
+from itemfair.datasets.dataset import find_dataset
 from itemfair.errors import ItemfairError
+from itemfair.methods import registry
+from itemfair.pipeline.code import ROOT
 
-_WHERE_NOT_WHAT = ("results", "data_dir", "datasets")
+_HOW_NOT_WHAT = ("results", "data_dir", "datasets", "check", "accept")
 
 
 def read_yaml(path: Path) -> Any:
     return yaml.safe_load(path.read_bytes())
 
 
-def validate(config: dict[str, Any], schema: Path) -> None:
+def read_config(path: Path) -> dict[str, Any]:
+    try:
+        config = read_yaml(path) or {}
+    except (OSError, yaml.YAMLError) as error:
+        reason = getattr(error, "strerror", None) or " ".join(str(error).split())
+        raise ItemfairError(
+            f"The config file {path} cannot be read: {reason}. Check its path and its YAML."
+        ) from None
+    if not isinstance(config, dict):
+        raise ItemfairError(f"The config file {path} must hold lines such as `seed: 1`.")
+    return config
+
+
+def studies() -> dict[str, dict[str, Any]]:
+    """Return each study's outputs.yaml."""
+    return {f.parent.name: read_yaml(f) for f in sorted(ROOT.glob("workflow/*/outputs.yaml"))}
+
+
+def schema() -> dict[str, Any]:
+    """Join the shared schema and the studies'. Wherever keys are listed, no other passes."""
+
+    def join(into: dict[str, Any], more: dict[str, Any]) -> dict[str, Any]:
+        for key, value in more.items():
+            into[key] = join(into.get(key, {}), value) if isinstance(value, dict) else value
+        return (
+            {"type": "object", "additionalProperties": False} | into
+            if "properties" in into
+            else into
+        )
+
+    return reduce(join, map(read_yaml, sorted(ROOT.glob("workflow/**/config.schema.yaml"))), {})
+
+
+def validate(config: dict[str, Any]) -> None:
     """Raise for an unknown key or a bad value.
 
     YAML reads 1e-5 as text, and so does --config every nested number. These are converted in place.
     """
-    validator = Draft202012Validator(read_yaml(schema))
+    config.update(json.loads(json.dumps(config, default=str)))  # plain values, as scripts get them
+    validator = Draft202012Validator(schema())
     for error in list(validator.iter_errors(config)):
         if error.validator == "type" and isinstance(error.instance, str):
             *parents, key = error.absolute_path
             with suppress(ValueError):  # still text, and reported below
-                reduce(getitem, parents, config)[key] = json.loads(error.instance)
+                reduce(getitem, parents, config)[key] = json.loads(error.instance.lower())
     if problems := [_describe(error) for error in validator.iter_errors(config)]:
         raise ItemfairError(f"The config is not valid: {' '.join(problems)} See config/README.md.")
     if Path(config["results"]).resolve() in (Path.cwd(), Path("figures").resolve()):
         raise ItemfairError("`results` must be a folder of its own, such as results/mine.")
+    if config["comparison"] != defaults()["comparison"]:  # the methods are slow to import
+        _check_methods(config["comparison"])
+    for dataset in *config["comparison"]["datasets"], *(config["synthetic"] or ()):
+        find_dataset(dataset)
 
 
-def digest(config: dict[str, Any]) -> str:
-    """Hash the settings that can change a figure."""
-    settings = {key: value for key, value in config.items() if key not in _WHERE_NOT_WHAT}
-    canonical = json.loads(json.dumps(settings), parse_int=float)
-    return hashlib.sha256(json.dumps(canonical, sort_keys=True).encode()).hexdigest()
+def defaults() -> dict[str, Any]:
+    return read_yaml(ROOT / "config/config.yaml")
+
+
+def scientific(config: dict[str, Any]) -> dict[str, Any]:
+    """Return the settings that can change a figure."""
+    return {key: value for key, value in config.items() if key not in _HOW_NOT_WHAT}
+
+
+def is_default(config: dict[str, Any]) -> bool:
+    return scientific(config) == scientific(defaults())
+
+
+def _check_methods(comparison: dict[str, Any]) -> None:
+    methods = [*registry.built_in().values(), *map(registry.find, comparison["methods"])]
+    swept = sorted({name for method in methods for name in method.grid})
+    for key in "grid", "fixed":
+        if unknown := [name for name in comparison[key] if name not in swept]:
+            raise ItemfairError(
+                f"Unknown key {unknown[0]!r} in comparison.{key}; the methods sweep "
+                f"{', '.join(swept)}."
+            )
 
 
 def _describe(error: ValidationError) -> str:

@@ -9,8 +9,7 @@ import pandas as pd
 from jinja2 import Environment, PackageLoader, StrictUndefined, select_autoescape
 from matplotlib.figure import Figure
 
-from itemfair import __version__
-from itemfair.names import name_of
+from itemfair import __version__, style
 
 
 def render(template: str, **context: Any) -> str:
@@ -23,7 +22,7 @@ def render(template: str, **context: Any) -> str:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    environment.filters |= {"cell": cell, "name": name_of}
+    environment.filters |= {"cell": cell, "name": lambda method: style.look(method).title}
     return environment.get_template(template).render(version=__version__, **context)
 
 

@@ -1,20 +1,16 @@
 """What made a run's results: the code, the machine, and each rule's time and memory."""
 
-import json
 import os
 import platform
 import subprocess
-from collections.abc import Iterable
 from importlib.metadata import version
 from pathlib import Path
 from shutil import which
-from typing import Any
 
 import pandas as pd
 from threadpoolctl import threadpool_info
 
 from itemfair.pipeline.code import ROOT
-from itemfair.pipeline.job import RECORD
 
 _PACKAGES = "itemfair snakemake numpy scipy pandas numba scikit-learn cvxpy scs matplotlib"
 
@@ -34,43 +30,21 @@ def environment() -> dict[str, str]:
     }
 
 
-def jobs_behind(files: Iterable[Path], logs: Path) -> list[dict[str, Any]]:
-    """Return the records of the jobs that made some files, and their inputs, and so on.
-
-    Each gains `needs`, the rules that made its inputs. Logs of other runs are passed over.
-    """
-    makers: dict[str, Any] = {}
-    for log in sorted(logs.rglob("*.log"), key=lambda file: file.stat().st_mtime_ns):
-        last = log.read_text("utf-8").rstrip().rpartition("\n")[2]
-        if last.startswith(RECORD):
-            record = json.loads(last.removeprefix(RECORD))
-            makers |= dict.fromkeys(record["outputs"], record)
-    found, waiting = {}, list(map(str, files))
-    while waiting:
-        if (record := makers.get(waiting.pop())) and record["outputs"][0] not in found:
-            needs = {makers[file]["rule"] for file in record["inputs"] if file in makers}
-            found[record["outputs"][0]] = record | {"needs": needs}
-            waiting += record["inputs"]
-    return list(found.values())
-
-
-def costs(jobs: list[dict[str, Any]]) -> pd.DataFrame:
-    rules = pd.DataFrame(jobs, columns=["rule", "seconds", "megabytes"]).groupby("rule")
+def costs(timings: Path) -> pd.DataFrame:
+    """Sum up Snakemake's benchmark files, which are named RULE.tsv or RULE/JOB.tsv."""
+    jobs = pd.DataFrame(
+        {"rule": file.relative_to(timings).parts[0].removesuffix(".tsv")}
+        | pd.read_csv(file, sep="\t", na_values="-").iloc[0].to_dict()
+        for file in timings.rglob("*.tsv")
+    ).reindex(columns=["rule", "s", "max_rss"])
+    rules = jobs.groupby("rule")
     columns = {
         "jobs": rules.size(),
-        "seconds in all": rules.seconds.sum().round(1),
-        "longest job (s)": rules.seconds.max().round(1),
-        "peak memory (MB)": rules.megabytes.max(),
+        "seconds in all": rules.s.sum().round(1),
+        "longest job (s)": rules.s.max().round(1),
+        "peak memory (MB)": rules.max_rss.max().round(),
     }
     return pd.DataFrame(columns).sort_values("seconds in all", ascending=False).reset_index()
-
-
-def rule_needs(jobs: list[dict[str, Any]]) -> dict[str, set[str]]:
-    """Return the rules that each rule needs."""
-    needs: dict[str, set[str]] = {job["rule"]: set() for job in jobs}
-    for job in jobs:
-        needs[job["rule"]] |= job["needs"]
-    return needs
 
 
 def _commit() -> str:

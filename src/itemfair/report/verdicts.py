@@ -1,26 +1,33 @@
 """The table of verdicts."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from importlib import import_module
 from pathlib import Path
 
 import pandas as pd
 
 from itemfair.studies.claim import Claim, NotMeasured
-from itemfair.studies.klmat import claims as klmat
-from itemfair.studies.pca import result_claims as pca_results
-from itemfair.studies.pca import setting_claims as pca_setting
 from itemfair.tables import read_table
 
-# Each paper's main claim comes first.
-PAPERS = {"pca": [*pca_results.CLAIMS, *pca_setting.CLAIMS], "klmat": list(klmat.CLAIMS)}
+Papers = Mapping[str, Sequence[Claim]]
 
 
-def load_tables(folder: Path) -> dict[str, pd.DataFrame]:
-    names = {name for claims in PAPERS.values() for claim in claims for name in claim.evidence}
+def load_claims(modules: Mapping[str, Sequence[str]]) -> Papers:
+    """Gather the CLAIMS of each study's modules."""
+    return {
+        study: [
+            c for name in names for c in import_module(f"itemfair.studies.{study}.{name}").CLAIMS
+        ]
+        for study, names in modules.items()
+    }
+
+
+def load_tables(papers: Papers, folder: Path) -> dict[str, pd.DataFrame]:
+    names = {name for claims in papers.values() for claim in claims for name in claim.evidence}
     return {name: read_table(folder / f"{name}.csv") for name in names}
 
 
-def judge(tables: Mapping[str, pd.DataFrame] | None) -> pd.DataFrame:
+def judge(papers: Papers, tables: Mapping[str, pd.DataFrame] | None) -> pd.DataFrame:
     """Apply each claim's rule. A run on synthetic data passes None, and gets no verdict."""
     return pd.DataFrame(
         {
@@ -34,7 +41,7 @@ def judge(tables: Mapping[str, pd.DataFrame] | None) -> pd.DataFrame:
             "key": claim.key,
             "headline": claim.headline,
         }
-        for paper, claims in PAPERS.items()
+        for paper, claims in papers.items()
         for claim in claims
     )
 

@@ -1,7 +1,7 @@
 """A fitted projection, with the certificate of its optimality."""
 
 import warnings
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Self
 
 import numpy as np
@@ -31,6 +31,12 @@ class Fit:
     @property
     def ranks(self) -> Array:
         return self.certificate["rank"].to_numpy()
+
+    def labelled(self, **labels: Any) -> Self:
+        return replace(self, certificate=self.certificate.assign(**labels))
+
+    def has(self, **labels: Any) -> bool:
+        return all(self.certificate[name].iloc[0] == value for name, value in labels.items())
 
     def save(self, path: PathLike) -> None:
         save_arrays(path, {"components": self.components}, self.certificate.to_dict("list"))

@@ -4,7 +4,6 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from itemfair import style
-from itemfair.names import name_of
 
 _LONGEST_NAME = 36
 
@@ -23,8 +22,8 @@ def worst_served(items: pd.DataFrame) -> Figure:
     places = range(len(items))
     axes.hlines(places, items.auc_vanilla, items.auc_item_weighted, color="#CCCCCC", zorder=1)
     for method in "vanilla", "item_weighted":
-        look = {"color": style.colour(method), "marker": style.marker(method)}
-        axes.scatter(items[f"auc_{method}"], places, label=name_of(method), **look)
+        look = {"color": style.look(method).colour, "marker": style.look(method).marker}
+        axes.scatter(items[f"auc_{method}"], places, label=style.look(method).title, **look)
     axes.axvline(0.5, color=style.GREY, linewidth=0.8)
     axes.set_yticks(places, [_label(name) for name in items.name], parse_math=False)
     axes.set(xlabel="AUC among held-out users (0.5 is chance)", ylabel="Item")

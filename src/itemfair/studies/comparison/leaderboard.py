@@ -1,6 +1,7 @@
 """The methods' rows side by side: as a table with paired leads, and laid out for reading."""
 
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,8 @@ from itemfair.arrays import Array
 from itemfair.methods.registry import find
 from itemfair.metrics.intervals import mean_interval
 from itemfair.metrics.lists import METRICS
+from itemfair.storage import load_arrays
+from itemfair.tables import read_table
 
 BASELINES = ("most_popular", "vanilla")
 _ALWAYS = ("rank", "gamma", "ridge", "beta", "strength")  # columns, whichever methods take part
@@ -27,6 +30,14 @@ def combine(tables: Sequence[pd.DataFrame], per_user: Mapping[str, Array]) -> pd
         table[names] = np.nan
         for at, method in table.method[table.role == "chosen"].items():
             table.loc[at, names] = mean_interval(per_user[method] - per_user[baseline])
+    return table
+
+
+def gather(dataset: str, rows: Sequence[Path], per_user: Sequence[Path]) -> pd.DataFrame:
+    """Combine the files that were written for each method."""
+    ndcg = {method: each for file in per_user for method, each in load_arrays(file)[0].items()}
+    table = combine(list(map(read_table, rows)), ndcg)
+    table.insert(0, "dataset", dataset)
     return table
 
 

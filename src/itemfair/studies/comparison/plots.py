@@ -6,7 +6,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from itemfair import style
-from itemfair.names import name_of
+from itemfair.datasets.dataset import find_dataset
 from itemfair.style import by
 
 
@@ -21,20 +21,30 @@ def accuracy_against_gini(table: pd.DataFrame) -> Figure:
     dashes = dict(zip(gammas, cycle([":", "-", "--", "-."])))
     for (validation, test), (dataset, rows) in zip(pairs, by(table, "dataset"), strict=True):
         for method, own in by(rows[rows.role != "too_large"], "method"):
-            look = {"color": style.colour(method), "marker": style.marker(method)}
-            swept = own[(own.role == "tried") & (own["rank"].notna() | own.ridge.notna())]
+            look = {"color": style.look(method).colour, "marker": style.look(method).marker}
+            swept = own[own.role == "tried"]
             for gamma, tried in swept.groupby("gamma", dropna=False):
                 line = {"linestyle": dashes.get(gamma, "-"), "linewidth": 1, "markersize": 3}
                 validation.plot(tried.gini, tried.ndcg, **line, **look)
             chosen = own[own.role == "chosen"]
             test.plot(
-                chosen.gini, chosen.ndcg, ls="", alpha=0.85, ms=7, label=name_of(method), **look
+                chosen.gini,
+                chosen.ndcg,
+                ls="",
+                alpha=0.85,
+                ms=7,
+                label=style.look(method).title,
+                **look,
             )
         for gamma in gammas:
             validation.plot(
-                [], [], dashes[gamma], color=style.colour("item_weighted"), label=f"γ = {gamma:g}"
+                [],
+                [],
+                dashes[gamma],
+                color=style.look("item_weighted").colour,
+                label=f"γ = {gamma:g}",
             )
-        prefix = f"{name_of(dataset)}: " if count > 1 else ""
+        prefix = f"{find_dataset(dataset).title}: " if count > 1 else ""
         for axes, title in (
             (validation, "validation sweeps"),
             (test, "test, chosen settings"),

@@ -16,7 +16,7 @@ from itemfair.solvers.factorization import Factors
 
 
 @dataclass(frozen=True)
-class Settings:
+class PublishedSettings:
     factors: int
     test_ratings: int
     withheld_ratings: int
@@ -29,10 +29,10 @@ class Settings:
     seeds: int
 
 
-class Protocol:
+class Experiment:
     """Each user's last ratings are the test set; training withholds fewer, so the rest leak."""
 
-    def __init__(self, records: Records, alpha: Array, settings: Settings) -> None:
+    def __init__(self, records: Records, alpha: Array, settings: PublishedSettings) -> None:
         table = records.table.assign(
             user=pd.factorize(records.table.user, sort=True)[0],
             item=pd.factorize(records.table["item"], sort=True)[0],
@@ -98,12 +98,12 @@ class Protocol:
         }
 
 
-def figures(protocol: Protocol, seed: int, key: str) -> pd.DataFrame:
+def figures(experiment: Experiment, seed: int, key: str) -> pd.DataFrame:
     """The two curves of the paper's figures."""
-    settings = protocol.settings
+    settings = experiment.settings
     return pd.concat(
         [
-            protocol.run("klmat", settings.rounds, settings.step, seed, key),
-            protocol.run("vanilla_mf", settings.baseline_rounds, None, seed, key),
+            experiment.run("klmat", settings.rounds, settings.step, seed, key),
+            experiment.run("vanilla_mf", settings.baseline_rounds, None, seed, key),
         ]
     )

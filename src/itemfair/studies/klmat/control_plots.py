@@ -7,10 +7,16 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from itemfair import style
-from itemfair.names import name_of
+from itemfair.datasets.dataset import find_dataset
 from itemfair.style import by
 
 _GINI = "Gini of exposure"
+style.LOOKS |= {
+    "klmat_untrained": style.look("klmat")._replace(title="KL-Mat, no training"),
+    "vanilla_mf_equal_rounds": style.look("vanilla_mf")._replace(title="Vanilla MF, equal rounds"),
+    "dot_product_mf": style.Look("Dot-product MF", "#999933", "v"),
+    "constant": style.Look("Constant", style.GREY, "."),
+}
 
 
 def rounds(table: pd.DataFrame, penalty: pd.DataFrame) -> Figure:
@@ -18,16 +24,19 @@ def rounds(table: pd.DataFrame, penalty: pd.DataFrame) -> Figure:
     measures |= {"gini": _GINI, "coverage": "Coverage"}
     figure, grid = style.panels(2, 5, height=4.4, width=9.6)
     for row, (dataset, rows) in zip(grid, by(table, "dataset"), strict=True):
-        colours, places = rows.method.map(style.colour), range(len(rows))
+        colours, places = [style.look(key).colour for key in rows.method], range(len(rows))
         for axes, (measure, label) in zip(row, measures.items(), strict=False):
             axes.scatter(rows[measure], places, color=colours, s=36)
             axes.set(xlabel=label, ylim=(len(rows) - 0.5, -0.5), yticks=places, yticklabels=[])
             axes.margins(x=0.15)
             axes.xaxis.set_major_locator(MaxNLocator(2))
         row[0].hlines(places, rows.mae_low, rows.mae_high, colors=colours)
-        row[0].set(yticklabels=rows.method.map(name_of), ylabel=name_of(dataset))
+        row[0].set(
+            yticklabels=[style.look(key).title for key in rows.method],
+            ylabel=find_dataset(dataset).title,
+        )
         seeds = penalty[penalty.dataset == dataset]
-        row[-1].bar(seeds.seed, 100 * seeds.penalised, color=style.colour("klmat"))
+        row[-1].bar(seeds.seed, 100 * seeds.penalised, color=style.look("klmat").colour)
         row[-1].set(xlabel="Seed", ylabel="Steps penalised (%)", xticks=seeds.seed)
     return figure
 
@@ -62,6 +71,6 @@ def trade_off(table: pd.DataFrame) -> Figure:
             axes.margins(0.08, 0.14)
             for line in axes.lines:
                 line.set_markersize(6)
-        column[0].set_title(name_of(dataset))
+        column[0].set_title(find_dataset(dataset).title)
         column[1].set_xlabel(_GINI)
     return style.legend_below(figure, 3)

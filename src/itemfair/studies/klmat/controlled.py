@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -12,11 +13,12 @@ from itemfair.metrics.exposure import spread
 from itemfair.metrics.lists import Outcome
 from itemfair.seeds import stream
 from itemfair.solvers.factorization import Factors, Training, fit_cosine, rating_scale
+from itemfair.solvers.rank_lasso import fit_alpha
 from itemfair.solvers.top_n import top_n
 
 
 @dataclass(frozen=True)
-class Settings:
+class ControlledSettings:
     factors: int
     step: float
     epochs: int
@@ -26,10 +28,12 @@ class Settings:
     clip: Sequence[float]
 
 
-class Protocol:
+class Split:
     """One seed's split. The catalogue is the items with a training rating."""
 
-    def __init__(self, X: Sparse, settings: Settings, seed: int, key: str, repeat: int) -> None:
+    def __init__(
+        self, X: Sparse, settings: ControlledSettings, seed: int, key: str, repeat: int
+    ) -> None:
         rng = stream(seed, "controlled", key, repeat)
         train, test = hold_out_per_user(X, settings.test_share, rng)
         catalogue = popularity(train) > 0
@@ -58,19 +62,30 @@ class Protocol:
         return {"ndcg": outcome.each_user("ndcg").mean(), **spread(outcome.exposure)}
 
 
-def figures(
-    protocol: Protocol,
-    cosine_mf: Factors,
-    alpha: Array,
-    betas: Sequence[float],
-    unstable_from: float,
-) -> pd.DataFrame:
-    """Tabulate KL-Mat at each beta, and beside each the baseline, which is KL-Mat at beta = 0."""
-    baseline = protocol.evaluate_cosine(cosine_mf)
+def run(
+    split: Split, *, betas: Sequence[float], unstable_from: float, lasso: dict[str, Any]
+) -> tuple[pd.DataFrame, dict[str, Any], Array]:
+    """Return KL-Mat at each beta beside the baseline (beta = 0), the Lasso's summary, and alpha."""
+    cosine_mf, length = fit_cosine(split.train, split.training), split.settings.list_length
+    plain, with_intercept = (
+        fit_alpha(cosine_mf, split.train, list_length=length, intercept=intercept, **lasso)
+        for intercept in (False, True)
+    )
+    baseline = split.evaluate_cosine(cosine_mf)
     rows = []
     for beta in betas:
-        klmat = fit_cosine(protocol.train, protocol.training, beta=beta, alpha=alpha)
+        klmat = fit_cosine(split.train, split.training, beta=beta, alpha=plain.alpha)
         ours = {"unstable": beta >= unstable_from, "skipped": 1 - klmat.penalised}
-        rows.append({"method": "klmat", "beta": beta, **protocol.evaluate_cosine(klmat), **ours})
+        rows.append({"method": "klmat", "beta": beta, **split.evaluate_cosine(klmat), **ours})
         rows.append({"method": "vanilla_mf", "beta": beta, **baseline, "unstable": False})
-    return pd.DataFrame(rows).assign(protocol="controlled", dropped=protocol.dropped)
+    table = pd.DataFrame(rows).assign(protocol="controlled", dropped=split.dropped)
+    summary = {
+        "users": len(plain.alpha),
+        "nonzero": (plain.alpha > 0).sum(),
+        "r_squared": plain.r_squared,
+        "nonzero_with_intercept": (with_intercept.alpha > 0).sum(),
+        "r_squared_with_intercept": with_intercept.r_squared,
+        "converged": plain.converged and with_intercept.converged,
+        "penalised": 1 - table.skipped.min(),
+    }
+    return table, summary, plain.alpha

@@ -1,4 +1,4 @@
-"""What KL-Mat's figures show without training, beside trivial rivals, and with exposure-KL."""
+"""What KL-Mat's figures show without training, beside trivial baselines, and with exposure-KL."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -11,22 +11,22 @@ from itemfair.methods.most_popular import MostPopular
 from itemfair.metrics.exposure import spread
 from itemfair.metrics.intervals import mean_interval
 from itemfair.solvers.factorization import fit_cosine, fit_dot
-from itemfair.studies.klmat import as_published as published
-from itemfair.studies.klmat import controlled
+from itemfair.studies.klmat.as_published import Experiment
+from itemfair.studies.klmat.controlled import Split
 
 _MEASURES = ["mae", "matthew", "gini", "coverage"]
 
 
 def rounds(
-    protocol: published.Protocol, figures: pd.DataFrame, constant: float, seed: int, key: str
+    experiment: Experiment, figures: pd.DataFrame, constant: float, seed: int, key: str
 ) -> pd.DataFrame:
     """Average the published curves over the grid, beside the same with one thing changed."""
-    count = protocol.settings.rounds
+    count = experiment.settings.rounds
     variants = {
         "klmat": figures[figures.method == "klmat"],
-        "klmat_untrained": protocol.run("klmat", count, 0.0, seed, key),
+        "klmat_untrained": experiment.run("klmat", count, 0.0, seed, key),
         "vanilla_mf": figures[figures.method == "vanilla_mf"],
-        "vanilla_mf_equal_rounds": protocol.run("vanilla_mf", count, None, seed, key),
+        "vanilla_mf_equal_rounds": experiment.run("vanilla_mf", count, None, seed, key),
     }
     rows: list[dict[str, Any]] = []
     for method, table in variants.items():
@@ -36,11 +36,11 @@ def rounds(
             {"method": method, **table[_MEASURES].mean(), "mae_low": low, "mae_high": high}
             | {f"{name}_sd": seeds[name].std().mean() for name in ("mae", "matthew")}
         )
-    return pd.DataFrame([*rows, {"method": "constant", "mae": protocol.constant_mae(constant)}])
+    return pd.DataFrame([*rows, {"method": "constant", "mae": experiment.constant_mae(constant)}])
 
 
-def rivals(
-    protocol: controlled.Protocol,
+def further_methods(
+    split: Split,
     *,
     constant: float,
     strengths: Sequence[float],
@@ -48,12 +48,12 @@ def rivals(
     dot_product: dict[str, float],
 ) -> pd.DataFrame:
     """Tabulate exposure-KL at each strength, dot-product MF, most popular and a constant."""
-    train, training = protocol.train, protocol.training
+    train, training = split.train, split.training
     rows: list[dict[str, Any]] = []
     for strength in strengths:
         factors = fit_cosine(train, training, strength=strength, temperature=temperature)
         rows.append(
-            {"method": "exposure_kl", "strength": strength, **protocol.evaluate_cosine(factors)}
+            {"method": "exposure_kl", "strength": strength, **split.evaluate_cosine(factors)}
         )
     dot = fit_dot(
         train,
@@ -61,15 +61,13 @@ def rivals(
         l2=dot_product["l2"],
         start_below=dot_product["start_below"],
     )
-    popular = (
-        MostPopular().fit(train).top_n(np.arange(train.shape[0]), protocol.settings.list_length)
-    )
+    popular = MostPopular().fit(train).top_n(np.arange(train.shape[0]), split.settings.list_length)
     return pd.DataFrame(
         [
             *rows,
-            {"method": "dot_product_mf", **protocol.evaluate(dot)},
-            {"method": "most_popular", **protocol.evaluate_lists(popular[0])},
-            {"method": "constant", "mae": protocol.mae(constant)},
+            {"method": "dot_product_mf", **split.evaluate(dot)},
+            {"method": "most_popular", **split.evaluate_lists(popular[0])},
+            {"method": "constant", "mae": split.mae(constant)},
         ]
     )
 

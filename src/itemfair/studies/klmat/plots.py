@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from itemfair import style
-from itemfair.names import name_of
+from itemfair.datasets.dataset import find_dataset
 
 
 def mae(table: pd.DataFrame) -> Figure:
@@ -31,13 +31,18 @@ def _both_protocols(
             seeds = rows.pivot(index="beta", columns="seed", values="value")
             line = seeds.iloc[:, 0] if protocol == "published" else seeds.mean(axis=1)
             x = line.index if protocol == "published" else range(len(line))
-            colour, label = style.colour(method), name_of(method) + remark(rows[~rows.unstable])
-            look: dict[str, Any] = {"color": colour, "marker": style.marker(method)}
+            colour, label = (
+                style.look(method).colour,
+                style.look(method).title + remark(rows[~rows.unstable]),
+            )
+            look: dict[str, Any] = {"color": colour, "marker": style.look(method).marker}
             if method == "vanilla_mf":  # hollow, so that KL-Mat shows where the two coincide
                 look |= {"linestyle": "--", "markerfacecolor": "none", "markersize": 6}
             axes.plot(x, line, label=label, **look)
             style.shade(axes, x, seeds.min(axis=1), seeds.max(axis=1), colour)
-        axes.set(title=f"{name_of(table.dataset.iloc[0])}, {protocol} protocol", ylabel=ylabel)
+        axes.set(
+            title=f"{find_dataset(table.dataset.iloc[0]).title}, {protocol} protocol", ylabel=ylabel
+        )
         axes.legend(loc="upper center", bbox_to_anchor=(0.5, -0.24))
     row[0].set_xlabel("β (KL-Mat) or step (MF)")
     row[0].ticklabel_format(axis="x", style="sci", scilimits=(0, 0), useMathText=True)

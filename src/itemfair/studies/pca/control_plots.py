@@ -4,9 +4,15 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from itemfair import style
-from itemfair.names import name_of
+from itemfair.datasets.dataset import find_dataset
 from itemfair.style import AUC, RANK, by
 
+_BLUE, _RED = style.look("vanilla"), style.look("item_weighted")
+style.LOOKS |= {
+    "vanilla_sign": style.Look("Vanilla, fitted on signs", "#882255", "v"),
+    "vanilla_binary": _BLUE._replace(title="Vanilla, all on signs", linestyle=":"),
+    "item_weighted_binary": _RED._replace(title="Item-Weighted, all on signs", linestyle=":"),
+}
 _VARIANTS = {
     "classic": "The authors' ties",
     "higher_id": "Ties to higher id",
@@ -17,7 +23,7 @@ _VARIANTS = {
 
 
 def paired(table: pd.DataFrame) -> Figure:
-    return _auc_over_lead(table.assign(panel=table.dataset.map(name_of)))
+    return _auc_over_lead(table.assign(panel=[find_dataset(key).title for key in table.dataset]))
 
 
 def sensitivity(table: pd.DataFrame) -> Figure:

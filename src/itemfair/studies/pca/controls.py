@@ -17,6 +17,7 @@ from itemfair.studies.pca.curves import fit_auc, mean_auc
 
 # "_sign" fits on sign(X) and, like the others, scores XP′; "_binary" also scores sign(X)P′.
 WITH_SIGNS = (*METHODS, "vanilla_sign", "vanilla_binary", "item_weighted_binary")
+COLUMNS = "method rank auc auc_low auc_high lead lead_low lead_high"
 Streams = Sequence[np.random.Generator]
 
 
@@ -26,9 +27,11 @@ def shuffled(X: Sparse, gamma: float, streams: Streams) -> pd.DataFrame:
     return _over_seeds(((null, null) for null in nulls), METHODS, gamma)
 
 
-def held_out(X: Sparse, gamma: float, streams: Streams, share: float) -> pd.DataFrame:
+def held_out(
+    X: Sparse, gamma: float, streams: Streams, share: float, methods: Sequence[str] = WITH_SIGNS
+) -> pd.DataFrame:
     """Fit on a share of the users, and score the rest."""
-    return _over_seeds((split_users(X, share, rng) for rng in streams), WITH_SIGNS, gamma)
+    return _over_seeds((split_users(X, share, rng) for rng in streams), methods, gamma)
 
 
 def signs(X: Sparse, gamma: float) -> pd.DataFrame:
@@ -79,10 +82,9 @@ def _over_seeds(
 
 def _summary(samples: dict[str, Array]) -> pd.DataFrame:
     """From samples × ranks for each method: its AUC, and Item-Weighted PCA's lead over it."""
-    columns = ["auc", "auc_low", "auc_high", "lead", "lead_low", "lead_high"]
     tables = []
     for method, auc in samples.items():
         values = *mean_interval(auc), *mean_interval(samples["item_weighted"] - auc)
-        table = pd.DataFrame(dict(zip(columns, values, strict=True)))
+        table = pd.DataFrame(dict(zip(COLUMNS.split()[2:], values, strict=True)))
         tables.append(table.assign(method=method, rank=table.index + 1))
     return pd.concat(tables)

@@ -22,12 +22,9 @@ def thinned(X: Sparse, seed: int, dataset: str, shuffle: int, alpha: float) -> S
     return keep_entries(X, np.argsort(order) >= int(alpha * X.nnz))
 
 
-def score(X: Sparse, fits: Iterable[tuple[int, float, Fit]]) -> pd.DataFrame:
-    """Tabulate the certificate and the Item AUC of each (shuffle, alpha, fit), at its ranks."""
-    return pd.concat(
-        fit.certificate.assign(shuffle=shuffle, alpha=alpha, auc=mean_auc(fit_auc(X, fit)))
-        for shuffle, alpha, fit in fits
-    )
+def score(X: Sparse, fits: Iterable[Fit]) -> pd.DataFrame:
+    """Tabulate each fit's certificate and Item AUC. Its labels give the shuffle and alpha."""
+    return pd.concat(fit.certificate.assign(auc=mean_auc(fit_auc(X, fit))) for fit in fits)
 
 
 def by_alpha(scores: pd.DataFrame, rank: int) -> pd.DataFrame:

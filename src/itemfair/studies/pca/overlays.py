@@ -5,7 +5,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from itemfair import style
-from itemfair.names import name_of
+from itemfair.datasets.dataset import find_dataset
 from itemfair.studies.pca import plots
 
 _SOURCE = "Dots: vertices of the vector paths in the paper's PDF (arXiv 2310.09687, October 2023)"
@@ -37,7 +37,7 @@ def gaps(points: pd.DataFrame) -> Figure:
     for at, ((name, dataset), rows) in enumerate(style.by(points, "figure", "dataset")):
         shares = (rows.deviation / rows.tolerance.clip(lower=1e-9)).clip(-1.4, 1.4)
         axes.scatter(shares, [at] * len(rows), s=9, alpha=0.4, color=style.OTHERS[0], linewidth=0)
-        where = "" if name == "fig6" else f", {name_of(dataset)}"
+        where = "" if name == "fig6" else f", {find_dataset(dataset).title}"
         labels.append(f"Figure {name[3:].upper()}{where}: {_summary(rows)}")
     for limit in -1, 1:
         axes.axvline(limit, color=style.GREY, linestyle="--", linewidth=0.8)

@@ -6,7 +6,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from itemfair import style
-from itemfair.names import name_of
+from itemfair.datasets.dataset import find_dataset
 from itemfair.style import AUC, RANK, by, legend_below, panels
 
 _DIAGONAL = "Mean diagonal of P"
@@ -25,7 +25,7 @@ def mechanisms(errors: pd.DataFrame, half_ranks: pd.DataFrame, diagonal: pd.Data
     for text in a.legend(ncols=2, columnspacing=0.8, handlelength=1.4, **below).get_texts():
         text.set_parse_math(False)
 
-    b.scatter(half_ranks.popularity, half_ranks.half_rank, s=7, color=style.colour("vanilla"))
+    b.scatter(half_ranks.popularity, half_ranks.half_rank, s=7, color=style.look("vanilla").colour)
     b.set(title="(B) Rank that halves the error", xscale="log")
     b.set(xlabel="Popularity (column sum of X)", ylabel="First rank with error below 0.5")
 
@@ -70,7 +70,7 @@ def _by_method(table: pd.DataFrame, x: str, xlabel: str, ylabel: str, *band: str
     figure, row = panels(1, 2)
     for axes, (dataset, rows) in zip(row, by(table, "dataset"), strict=True):
         style.method_lines(axes, rows, x, "auc", *band)
-        axes.set(title=name_of(dataset), xlabel=xlabel, ylabel=ylabel)
+        axes.set(title=find_dataset(dataset).title, xlabel=xlabel, ylabel=ylabel)
     return legend_below(figure, 3)
 
 
@@ -78,5 +78,5 @@ def _by_group(table: pd.DataFrame, y: str, ylabel: str) -> Figure:
     figure, row = panels(1, 2)
     for axes, (dataset, rows) in zip(row, by(table, "dataset"), strict=True):
         style.group_lines(axes, rows, y)
-        axes.set(title=name_of(dataset), ylabel=ylabel)
+        axes.set(title=find_dataset(dataset).title, ylabel=ylabel)
     return legend_below(figure, 5, style.group_keys(table))

@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from itemfair.names import name_of
+from itemfair.datasets.dataset import find_dataset
 from itemfair.studies.claim import Claims, Finding, Table, curves, runs, select, some, throughout
 
 CLAIMS = Claims()
@@ -26,7 +26,7 @@ def _interval(control: Table, method: str, rank: int) -> str:
 
 
 def _each(values: dict[str, str]) -> str:
-    return "; ".join(f"{name_of(dataset)}: {text}" for dataset, text in values.items())
+    return "; ".join(f"{find_dataset(dataset).title}: {text}" for dataset, text in values.items())
 
 
 @CLAIMS.add(
@@ -185,7 +185,7 @@ def largest_drop(table: Table) -> Finding:
     drops = pd.concat({d: (w.vanilla - w.item_weighted).mean() for d, w in wide.items()})
     dataset, group = drops.idxmax()
     return Finding(
-        f"{name_of(dataset)}, {group} popularity, by {drops.max():.3f}",
+        f"{find_dataset(dataset).title}, {group} popularity, by {drops.max():.3f}",
         [(dataset, group) == ("lastfm", "high")],
     )
 

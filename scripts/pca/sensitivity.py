@@ -1,0 +1,27 @@
+"""Vary how MovieLens is prepared."""
+
+from pathlib import Path
+from typing import Any
+
+from itemfair.datasets.records import Records
+from itemfair.pipeline.job import Table, run
+from itemfair.seeds import streams
+from itemfair.studies.pca.controls import COLUMNS, sensitivity
+
+
+def main(
+    records: Path,
+    steps: dict[str, Any],
+    seed: int,
+    gamma: float,
+    seeds: int,
+    share: float,
+    table: Table,
+) -> None:
+    rows = sensitivity(
+        Records.load(records), steps, gamma, streams(seed, seeds, "sensitivity"), share
+    )
+    table.write(rows.assign(dataset=records.stem), f"dataset variant {COLUMNS}")
+
+
+run(main, quiet=True)

@@ -1,0 +1,103 @@
+# The papers' settings. README.md, beside this file, explains every key.
+seed: 0
+results: results
+data_dir: null
+synthetic: null
+datasets: {}
+
+pca:
+  gamma: -1.0
+  solver: eigh
+  preprocess:
+    lastfm: {listeners_above: 50, artists_above: 20}
+    movielens: {users: 2000, movies: 1000, per_genre: 30, per_user: 30, values: [-2, -1, 1, 2, 3]}
+  medium_popularity:
+    lastfm: [50, 150]
+    movielens: [100, 225]
+  artists:
+    steepest_after: [1, 50, 100, 150, 200, 250]
+    window: 10
+    named: [Jessica Simpson]
+  robustness:
+    rank: 106
+    rank_step: 15
+    shuffles: 3
+    alphas: [0, 0.05, 0.1, 0.15, 0.2, 0.25, 0.3, 0.35, 0.4, 0.45,
+             0.5, 0.55, 0.6, 0.65, 0.7, 0.75, 0.8, 0.85, 0.9, 0.95]
+  bernoulli:
+    items: 20
+    least_p: 0.1
+    draws: 500
+    users: [100, 250, 500, 1000, 2500, 5000, 10000, 25000, 50000, 100000]
+
+sdp:
+  solver: scs
+  trace: equal
+  slack: null
+  ranks: [20, 106, 250]
+  options: {}
+
+klmat:
+  published:
+    factors: 30
+    test_ratings: 4
+    withheld_ratings: 2
+    users_per_round: 100
+    ratings_per_user: 10
+    rounds: 100
+    baseline_rounds: 1
+    step: 1.0e-4
+    grid: [1.0e-5, 3.0e-5, 7.0e-5, 1.0e-4, 3.0e-4, 5.0e-4, 7.0e-4, 9.0e-4, 1.0e-3]
+    seeds: 10
+  controlled:
+    factors: 30
+    step: 1.0
+    epochs: 50
+    test_share: 0.2
+    list_length: 10
+    relevant_from: 4
+    clip: [0.5, 5]
+  seeds: {movielens_small: 5, movielens: 3}
+  betas: [0, 0.001, 1, 100, 1000, 10000, 100000]
+  unstable_from: 100000
+  lasso: {penalty: 0.1, max_iterations: 10000}
+
+checks:
+  sdp_ranks:
+    lastfm: [106]
+    movielens: [106]
+  error_bounds:
+    - {rank: 20, slack: 0.05}
+    - {rank: 106, slack: 0.1}
+  theorems:
+    users: [100, 300, 1000, 3000, 10000, 30000]
+    draws: 10
+
+controls:
+  seeds: 5
+  user_share: 0.7
+  constant: 4.0
+  strengths: [0, 10, 30, 100]
+  temperature: 0.03
+  dot_product:
+    movielens_small: {step: 0.01, l2: 0.1, start_below: 0.68}
+    movielens: {step: 0.01, l2: 0.05, start_below: 0.68}
+  skew:
+    items: [100, 1000]
+    exponents: [0, 0.25, 0.5, 0.75, 1, 1.25, 1.5, 1.75, 2]
+
+comparison:
+  methods: [most_popular, random, ease, vanilla, column_normalized, item_weighted,
+            vanilla_mf, klmat, exposure_kl]
+  test_share: 0.2
+  validation_share: 0.1
+  list_length: 20
+  max_users: 10000
+  training: {factors: 30, step: 1.0, epochs: 50}
+  grid:
+    rank: [2, 4, 8, 16, 32, 64, 128]
+    gamma: [-0.5, -1.0, -1.5]
+    ridge: [10, 50, 500, 2000]
+    beta: [100, 10000]
+    strength: [10, 100]
+  fixed: {rank: 64, ridge: 500}

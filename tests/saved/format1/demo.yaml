@@ -1,0 +1,39 @@
+# Laid over config.yaml by --demo: the same workflow, on small synthetic data.
+results: results/demo
+
+synthetic:
+  lastfm: {users: 400, items: 300, draws: 14000}
+  movielens: {users: 400, items: 250, draws: 20000}
+  movielens_small: {users: 200, items: 400, draws: 9000}
+
+pca:
+  preprocess:
+    lastfm: {listeners_above: 45, artists_above: 5}
+    movielens: {users: 300, movies: 150, per_genre: 10, per_user: 15}
+  medium_popularity: {lastfm: null, movielens: null}
+  artists: {steepest_after: [1, 10, 20, 30, 40], window: 5, named: []}
+  robustness: {rank: 10, rank_step: 5, shuffles: 2, alphas: [0, 0.2, 0.4, 0.6, 0.8]}
+  bernoulli: {draws: 40, users: [100, 500, 2500, 5000]}
+
+sdp:
+  ranks: [5, 10, 20]
+
+klmat:
+  published: {rounds: 20, seeds: 3}
+  controlled: {epochs: 15}
+  seeds: {movielens_small: 2, movielens: 1}
+
+checks:
+  sdp_ranks: {lastfm: [10], movielens: [10]}
+  error_bounds:
+    - {rank: 10, slack: 0.02}
+  theorems: {users: [100, 300, 1000, 3000], draws: 2}
+
+controls:
+  seeds: 3
+
+comparison:
+  training: {epochs: 15}
+  grid:
+    rank: [2, 4, 8, 16]
+  fixed: {rank: 8}

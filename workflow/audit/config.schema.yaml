@@ -1,0 +1,21 @@
+# This study's settings. workflow/rules/config.schema.yaml defines the kinds of value.
+properties:
+  datasets:
+    type: object
+    propertyNames: {type: string, pattern: "^[A-Za-z0-9_][A-Za-z0-9_-]*$"}
+    additionalProperties:
+      required: [path]
+      properties:
+        path: {$ref: "#text"}
+        user: {$ref: "#column"}
+        item: {$ref: "#column"}
+        value: {$ref: "#column"}
+        name: {$ref: "#column"}
+        names: {$ref: "#text"}
+        encoding: {$ref: "#text"}
+        delimiter: {$ref: "#text"}
+        decimal: {enum: [".", ","]}
+        header: {type: boolean}
+        min_item_users: {$ref: "#count"}
+        min_user_items: {$ref: "#count"}
+        ranks: {$ref: "#ranks"}

@@ -1,0 +1,2 @@
+# An audit writes beside its data, and nothing in figures/.
+title: Audit

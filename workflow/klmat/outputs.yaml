@@ -1,0 +1,78 @@
+# What this study builds in figures/. docs/architecture.md explains the keys.
+title: KL-Mat
+about: >-
+  Wang, "KL-Mat: Fair Recommender System via Information Geometry". The paper adds a penalty of weight
+  beta to matrix factorisation (MF), to spread recommendations evenly over the items; a Lasso gives each
+  user a coefficient alpha in it. It measures fairness by a Degree of Matthew Effect; we add Gini, where
+  lower is more even. The author's code, our "published" protocol, gives KL-Mat many rounds of sampling
+  and the baseline one. We judge claims about the figures under that protocol, and claims about the method
+  under a "controlled" one that trains both alike.
+datasets: [movielens_small, movielens]
+claims: [claims]
+targets:
+  klmat: [klmat/]
+  paper: [klmat/]
+
+tables:
+  klmat/fig1_mae_small: &errors
+    within: {value: {protocol: {published: 0.005, controlled: 0.007}}, skipped: 0.005}
+    chaotic: &unstable
+      rows: unstable
+      column: value
+      beyond: protocol == 'controlled' and method == 'klmat' and beta == 0
+  klmat/fig2_matthew_small: &exposures
+    within: {value: {protocol: {published: 0.0001, controlled: 0.0002}}}
+    chaotic: *unstable
+  klmat/fig3_mae_1m: *errors
+  klmat/fig4_matthew_1m: *exposures
+  controls/rounds:
+    within: {mae: 0.005, mae_low: 0.005, mae_high: 0.005, mae_sd: 0.001, gini: 0, coverage: 0}
+  controls/penalty: {within: {nonzero: 3, r_squared: 0.05, penalised: 0.005}}
+  controls/matthew_skew: {within: {gini: 1.0e-9, coverage: 0}}
+  controls/exposure_kl: {within: {mae: 0.007, matthew: 0.0005}}
+
+figures:
+  klmat/fig1_mae_small:
+    plot: plots.mae
+    title: "KL-Mat Figure 1: rating error, MovieLens small"
+    caption: &mae >-
+      Mean absolute error; lower is better. Left, the experiment as its author's code runs it: one
+      seed's curve over the range of all seeds. The baseline gets a single round, with the x value as
+      its step. Right, both methods trained equally on a disjoint split: the mean and range of the
+      seeds. The baseline there is KL-Mat without its penalty.
+  klmat/fig2_matthew_small:
+    plot: plots.matthew
+    title: "KL-Mat Figure 2: Matthew effect, MovieLens small"
+    caption: &matthew >-
+      The Degree of Matthew Effect, which the paper reads as fairer when nearer zero, under the same
+      two protocols. It depends only on how many items appear, so the legends give Gini (lower is
+      more even) and coverage (higher is wider) beside it, as means over the stable settings.
+  klmat/fig3_mae_1m:
+    plot: plots.mae
+    title: "KL-Mat Figure 3: rating error, MovieLens 1M"
+    caption: *mae
+  klmat/fig4_matthew_1m:
+    plot: plots.matthew
+    title: "KL-Mat Figure 4: Matthew effect, MovieLens 1M"
+    caption: *matthew
+  controls/rounds:
+    plot: control_plots.rounds
+    tables: [controls/rounds, controls/penalty]
+    title: "KL-Mat control: no training, equal rounds, a constant"
+    caption: >-
+      The published experiment, averaged over its grid and seeds, beside the same with KL-Mat's step
+      set to zero, with the baseline given as many rounds, and with one constant as every prediction.
+      Right, the share of training steps in which KL-Mat's penalty is defined, in each seed of the
+      controlled protocol.
+  controls/matthew_skew:
+    plot: control_plots.skew
+    title: "KL-Mat control: does the Matthew effect see skew?"
+    caption: >-
+      Both measures on generated exposures that go from even to steeply skewed, with every item shown.
+  controls/exposure_kl:
+    plot: control_plots.trade_off
+    title: "Exposure-KL: the trade-off that KL-Mat set out to make"
+    caption: >-
+      Our extension penalises uneven exposure directly, with strength lambda; at zero it is the
+      baseline. Points are means over seeds under the controlled protocol; left is fairer. The lower
+      panels also show how far every rating-trained model ranks below most popular.

@@ -1,0 +1,171 @@
+# What this study builds in figures/. docs/architecture.md explains the keys.
+title: Item-Weighted PCA
+about: >-
+  Liu, Baek and Eliassi-Rad, "When Collaborative Filtering is not Collaborative: Unfairness of PCA for
+  Recommendations". PCA recommends by scoring XP, where X holds the users' preferences and P is a
+  projection of low rank. The paper argues that P ignores unpopular items and merely copies popular ones,
+  and proposes to weight the items. Its metric, Item AUC, asks how well the other items predict who likes
+  an item. Its baselines are vanilla PCA, and PCA after scaling each item's column to unit length. A
+  "lead" is Item-Weighted PCA's AUC less another method's.
+datasets: [lastfm, movielens]
+claims: [result_claims, setting_claims]
+targets:
+  pca: &paper [pca/, controls/published_curves.csv]
+  paper: *paper
+  checks: [checks/]
+
+tables:
+  pca/fig1a_item_error: {within: {error: 1.0e-6}}
+  pca/fig1b_half_rank:
+  pca/fig1c_diagonal: &diagonal {within: {diagonal: 1.0e-6}}
+  pca/fig2_specialization: *diagonal
+  pca/fig3_auc: &auc {within: {auc: 0.0005}}
+  pca/fig4_auc_by_popularity: *auc
+  pca/fig5_missing_data: &thinned {within: {auc: 0.003, auc_min: 0.003, auc_max: 0.003}}
+  pca/fig6_singular_value:
+  pca/fig7_missing_data_by_rank: *thinned
+  controls/published_curves:
+    points_of: the PCA paper's published figures
+    real_data_only: true
+    within: {auc: 0.003, deviation: 0.003, value: 0.003}
+  controls/shuffled: &paired
+    within: {auc: 0.0005, auc_low: 0.0005, auc_high: 0.0005,
+             lead: 0.0005, lead_low: 0.0005, lead_high: 0.0005}
+  controls/held_out: *paired
+  controls/signs: *paired
+  controls/sensitivity: *paired
+  controls/sizes:
+  checks/sdp_agreement:
+    within: {objective: 0.001, relative_gap: 0.0001, auc: 0.001, auc_eigh: 0.0005,
+             rounding_distance: 0.05, distance: 0.05}
+  checks/error_bound: {within: {mu: 1.0e-5, eigengap: 1.0e-5}}
+  checks/theorem1_convergence:
+  checks/theorem5_split:
+  checks/theorems: {within: {least: 1.0e-5, most: 1.0e-5}}
+
+figures:
+  pca/fig1_mechanisms:
+    plot: plots.mechanisms
+    tables: [pca/fig1a_item_error, pca/fig1b_half_rank, pca/fig1c_diagonal]
+    title: "PCA Figure 1: two ways in which PCA is unfair to items"
+    caption: >-
+      Vanilla PCA on LastFM. (A) The overall error falls smoothly with the rank, but an artist's own
+      error stays high until a component reaches that artist. (B) The rank needed to halve an artist's
+      error, against the artist's popularity. (C) The diagonal of the projection P. Near one, an artist
+      is predicted from itself and not from similar artists.
+  pca/fig2_specialization:
+    plot: plots.specialization
+    title: "PCA Figure 2: specialisation in single items"
+    caption: >-
+      The mean diagonal of P in each popularity group, for Item-Weighted PCA (solid) and vanilla PCA
+      (dashed). The closer the groups, the less the components single out popular items.
+  pca/fig3_auc:
+    plot: plots.auc
+    title: "PCA Figure 3: Item AUC"
+    caption: >-
+      How well the other items predict who likes an item, averaged over items; higher is better.
+      The projection is fitted on the same entries that it is scored against.
+  pca/fig4_auc_by_popularity:
+    plot: plots.auc_by_popularity
+    title: "PCA Figure 4: Item AUC by popularity"
+    caption: Item AUC in each popularity group, for Item-Weighted PCA (solid) and vanilla PCA (dashed).
+  pca/fig5_missing_data:
+    plot: plots.missing_data
+    title: "PCA Figure 5: missing data"
+    caption: >-
+      Item AUC at one rank when a share alpha of the entries is dropped before fitting. Scores and
+      labels use all entries. Lines are the authors' shuffle, and bands the range of all shuffles.
+  pca/fig6_singular_value:
+    plot: plots.singular_value
+    title: "PCA Figure 6: the growth that Theorem 1 assumes"
+    caption: >-
+      The smallest squared singular value of a random binary matrix against its number of rows, with
+      the slope that theory predicts.
+  pca/fig7_missing_data_by_rank:
+    plot: plots.missing_data_by_rank
+    title: "PCA Figure 7: missing data at every rank"
+    caption: The Item AUC of Figure 5, averaged over alpha, against the rank.
+  controls/published_curves:
+    plot: overlays.gaps
+    real_data_only: true
+    title: Every point of the PCA paper's figures
+    caption: >-
+      The gap from each published point to our value, as a share of its tolerance. The points are the
+      vertices of the vector paths in the paper's PDF, scaled by the tick marks, and good to 0.0001.
+  controls/published_fig1:
+    <<: &overlay
+      plot: overlays.overlay
+      real_data_only: true
+      caption: Our curves, and as black dots every point that the paper plots.
+    options: {of: fig1}
+    tables: [controls/published_curves, pca/fig1a_item_error, pca/fig1b_half_rank, pca/fig1c_diagonal]
+    title: PCA Figure 1 against the paper's
+  controls/published_fig2:
+    <<: *overlay
+    options: {of: fig2}
+    tables: [controls/published_curves, pca/fig2_specialization]
+    title: PCA Figure 2 against the paper's
+  controls/published_fig3:
+    <<: *overlay
+    options: {of: fig3}
+    tables: [controls/published_curves, pca/fig3_auc]
+    title: PCA Figure 3 against the paper's
+  controls/published_fig4:
+    <<: *overlay
+    options: {of: fig4}
+    tables: [controls/published_curves, pca/fig4_auc_by_popularity]
+    title: PCA Figure 4 against the paper's
+  controls/published_fig5:
+    <<: *overlay
+    options: {of: fig5}
+    tables: [controls/published_curves, pca/fig5_missing_data]
+    title: PCA Figure 5 against the paper's
+  controls/published_fig6:
+    <<: *overlay
+    options: {of: fig6}
+    tables: [controls/published_curves, pca/fig6_singular_value]
+    title: PCA Figure 6 against the paper's
+  controls/published_fig7:
+    <<: *overlay
+    options: {of: fig7}
+    tables: [controls/published_curves, pca/fig7_missing_data_by_rank]
+    title: PCA Figure 7 against the paper's
+  controls/shuffled:
+    plot: control_plots.paired
+    title: "PCA control: shuffled columns"
+    caption: >-
+      Figure 3 after each item's column is shuffled on its own, so that no item says anything about
+      another and a true predictor could do no better than chance (the grey line). Below, the lead of
+      Item-Weighted PCA over each method. Bands are paired 95% intervals over seeds.
+  controls/held_out:
+    plot: control_plots.paired
+    title: "PCA control: held-out users"
+    caption: >-
+      Figure 3 when the projection is fitted on some users and scored on the others. Below, the lead of
+      Item-Weighted PCA over each method. Bands are paired 95% intervals over random splits.
+      The next figure explains the methods that use signs.
+  controls/signs:
+    plot: control_plots.paired
+    title: "PCA control: signs without weights"
+    caption: >-
+      Item-Weighted PCA changes two things: it uses the signs of the entries, and it weights the items.
+      Vanilla PCA fitted on the signs has the first alone. The dotted methods also score from the signs,
+      where the others score from the values. Bands are paired 95% intervals over items.
+  controls/sensitivity:
+    plot: control_plots.sensitivity
+    title: "PCA control: choices in preparing MovieLens"
+    caption: >-
+      Figure 3 for MovieLens under other rules for a user's tied ratings, and on a sample of the users.
+      Below, the lead of Item-Weighted PCA. Bands are paired 95% intervals over seeds.
+  checks/theorem1_convergence:
+    plot: theorem_plots.convergence
+    title: "Theorem 1: PCA ends by copying the popular items"
+    caption: >-
+      On generated matrices, the distance from the projection to one that merely copies the popular
+      items, with the proof's bound. It stops falling if the other items keep a fixed share of users.
+  checks/theorem5_split:
+    plot: theorem_plots.split
+    title: "Theorem 5: who gets the components"
+    caption: >-
+      On generated block matrices, the components spent on popular items. The stated split (all, none
+      and half) appears once the gap in popularity is as wide as the theorem assumes.
