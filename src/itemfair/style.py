@@ -113,7 +113,7 @@ def group_keys(table: pd.DataFrame) -> list[Any]:
     ]
     if table.method.nunique() > 1:
         for method in sorted(set(table.method)):
-            line = "--" if method == "vanilla" else "-"
+            line: Any = "--" if method == "vanilla" else "-"
             keys.append(Line2D([], [], color=GREY, linestyle=line, label=look(method).title))
     return keys
 

@@ -53,7 +53,9 @@ def load(path: PathLike) -> "Recommender":
                 f"{FORMAT_VERSION}. Upgrade itemfair."
             )
         model = _class_of(meta, path)(**meta["params"])
-        vars(model).update({k: v for k, v in (arrays | meta["state"]).items() if k.endswith("_")})
+        for name, value in (arrays | meta["state"]).items():
+            if name.endswith("_"):
+                setattr(model, name, value)
         model._remember(Interactions.from_arrays(arrays, meta["data"]))
     except ItemfairError:
         raise

@@ -54,7 +54,8 @@ def run(main: Callable[..., None], *, quiet: bool = False) -> None:
         parser.add_argument(
             f"--{name.replace('_', '-')}", nargs="*" if many else None, required=True
         )
-    args, lines, staged = parser.parse_args(), [], {}
+    args, lines = parser.parse_args(), []
+    staged: dict[Path, Path] = {}
 
     def say(line: str, aloud: bool = True) -> None:
         lines.append(line)

@@ -46,7 +46,8 @@ def sensitivity(
     """MovieLens under other rules for a user's tied ratings, and on a sample of its users."""
 
     def matrix(tie_break: Array | None = None, ties: str = "higher_id") -> Sparse:
-        return preprocess.movielens(records, **steps | {"ties": ties}, tie_break=tie_break).matrix
+        rule = {"ties": ties, "tie_break": tie_break}
+        return preprocess.preprocess("movielens", records, steps | rule).matrix
 
     X = matrix(ties=steps["ties"])
     variants = {

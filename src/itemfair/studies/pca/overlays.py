@@ -1,5 +1,7 @@
 """The paper's own points, drawn over our curves."""
 
+from collections.abc import Callable
+
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -9,7 +11,7 @@ from itemfair.datasets.dataset import find_dataset
 from itemfair.studies.pca import plots
 
 _SOURCE = "Dots: vertices of the vector paths in the paper's PDF (arXiv 2310.09687, October 2023)"
-_FIGURES = {
+_FIGURES: dict[str, Callable[..., Figure]] = {
     "fig1": plots.mechanisms,
     "fig2": plots.specialization,
     "fig3": plots.auc,
