@@ -8,6 +8,7 @@ from collections.abc import Callable
 from typing import TypeAlias
 
 import numpy as np
+from numba import njit
 from scipy.linalg import eigh_tridiagonal
 
 from itemfair.arrays import Array
@@ -15,7 +16,7 @@ from itemfair.arrays import Array
 LinearMap: TypeAlias = Callable[[Array], Array]
 
 _TOLERANCE = 1e-9
-_MAX_GROWTH = 1e6
+_MAX_GROWTH = 1e7
 _PROBE_STEPS = 50
 _MAX_RESTARTS = 300
 
@@ -86,25 +87,24 @@ class _Krylov:
         """Add vectors, orthogonalising against the whole basis only when it is due.
 
         Until a restart, the two neighbours suffice in exact arithmetic. Round-off grows by about
-        scale / norm with each step, and two thorough steps in a row wipe it out.
+        scale / norm with each step, and a thorough step wipes it from the last two vectors.
         """
-        thorough, growth = 2, 1.0
+        thorough, growth = True, 1.0
         start, self.filled = self.filled, stop
         for at in range(start, stop):
             product = self.operator(self.images[at])
-            overlaps, norm = self._place(at + 1, product, thorough > 0 or self.restarted)
+            overlaps, norm = self._place(at + 1, product, thorough or self.restarted)
             self.projected[at, : at + 1] = overlaps
             self.projected[at + 1, : at + 1] = 0
             self.projected[at + 1, at] = norm
             self.scale = max(self.scale, abs(overlaps[at]) + norm)
             if norm == 0:  # an invariant subspace: carry on outside it
                 self._place_random(at + 1)
-                thorough = 2
+                thorough = True
                 continue
             factor = 2 + self.scale / norm
-            growth, thorough = (1.0 if thorough > 0 else growth * factor), thorough - 1
-            if thorough <= 0 and growth * factor > _MAX_GROWTH:
-                thorough = 2
+            growth = 1.0 if thorough else growth * factor
+            thorough = growth * factor > _MAX_GROWTH
 
     def has_converged(self, count: int) -> bool:
         def small(rotation: Array) -> bool:
@@ -151,8 +151,11 @@ class _Krylov:
         """Store the vector's part that is new; return its overlaps and that part's norm."""
         overlaps = np.zeros(at)
         for attempt, start in enumerate((max(at - 2, 0), 0, 0, 0)):
-            overlap = self.images[start:at] @ vector
-            vector = vector - overlap @ self.basis[start:at]
+            if attempt == 1 and at > 0:
+                overlap = _purge(self.basis[:at], self.images[:at], vector)
+            else:
+                overlap = self.images[start:at] @ vector
+                vector = vector - overlap @ self.basis[start:at]
             overlaps[start:] += overlap
             if attempt == 0 and thorough:
                 continue
@@ -163,7 +166,46 @@ class _Krylov:
             if square**2 < 1e-14 * (vector @ vector) * (image @ image):
                 raise NoConvergence  # the metric's null space has swamped the vector
             if square > (overlap @ overlap if attempt else (1e-4 * self.scale) ** 2):
-                norm = np.sqrt(square)
+                norm = float(np.sqrt(square))
                 self.basis[at], self.images[at] = vector / norm, image / norm
                 return overlaps, norm
         return overlaps, 0.0
+
+
+@njit(cache=True, fastmath=True)
+def _purge(basis: Array, images: Array, vector: Array) -> Array:
+    """Make the last basis vector, and then `vector`, orthogonal to those before; return overlaps.
+
+    Reading the basis is what takes the time. BLAS would read it four times, and this reads it once,
+    four rows at a time.
+    """
+    last, overlaps = basis[-1], np.zeros(len(basis))
+    whole = (len(basis) - 1) // 4 * 4
+    for row in range(0, whole, 4):
+        a0 = a1 = a2 = a3 = b0 = b1 = b2 = b3 = 0.0
+        for at in range(len(vector)):
+            x, y = last[at], vector[at]
+            a0, b0 = a0 + images[row, at] * x, b0 + images[row, at] * y
+            a1, b1 = a1 + images[row + 1, at] * x, b1 + images[row + 1, at] * y
+            a2, b2 = a2 + images[row + 2, at] * x, b2 + images[row + 2, at] * y
+            a3, b3 = a3 + images[row + 3, at] * x, b3 + images[row + 3, at] * y
+        for at in range(len(vector)):
+            p, q, r, s = basis[row, at], basis[row + 1, at], basis[row + 2, at], basis[row + 3, at]
+            last[at] -= a0 * p + a1 * q + a2 * r + a3 * s
+            vector[at] -= b0 * p + b1 * q + b2 * r + b3 * s
+        overlaps[row], overlaps[row + 1], overlaps[row + 2], overlaps[row + 3] = b0, b1, b2, b3
+    for row in range(whole, len(basis)):
+        if row < len(basis) - 1:
+            _remove(basis[row], images[row], last)
+        overlaps[row] = _remove(basis[row], images[row], vector)
+    return overlaps
+
+
+@njit(cache=True, fastmath=True)
+def _remove(direction: Array, image: Array, vector: Array) -> float:
+    overlap = 0.0
+    for at in range(len(vector)):
+        overlap += image[at] * vector[at]
+    for at in range(len(vector)):
+        vector[at] -= overlap * direction[at]
+    return overlap

@@ -29,7 +29,7 @@ def leading_eigenpairs(objective: Objective, count: int) -> tuple[Array, Array, 
         "Choose a lower rank.",
     )
     stack = _Stack(objective)
-    if 4 * users < items and fits(count, users):
+    if (1 if stack.is_gram else 4) * users < items and fits(count, users):
         # This fails if zero eigenvalues are among those wanted, or if B·Bᵀ is too singular.
         with suppress(NoConvergence):
             return _checked(stack, *_among_users(stack, count))
@@ -47,7 +47,7 @@ class _Stack:
 
     def __init__(self, objective: Objective) -> None:
         left, right = objective.left, objective.right
-        self.users, self.items = left.shape
+        self.left, (self.users, self.items) = left, left.shape
         self.is_gram = np.array_equal(left.data, right.data)
         # Unsigned indices spare the kernels a test for negative ones.
         pattern = left.indptr.astype(np.uint64), left.indices.astype(np.uint32)
@@ -71,9 +71,8 @@ def _among_users(stack: _Stack, count: int) -> tuple[Array, Array]:
         return stack.times(stack.transposed_times(vector))
 
     if stack.is_gram:  # C = XᵀX has the eigenvalues of the symmetric XXᵀ
-        values, short = largest_eigenpairs(
-            lambda y: gram(np.tile(y / 2, 2))[: stack.users], stack.users, count
-        )
+        X, transposed = stack.left, stack.left.T
+        values, short = largest_eigenpairs(lambda y: X @ (transposed @ y), stack.users, count)
         short = np.tile(short, 2)
     else:
         values, short = largest_eigenpairs(stack.swap, 2 * stack.users, count, metric=gram)
@@ -96,7 +95,7 @@ def _checked(stack: _Stack, values: Array, vectors: Array) -> tuple[Array, Array
     return values, vectors, images
 
 
-@njit(cache=True, fastmath=True)
+@njit(cache=True)  # not fastmath: the vector gathers that it brings are slower
 def _gather(indptr: Array, indices: Array, left: Array, right: Array, vector: Array) -> Array:
     users = len(indptr) - 1
     result = np.empty(2 * users)
@@ -109,7 +108,7 @@ def _gather(indptr: Array, indices: Array, left: Array, right: Array, vector: Ar
     return result
 
 
-@njit(cache=True, fastmath=True)
+@njit(cache=True)
 def _scatter(
     indptr: Array, indices: Array, left: Array, right: Array, vector: Array, items: int
 ) -> Array:
