@@ -155,6 +155,19 @@ def test_unlicensed_mosek_says_what_to_do_and_affects_no_other_route():
     assert ItemWeightedPCA(3, solver="scs").fit(X).certificate_["status"] == "optimal"
 
 
+def test_mosek_is_asked_for_both_features_and_its_errors_are_ours(monkeypatch):
+    mosek, asked = pytest.importorskip("mosek"), []
+
+    def fail(*_, **__):
+        raise mosek.Error(mosek.rescode.err_space, "Out of space.")
+
+    monkeypatch.setattr(mosek.Env, "checkoutlicense", lambda _, feature: asked.append(feature))
+    monkeypatch.setattr("cvxpy.Problem.solve", fail)
+    with pytest.raises(ItemfairError, match=r"mosek failed.*Out of space"):
+        ItemWeightedPCA(3, solver="mosek").fit(random_matrix(np.random.default_rng(0)))
+    assert asked == [mosek.feature.pts, mosek.feature.pton]
+
+
 def test_an_interior_point_solver_that_cannot_fit_is_refused():
     with pytest.raises(ItemfairError, match=r"GB of memory.*choose the solver scs"):
         fit_sdp(objective(as_sparse(np.eye(2000)), "item_weighted"), 5, solver="clarabel")

@@ -99,10 +99,12 @@ def _check_mosek() -> None:
         ) from None
     try:
         with mosek.Env() as environment:
-            environment.checkoutlicense(mosek.feature.pts)
+            for feature in mosek.feature.pts, mosek.feature.pton:  # the base, and the cones
+                environment.checkoutlicense(feature)
     except mosek.Error as error:
         raise ItemfairError(
-            f"MOSEK has no valid licence ({error.errno}). Get one, free for academics, from "
+            f"MOSEK has no valid licence for its features PTS and PTON ({error.errno}). Get one, "
+            "free for academics, from "
             "https://www.mosek.com/products/academic-licenses/ and save it as ~/mosek/mosek.lic "
             f"or name it in MOSEKLM_LICENSE_FILE. {otherwise}"
         ) from None
@@ -117,7 +119,7 @@ def _solve(problem: cp.Problem, solver: str, options: dict[str, Any]) -> dict[st
     start = time.perf_counter()
     try:
         problem.solve(solver=solver.upper(), **_on_one_thread(solver, options))
-    except cp.SolverError as error:
+    except _failures(solver) as error:
         raise ItemfairError(f"{solver} failed ({error}). Use the eigendecomposition.") from error
     except (TypeError, ValueError, OverflowError) as error:
         if not options:
@@ -138,6 +140,15 @@ def _solve(problem: cp.Problem, solver: str, options: dict[str, Any]) -> dict[st
         "iterations": problem.solver_stats.num_iters,
         "seconds": time.perf_counter() - start,
     }
+
+
+def _failures(solver: str) -> tuple[type[Exception], ...]:
+    """Return what a failed solve raises. cvxpy lets MOSEK's own errors through."""
+    if solver != "mosek":
+        return (cp.SolverError,)
+    import mosek
+
+    return cp.SolverError, mosek.Error
 
 
 def _on_one_thread(solver: str, options: dict[str, Any]) -> dict[str, Any]:
