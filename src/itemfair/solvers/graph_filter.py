@@ -1,7 +1,7 @@
 """Filters on the graph of users and items, in single precision.
 
-With X binary, R̃ = D_u^−½·X·D_i^−½. A filter is a function of R̃ᵀR̃ between D_i^−power and D_i^power:
-a polynomial, or the projection on the leading singular vectors.
+With X binary, R̃ = D_u^−½·X·D_i^−½. A filter is a function of R̃ᵀR̃ between two diagonal
+matrices: a polynomial, or the projection on the leading singular vectors.
 """
 
 from typing import Any
@@ -12,7 +12,7 @@ from numba import njit, types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
-from itemfair.arrays import Array, Sparse, entry_rows, row_pattern, with_values
+from itemfair.arrays import Array, Sparse, entry_rows, popularity, row_pattern, with_values
 from itemfair.solvers.objective import Objective
 from itemfair.solvers.pca import fit_pca
 from itemfair.solvers.sgd import zero_factors
@@ -22,22 +22,27 @@ _LANES = 32  # users filtered at once
 _AHEAD = 64  # entries between the request for a row and its use
 
 
-def degree_power(X: Sparse, power: float) -> Array:
+def degree_power(degrees: Array, power: float) -> Array:
     """Return the diagonal of D_i^power, with 0 for an item that nobody has."""
-    degrees = np.bincount(X.indices, minlength=X.shape[1]).astype(np.float64)
-    return np.power(degrees, power, out=np.zeros_like(degrees), where=degrees > 0)
+    return np.power(degrees, float(power), out=np.zeros(len(degrees)), where=degrees > 0)
 
 
 def singular_vectors(X: Sparse, rank: int) -> Array:
-    """Return the leading right singular vectors of R̃, as rows."""
-    values = degree_power(X, -0.5)[X.indices] / np.sqrt(np.diff(X.indptr)[entry_rows(X)])
-    normalised = with_values(X, values)
+    """Return the leading right singular vectors of R̃ as columns; fewer if its rank is lower."""
+    values = 1 / np.sqrt(popularity(X)[X.indices] * np.diff(X.indptr)[entry_rows(X)])
+    wide = X.shape[0] < X.shape[1]
+    tall = with_values(X, values).T.tocsr() if wide else with_values(X, values)
     with own_threads():
-        return fit_pca(Objective(normalised, normalised), [rank]).components.astype(np.float32)
+        vectors = fit_pca(Objective(tall, tall), [min(rank, tall.shape[1])]).components.T
+    images = tall @ vectors
+    singular = np.sqrt(np.einsum("ij,ij->j", images, images))
+    kept = np.count_nonzero(singular > 1e-6)
+    vectors = images[:, :kept] / singular[:kept] if wide else vectors[:, :kept]
+    return np.ascontiguousarray(vectors, np.float32)
 
 
 def low_pass(rows: Sparse, vectors: Array, before: Array, after: Array) -> Array:
-    """Return rows·diag(before)·VVᵀ·diag(after), where `vectors` is V, items × rank."""
+    """Return rows·diag(before)·VVᵀ·diag(after), for binary rows."""
     scaled = with_values(rows, before[rows.indices].astype(np.float32))
     scores = (scaled @ vectors) @ vectors.T
     scores *= after.astype(np.float32)
@@ -48,23 +53,25 @@ class Graph:
     """The pattern of X both ways, renumbered so that the products stay in the cache."""
 
     def __init__(self, X: Sparse) -> None:
-        self.X = X
-        users, self.items = _neighbours_together(X)
-        self.places = np.argsort(self.items)
-        renumbered = X[users][:, self.items].tocsc()
+        users, items = _neighbours_together(X)
+        self.users, self.places = len(users), np.argsort(items)
+        self.degrees = popularity(X)
+        renumbered = X[users][:, items].tocsc()
         self.by_user, self.by_item = _means(renumbered.tocsr()), _means(renumbered)
 
-    def add_polynomial(self, scores: Array, rows: Sparse, series: Array, power: float) -> None:
-        """Add rows·D_i^−power·f(I − 2R̃ᵀR̃)·D_i^power, where f is a Chebyshev series."""
-        before, after = (degree_power(self.X, sign * (power + 0.5)) for sign in (-1, 1))
-        users, items = self.X.shape
-        work = tuple(zero_factors(size, _LANES) for size in (users, items, items))
+    def add_polynomial(
+        self, scores: Array, rows: Sparse, series: Array, before: Array, after: Array
+    ) -> None:
+        """Add rows·diag(before)·f(I − 2R̃ᵀR̃)·diag(after), for a Chebyshev series f."""
+        roots = np.sqrt(self.degrees)
+        before, after = before / np.maximum(roots, 1), (after * roots).astype(np.float32)
+        work = [zero_factors(size, _LANES) for size in (self.users, len(after), len(after))]
         for start in range(0, len(scores), _LANES):
             block = slice(start, min(start + _LANES, len(scores)))
             indptr, indices = row_pattern(rows, block)
             signal = indptr, self.places[indices], before[indices]
             result = _clenshaw(self.by_user, self.by_item, signal, series, *work)
-            _add_lanes(scores[block], result, self.places, after.astype(np.float32))
+            _add_lanes(scores[block], result, self.places, after)
 
 
 def _neighbours_together(X: Sparse, rounds: int = 20, run: int = 1024) -> tuple[Array, Array]:
@@ -92,7 +99,7 @@ def _means(X: Any) -> tuple[Array, Array, Array]:
 def _clenshaw(
     by_user: Any, by_item: Any, signal: Any, series: Array, means: Array, now: Array, old: Array
 ) -> Array:
-    """Sum the series at I − 2N, for N = D_i⁻¹XᵀD_u⁻¹X, which is similar to R̃ᵀR̃ and only averages."""
+    """Sum the series at I − 2N. N = D_i⁻¹XᵀD_u⁻¹X is similar to R̃ᵀR̃, and only takes means."""
     indptr, places, values = signal
     now[:], old[:] = 0, 0
     for degree in range(len(series) - 1, -1, -1):

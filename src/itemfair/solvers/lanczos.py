@@ -163,7 +163,7 @@ class _Krylov:
             square = vector @ image
             if square <= 1e-24 * (overlaps @ overlaps):
                 break
-            if square**2 < 1e-14 * (vector @ vector) * (image @ image):
+            if square < 1e-7 * np.sqrt(vector @ vector) * np.sqrt(image @ image):
                 raise NoConvergence  # the metric's null space has swamped the vector
             if square > (overlap @ overlap if attempt else (1e-4 * self.scale) ** 2):
                 norm = float(np.sqrt(square))

@@ -47,7 +47,8 @@ class _Stack:
 
     def __init__(self, objective: Objective) -> None:
         left, right = objective.left, objective.right
-        self.left, (self.users, self.items) = left, left.shape
+        self.users, self.items = left.shape
+        self.left, self.transposed = left, left.T
         self.is_gram = np.array_equal(left.data, right.data)
         # Unsigned indices spare the kernels a test for negative ones.
         pattern = left.indptr.astype(np.uint64), left.indices.astype(np.uint32)
@@ -63,6 +64,8 @@ class _Stack:
         return np.concatenate([vector[self.users :], vector[: self.users]]) / 2
 
     def times_c(self, vector: Array) -> Array:
+        if self.is_gram:
+            return self.transposed @ (self.left @ vector)
         return self.transposed_times(self.swap(self.times(vector)))
 
 
@@ -71,7 +74,7 @@ def _among_users(stack: _Stack, count: int) -> tuple[Array, Array]:
         return stack.times(stack.transposed_times(vector))
 
     if stack.is_gram:  # C = XᵀX has the eigenvalues of the symmetric XXᵀ
-        X, transposed = stack.left, stack.left.T
+        X, transposed = stack.left, stack.transposed
         values, short = largest_eigenpairs(lambda y: X @ (transposed @ y), stack.users, count)
         short = np.tile(short, 2)
     else:
