@@ -3,19 +3,28 @@ import zipfile
 import numpy as np
 import pandas as pd
 import pytest
-from helpers import ROOT
+from helpers import ROOT, ratings
 from sklearn.base import clone
+from sklearn.metrics import ndcg_score
+from sklearn.model_selection import GridSearchCV, KFold
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 import itemfair
 from itemfair import (
+    EASE,
+    GFCF,
+    ChebyCF,
     ColumnNormalizedPCA,
     ExposureKL,
+    ImplicitALS,
     ItemfairError,
     ItemfairWarning,
     ItemWeightedPCA,
     KLMat,
+    MostPopular,
+    ScaledPCA,
     VanillaPCA,
+    item_auc,
 )
 from itemfair.methods.registry import built_in
 from itemfair.testing import DATA, LONG, WIDE, Contract
@@ -25,7 +34,7 @@ MODELS = [*(pca(4) for pca in PCAS), KLMat(6, beta=1, epochs=5), ExposureKL(6, e
 SMALL = {type(model): model for model in MODELS}
 
 
-@pytest.mark.filterwarnings("ignore:Eigenvalues tie")
+@pytest.mark.filterwarnings("ignore:Eigenvalues tie", "ignore:There is no held-out item")
 @parametrize_with_checks([pca(2) for pca in PCAS])
 def test_scikit_learn_checks(estimator, check):
     check(estimator)
@@ -40,6 +49,13 @@ class TestContract(Contract):
     def test_data_without_a_value_is_refused(self, model):
         with pytest.raises(ItemfairError, match="Every value is 0"):
             model.fit(WIDE * 0)
+
+    def test_a_refit_that_is_refused_late_changes_nothing(self, model):
+        before = dict(vars(model.fit(WIDE)))
+        with pytest.raises(ItemfairError):
+            model.fit(np.zeros((9, 8)))
+        assert vars(model).keys() == before.keys()
+        assert all(vars(model)[name] is value for name, value in before.items())
 
 
 @pytest.mark.parametrize("model", MODELS, ids=lambda model: model.key)
@@ -93,8 +109,7 @@ def test_lists_without_evidence_draw_a_warning():
         ItemWeightedPCA().fit(LONG).recommend()
     X = np.pad(DATA.matrix.toarray(), (0, 1))
     model = KLMat(epochs=2).fit(X)
-    with pytest.warns(ItemfairWarning, match="such as 40, are arbitrary"):
-        assert 25 not in set(model.recommend()["item"])
+    assert 25 not in set(model.recommend(range(40), n=30)["item"])
     assert np.isnan(model.predict([40, 0, 0], [0, 25, 0])).tolist() == [True, True, False]
 
 
@@ -108,11 +123,98 @@ def test_lists_without_evidence_draw_a_warning():
         (KLMat(beta="1e-3"), LONG, "beta must be a finite number of at least 0"),
         (ItemWeightedPCA(2, gamma=None), LONG, "gamma must be"),
         (ItemWeightedPCA(2, solver="eigh"), LONG, "auto, dense, sparse, scs"),
+        (VanillaPCA(2), WIDE * 1e200, "Rescale the values"),
+        (ScaledPCA(scaling=-1), LONG, "scaling must be"),
+        (GFCF(0), LONG, "n_components must be a whole number"),
+        (ChebyCF(power=40), LONG, "power must be at most 1"),
+        (ImplicitALS(regularization=0), LONG, "regularization must be"),
+        (ImplicitALS(use_values=True), WIDE * 1e30, "ALS diverged"),
     ],
 )
 def test_mistakes_are_explained(model, X, message):
     with pytest.raises(ItemfairError, match=message):
         model.fit(X)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ({"unknown": "ignore"}, "'error', 'popular' or 'skip'"),
+        ({"items": [3, 4]}, "look like 3, and the model's like 'é00'"),
+        ({"items": np.ones(25, bool)}, "not a mask"),
+        ({"users": WIDE}, "`users` takes ids"),
+        ({"users": "007", "X": LONG}, "not both"),
+        ({"X": LONG}, "KLMat serves only the users that it was fitted on"),
+    ],
+)
+def test_mistaken_requests_are_explained(arguments, message):
+    with pytest.raises(ItemfairError, match=message):
+        KLMat(epochs=1).fit(LONG).recommend(**arguments)
+
+
+def test_nobody_and_nothing_give_no_rows():
+    model = EASE().fit(LONG)
+    for arguments in {"users": []}, {"items": []}, {"users": "new", "unknown": "skip"}:
+        assert model.recommend(**arguments).shape == (0, 4)
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("model", [*MODELS, EASE(), ScaledPCA()], ids=lambda model: model.key)
+@pytest.mark.parametrize("scale", [2.0**-130, 2.0**130])
+def test_the_scale_of_the_values_changes_no_list(model, scale):
+    plain, scaled = (clone(model).fit(WIDE * by).recommend() for by in (1, scale))
+    pd.testing.assert_frame_equal(scaled.drop(columns="score"), plain.drop(columns="score"))
+
+
+def test_predict_needs_pairs():
+    model = KLMat(epochs=1).fit(DATA)
+    assert model.predict(0, [1, 2, 3]).shape == (3,)
+    with pytest.raises(ItemfairError, match="2 users and 3 items"):
+        model.predict([0, 1], [1, 2, 3])
+
+
+def test_item_auc_matches_a_model_by_id():
+    model = ItemWeightedPCA(4).fit(LONG)
+    expected = item_auc(DATA.matrix, model.components_, [2, 4])
+    backwards = itemfair.Interactions(DATA.matrix[:, ::-1], DATA.users, WIDE.columns[::-1])
+    for X in backwards, LONG, WIDE.iloc[:, ::-1], DATA.matrix:
+        np.testing.assert_allclose(item_auc(X, model, [2, 4]), expected)
+    with pytest.warns(ItemfairWarning, match="by position"):
+        item_auc(backwards, model.components_)
+    with pytest.raises(ItemfairError, match="None of these items"):
+        item_auc(DATA, model)
+    with pytest.raises(ItemfairError, match="needs a PCA, not EASE"):
+        item_auc(DATA, EASE().fit(DATA))
+
+
+def test_score_is_the_ndcg_of_held_out_interactions():
+    table = ratings().to_frame()
+    train, test = table.drop(table.index[::5]), table[::5]
+    model = VanillaPCA(3).fit(train)
+    seen, held = (
+        pd.crosstab(part.user, part["item"])
+        .reindex(model.user_ids_, fill_value=0)
+        .reindex(columns=model.item_ids_, fill_value=0)
+        .to_numpy()
+        for part in (train, test)
+    )
+    scores = np.where(seen, -99, model.inverse_transform(model.transform(train)))
+    tested = held.any(axis=1)
+    assert model.score(test) == pytest.approx(ndcg_score(held[tested], scores[tested], k=20))
+    with pytest.warns(ItemfairWarning, match="Shuffle the rows"):
+        model.score(test.assign(user=test.user + 1000))
+
+
+@pytest.mark.filterwarnings("ignore:Eigenvalues tie")
+@pytest.mark.parametrize("rows", ["users", "interactions"])
+def test_a_grid_search_finds_the_number_of_communities(rows):
+    rng = np.random.default_rng(0)
+    X = np.kron(np.eye(4), np.ones((50, 25))) * (rng.random((200, 100)) < 0.6)
+    data = X if rows == "users" else pd.DataFrame(np.argwhere(X), columns=["user", "item"])
+    folds = KFold(3, shuffle=True, random_state=0)
+    search = GridSearchCV(VanillaPCA(), {"n_components": [2, 4, 60]}, cv=folds).fit(data)
+    assert search.best_params_ == {"n_components": 4}
+    assert search.best_score_ > 2 * MostPopular().fit(X).score(X)
 
 
 def test_ids_that_would_not_come_back_are_not_saved(tmp_path):

@@ -7,6 +7,7 @@ class TestMine(Contract):
 """
 
 import json
+from copy import deepcopy
 from pathlib import Path
 from typing import Any
 
@@ -74,12 +75,39 @@ class Contract:
         with pytest.raises(ItemfairError, match=r"User 7 was not.*look like '000'"):
             model.fit(LONG).recommend(7)
 
-    def test_the_input_is_neither_changed_nor_shared(self, model: Recommender) -> None:
-        X = DATA.matrix.copy()
-        before = model.fit(X).recommend()
-        assert (DATA.matrix != X).nnz == 0
-        X.data[:] = 9
+    @pytest.mark.parametrize("with_ids", [False, True])
+    def test_the_input_is_neither_changed_nor_shared(
+        self, model: Recommender, with_ids: bool
+    ) -> None:
+        data = deepcopy(DATA)
+        before = model.fit(data if with_ids else data.matrix).recommend()
+        assert (DATA.matrix != data.matrix).nnz == 0
+        data.matrix.data[:], data.matrix.indices[:] = 9, 0
         pd.testing.assert_frame_equal(model.recommend(), before)
+
+    def test_a_refused_refit_changes_nothing(self, model: Recommender) -> None:
+        before = model.fit(WIDE).recommend()
+        with pytest.raises(ValueError, match="NaN"):
+            model.fit(np.full((3, 2), np.nan))
+        assert list(model.feature_names_in_) == list(WIDE)
+        pd.testing.assert_frame_equal(model.recommend(), before)
+
+    def test_lists_keep_to_the_items_offered(self, model: Recommender) -> None:
+        offered = ["é03", "é11", "é20", "é21"]
+        lists = model.fit(LONG).recommend(items=[*offered, "new"], keep_seen=True)
+        assert lists.groupby("user")["item"].agg(sorted).tolist() == [offered] * len(WIDE)
+        unseen = model.recommend(items=offered)
+        assert set(unseen["item"]) <= set(offered)
+        assert len(unseen) == (WIDE[offered] == 0).to_numpy().sum()
+
+    def test_users_without_a_history_get_the_most_popular(self, model: Recommender) -> None:
+        model.fit(WIDE.reindex([*WIDE.index, "idle"], fill_value=0))
+        popular = (-(WIDE > 0).sum()).sort_values(kind="stable").index[:5].tolist()
+        lists = model.recommend(["idle", "007", "new"], n=5, unknown="popular")
+        found = lists.groupby("user")["item"].agg(list)
+        assert found["idle"] == found["new"] == popular
+        assert found["007"] == model.recommend("007", n=5)["item"].tolist()
+        assert set(model.recommend(["new", "007"], unknown="skip").user) == {"007"}
 
     def test_a_sweep_equals_separate_fits(self, model: Recommender) -> None:
         grid = {setting.argument or name: setting.values for name, setting in model.grid.items()}

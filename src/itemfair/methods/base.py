@@ -1,7 +1,8 @@
 """The base class. A subclass is a method's one description, which everything else reads."""
 
 import warnings
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from copy import copy, deepcopy
 from dataclasses import dataclass
 from numbers import Integral
 from typing import Any, ClassVar, Self
@@ -10,13 +11,15 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 from sklearn.base import BaseEstimator, clone
-from sklearn.utils import Tags
+from sklearn.utils import Tags, check_random_state
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from itemfair.arrays import Array, Sparse, as_sparse
+from itemfair.arrays import Array, Sparse, as_sparse, entry_rows, keep_entries, popularity
 from itemfair.errors import ItemfairError, ItemfairWarning
+from itemfair.evaluation.splits import hold_out_per_user
 from itemfair.interactions import Interactions
 from itemfair.methods import registry, saving
+from itemfair.metrics.ranking import ndcg
 from itemfair.reading.frames import from_frame, from_wide_frame, is_long
 from itemfair.solvers.top_n import Scorer, top_n
 from itemfair.storage import PathLike
@@ -37,7 +40,7 @@ class Setting:
 
 
 class Recommender(BaseEstimator):
-    """The base of the estimators. A subclass defines `_fit` and `_scorer`.
+    """The base of the estimators. A subclass defines `_fit`, and `_scorer` or `_scorer_for`.
 
     They take a dense or sparse users × items matrix, whose ids are its positions; a DataFrame of
     that shape, whose ids are its index and columns; a DataFrame with one row for each interaction;
@@ -50,6 +53,7 @@ class Recommender(BaseEstimator):
         look: its colour and marker; by default a pair that no other method has.
         grid: the settings that the comparison and audits try, by their names in tables.
         learns_values: whether they give it the values, rather than binary data.
+        threaded: whether its scorers may be called from several threads at once.
 
     Attributes:
         user_ids_: the id of each user that was fitted.
@@ -62,6 +66,7 @@ class Recommender(BaseEstimator):
     look: ClassVar[tuple[str, str] | None]
     grid: ClassVar[Mapping[str, Setting]] = {}
     learns_values: ClassVar[bool] = False
+    threaded: ClassVar[bool] = False
 
     def __init_subclass__(cls, **options: Any) -> None:
         super().__init_subclass__(**options)
@@ -77,7 +82,14 @@ class Recommender(BaseEstimator):
 
     def _scorer(self, rows: Array) -> Scorer:
         """Return a function from a slice of these fitted users to their scores for all items."""
-        raise NotImplementedError
+        return self._scorer_for(self.interactions_.matrix[rows])
+
+    def _scorer_for(self, X: Sparse) -> Scorer:
+        """Return the same for any users, given their interactions."""
+        raise ItemfairError(
+            f"{type(self).__name__} serves only the users that it was fitted on. Fit it with the "
+            "new users, and give `score` a table with one row for each held-out interaction."
+        )
 
     @classmethod
     def too_large(cls, users: int, items: int) -> str | None:
@@ -99,34 +111,94 @@ class Recommender(BaseEstimator):
         return tags
 
     def fit(self, X: Any, y: None = None) -> Self:
-        data = self._interactions(X, fitting=True)
-        self._fit(data)
-        self._remember(data)
+        """Learn from a copy of the data. If that fails, the model stays as it was."""
+        model = copy(self)
+        data = model._interactions(deepcopy(X) if isinstance(X, Interactions) else X, fitting=True)
+        model._fit(data)
+        model._remember(data)
+        self.__dict__ = model.__dict__
         return self
 
-    def recommend(self, users: Any = None, n: int = 10) -> pd.DataFrame:
-        """Return the n best unseen items of one user, a list of users, or all who were fitted.
+    def recommend(
+        self,
+        users: Any = None,
+        n: int = 10,
+        *,
+        X: Any = None,
+        items: Any = None,
+        keep_seen: bool = False,
+        unknown: str = "error",
+    ) -> pd.DataFrame:
+        """Return each user's n best items, as the columns user, item, score and rank.
 
-        The columns are user, item, score and rank. A tie goes to the earlier item in `item_ids_`.
+        A tie goes to the earlier item in `item_ids_`. A user with no history gets the most popular
+        items, scored by their share of the users.
+
+        Args:
+            users: one id or several; by default all who were fitted.
+            X: in place of `users`, the interactions of any users, new ones too.
+            items: the ids of the items to choose from. Those that were not fitted are ignored.
+            keep_seen: whether a list may hold the user's own items.
+            unknown: for one of `users` who was not fitted: "error", "popular" or "skip".
         """
         check_is_fitted(self)
-        if users is None:
-            users = self.user_ids_
-        if isinstance(users, pd.DataFrame | Interactions) or sparse.issparse(users):
-            raise ItemfairError("`users` takes ids. For a PCA's new users, use recommend(X=...).")
-        ids = pd.Index(users if pd.api.types.is_list_like(users) else [users])
-        rows = self.user_ids_.get_indexer(ids)
-        if (rows < 0).any():
-            raise ItemfairError(
-                f"User {ids[rows < 0].tolist()[0]!r} was not in the training data, whose ids look "
-                f"like {self.user_ids_[:1].tolist()[0]!r}. A PCA can serve new users: pass their "
-                "interactions to recommend(X=...)."
-            )
-        return self._lists(self._scorer(rows), self.interactions_.matrix[rows], ids, n)
+        if not isinstance(n, int | np.integer) or n < 1:
+            raise ItemfairError(f"n must be a whole number of at least 1, not {n!r}.")
+        if unknown not in ("error", "popular", "skip"):
+            raise ItemfairError(f"unknown must be 'error', 'popular' or 'skip', not {unknown!r}.")
+        offered = None if items is None else self._offered(items)
+        if X is None:
+            ids, rows = self._rows(self.user_ids_ if users is None else users, unknown)
+            lists, scores = self.top_n(rows, n, offered, keep_seen)
+        elif users is None:
+            new = self._by_id(X)
+            ids, (lists, scores) = new.users, self._top_n_for(new.matrix, n, offered, keep_seen)
+        else:
+            raise ItemfairError("Give either fitted users or new users' interactions X, not both.")
+        return self._table(ids, lists, scores)
 
-    def top_n(self, rows: Array, n: int) -> tuple[Array, Array]:
-        """Return lists and scores as users × n arrays. Users and items are positions; −1 pads."""
-        return top_n(self._scorer(rows), self.interactions_.matrix[rows], n)
+    def score(self, X: Any, y: None = None) -> float:
+        """Return the mean NDCG@20 on held-out data, as `GridSearchCV` needs. That splits X's rows.
+
+        Where a row is an interaction, it is a hit to be had for a fitted user. Where a row is a
+        user, the user counts as new: a fifth of their items is hidden, and sought from the rest.
+        Items that were not fitted are ignored.
+        """
+        check_is_fitted(self)
+        data = self._by_id(X)
+        if isinstance(X, Interactions) or is_long(X):
+            rows = self.user_ids_.get_indexer(data.users)
+            if np.mean(rows < 0) > 0.5:
+                warnings.warn(
+                    "Most of these users were not fitted, so the score is mostly that of the most "
+                    "popular items. Shuffle the rows to split them, as KFold(shuffle=True) does.",
+                    ItemfairWarning,
+                    stacklevel=2,
+                )
+            lists, held = self.top_n(rows, 20)[0], data.matrix
+        else:
+            shown, held = hold_out_per_user(data.matrix, 0.2, np.random.default_rng(0))
+            lists = self._top_n_for(shown, 20)[0]
+        if not (held.data > 0).any():
+            warnings.warn(
+                "There is no held-out item to find, so the score is NaN. Give positive values, "
+                "and where rows are users, some with at least five items.",
+                ItemfairWarning,
+                stacklevel=2,
+            )
+            return np.nan
+        return float(ndcg(lists, positive(held)).mean())
+
+    def top_n(
+        self, rows: Array, n: int, offered: Array | None = None, keep_seen: bool = False
+    ) -> tuple[Array, Array]:
+        """Return lists and scores as users × n arrays.
+
+        Users and items are positions, and `offered` is a mask. −1 is an unknown user, and pads.
+        """
+        history = self.interactions_.matrix[rows]
+        history = keep_entries(history, rows[entry_rows(history)] >= 0)
+        return self._rank(lambda some: self._scorer(rows[some]), history, n, offered, keep_seen)
 
     def save(self, path: PathLike) -> None:
         """Write the model and its training data as one .npz file, with no pickle in it."""
@@ -178,26 +250,74 @@ class Recommender(BaseEstimator):
         columns = self.item_ids_.get_indexer(data.items)
         known = np.flatnonzero(columns >= 0)
         if len(known) == 0:
-            raise ItemfairError(
-                f"None of these items was in the training data: their ids look like "
-                f"{data.items[:1].tolist()[0]!r}, and the model's like "
-                f"{self.item_ids_[:1].tolist()[0]!r}."
-            )
+            raise self._no_such_items(data.items)
         part = data.matrix[:, known]
         shape = len(data.users), len(self.item_ids_)
         matrix = sparse.csr_array((part.data, columns[known][part.indices], part.indptr), shape)
         return Interactions(as_sparse(matrix), data.users, self.item_ids_)
 
-    def _lists(self, scorer: Scorer, seen: Sparse, users: pd.Index, n: int) -> pd.DataFrame:
-        if not isinstance(n, int | np.integer) or n < 1:
-            raise ItemfairError(f"n must be a whole number of at least 1, not {n!r}.")
-        lists, scores = top_n(scorer, seen, n)
-        sizes = np.sqrt(seen.power(2).sum(axis=1))
-        blind = (lists[:, 0] >= 0) & ((sizes == 0) | (np.abs(scores[:, 0]) <= 1e-10 * sizes))
-        if blind.any():
+    def _by_id(self, X: Any) -> Interactions:
+        """Read input after fitting, matching even the columns that scikit-learn would insist on."""
+        if isinstance(X, pd.DataFrame) and not is_long(X) and hasattr(self, "feature_names_in_"):
+            X = from_wide_frame(X)
+        return self._interactions(X, fitting=False)
+
+    def _rows(self, users: Any, unknown: str) -> tuple[pd.Index, Array]:
+        ids = _ids(users, "users")
+        rows = self.user_ids_.get_indexer(ids)
+        if unknown == "error" and (rows < 0).any():
+            raise ItemfairError(
+                f"User {ids[rows < 0].tolist()[0]!r} was not in the training data, whose ids look "
+                f"like {self.user_ids_[:1].tolist()[0]!r}. Pass new users' interactions to "
+                "recommend(X=...), or choose unknown='popular' or 'skip'."
+            )
+        return (ids[rows >= 0], rows[rows >= 0]) if unknown == "skip" else (ids, rows)
+
+    def _offered(self, items: Any) -> Array:
+        ids = _ids(items, "items")
+        offered = self.item_ids_.isin(ids)
+        if len(ids) and not offered.any():
+            raise self._no_such_items(ids)
+        return offered
+
+    def _no_such_items(self, ids: pd.Index) -> ItemfairError:
+        return ItemfairError(
+            f"None of these items was in the training data: their ids look like "
+            f"{ids[:1].tolist()[0]!r}, and the model's like {self.item_ids_[:1].tolist()[0]!r}."
+        )
+
+    def _top_n_for(
+        self, X: Sparse, n: int, offered: Array | None = None, keep_seen: bool = False
+    ) -> tuple[Array, Array]:
+        return self._rank(lambda some: self._scorer_for(X[some]), X, n, offered, keep_seen)
+
+    def _rank(
+        self,
+        scorer_of: Callable[[Array], Scorer],
+        history: Sparse,
+        n: int,
+        offered: Array | None,
+        keep_seen: bool,
+    ) -> tuple[Array, Array]:
+        """Make every list: by the method for users with a history, and by popularity otherwise."""
+        seen = sparse.csr_array(history.shape) if keep_seen else history
+        lists = np.empty((seen.shape[0], min(n, seen.shape[1])), np.int64)
+        scores = np.empty(lists.shape)
+        active = np.diff((history != 0).indptr) > 0
+        for chosen, source in (active, scorer_of), (~active, self._popular):
+            if len(some := np.flatnonzero(chosen)):
+                found = top_n(source(some), seen[some], n, offered, self.threaded)
+                lists[some], scores[some] = found
+        return lists, scores
+
+    def _popular(self, users: Array) -> Scorer:
+        return same_for_all(popularity(self.interactions_.matrix) / len(self.user_ids_))
+
+    def _table(self, users: pd.Index, lists: Array, scores: Array) -> pd.DataFrame:
+        if (blind := (lists[:, 0] >= 0) & (scores[:, 0] == 0)).any():
             warnings.warn(
                 f"The lists of {blind.sum():,} users, such as {users[blind].tolist()[0]!r}, are "
-                "arbitrary: the model has no score for any item that they have not seen. Either "
+                "arbitrary: the model has no score for any item that it may offer them. Either "
                 "it knows none of their items, or its rank is so high that it only copies them.",
                 ItemfairWarning,
                 stacklevel=3,
@@ -209,8 +329,29 @@ class Recommender(BaseEstimator):
                 "item": self.item_ids_[lists[rows, places]],
                 "score": scores[rows, places],
                 "rank": places + 1,
-            }
+            },
+            copy=False,
         )
+
+
+def _ids(given: Any, name: str) -> pd.Index:
+    if isinstance(given, Interactions) or len(getattr(given, "shape", ())) > 1:
+        raise ItemfairError(f"`{name}` takes ids. For new users, use recommend(X=...).")
+    ids = pd.Index(given if pd.api.types.is_list_like(given) else [given])
+    if ids.dtype.kind == "b":
+        raise ItemfairError(f"`{name}` takes ids, not a mask. Select the ids with it first.")
+    return ids
+
+
+def same_for_all(scores: Array) -> Scorer:
+    return lambda block: np.tile(scores.astype(float), (block.stop - block.start, 1))
+
+
+def seed_of(random_state: Any) -> int:
+    """Draw a seed from None, a number, or either of NumPy's generators."""
+    if isinstance(random_state, np.random.Generator):
+        return int(random_state.integers(2**63))
+    return int(check_random_state(random_state).randint(2**31))
 
 
 def check_numbers(model: BaseEstimator, **kinds: tuple[type, float]) -> None:
@@ -223,8 +364,13 @@ def check_numbers(model: BaseEstimator, **kinds: tuple[type, float]) -> None:
             raise ItemfairError(f"{name} must be {number}{bound}, not {value!r}.")
 
 
-def binary(X: Sparse) -> Sparse:
+def positive(X: Sparse) -> Sparse:
     """Return 1 where a value is above 0."""
+    return as_sparse(X > 0)
+
+
+def binary(X: Sparse) -> Sparse:
+    """Return the same for data to fit, which must hold such a value."""
     if not (X.data > 0).any():
         raise ItemfairError("Every value is 0 or less, so there is nothing to fit.")
-    return as_sparse(X > 0)
+    return positive(X)

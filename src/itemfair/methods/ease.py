@@ -9,7 +9,7 @@ from scipy import linalg
 from itemfair.arrays import Array, Sparse, row_blocks
 from itemfair.interactions import Interactions
 from itemfair.limits import require_memory
-from itemfair.methods.base import Recommender, Setting, binary, check_numbers
+from itemfair.methods.base import Recommender, Setting, binary, check_numbers, positive
 from itemfair.solvers.gram import symmetric_product
 from itemfair.solvers.top_n import Scorer
 
@@ -23,11 +23,13 @@ class EASE(Recommender):
     Attributes:
         weights_: B or K, whichever is smaller.
         gains_: with K, 1 / diag(P).
+        ridge_: the ridge that was fitted.
     """
 
     title = "EASE"
     look = "#000000", "*"
     grid: ClassVar = {"ridge": Setting((10, 50, 500, 2000))}
+    threaded = True
 
     def __init__(self, ridge: float = 500.0) -> None:
         self.ridge = ridge
@@ -39,7 +41,7 @@ class EASE(Recommender):
     def _fit(self, data: Interactions) -> None:
         check_numbers(self, ridge=(Real, 1e-6))
         X = binary(data.matrix)
-        users, items = X.shape
+        (users, items), self.ridge_ = X.shape, self.ridge
         require_memory(32 * min(X.shape) ** 2, "EASE", "Keep fewer items, or use another method.")
         if items <= users:
             self.weights_, self.gains_ = self._inverse_gram(X), None
@@ -53,10 +55,22 @@ class EASE(Recommender):
             self.weights_, self.gains_ = K, self.ridge / (1 - leverage)
 
     def _scorer(self, rows: Array) -> Scorer:
-        X, weights, gains = binary(self.interactions_.matrix), self.weights_, self.gains_
+        if (gains := self.gains_) is None:
+            return super()._scorer(rows)
+        X, K = positive(self.interactions_.matrix), self.weights_
+        return lambda block: X[rows[block]].toarray() - (K[rows[block]] @ X) * gains
+
+    def _scorer_for(self, X: Sparse) -> Scorer:
+        new, weights, gains = positive(X), self.weights_, self.gains_
         if gains is None:
-            return lambda block: X[rows[block]] @ weights
-        return lambda block: X[rows[block]].toarray() - (weights[rows[block]] @ X) * gains
+            return lambda block: new[block] @ weights
+        fitted = positive(self.interactions_.matrix)
+
+        def scores(block: slice) -> Array:
+            rows = new[block].toarray()
+            return rows - (rows - rows @ fitted.T @ weights @ fitted) * (gains / self.ridge_)
+
+        return scores
 
     def _inverse_gram(self, X: Sparse) -> Array:
         matrix = symmetric_product(X, X)

@@ -1,10 +1,8 @@
 """Most popular."""
 
-import numpy as np
-
-from itemfair.arrays import Array, popularity
+from itemfair.arrays import Array, Sparse, popularity
 from itemfair.interactions import Interactions
-from itemfair.methods.base import Recommender, binary
+from itemfair.methods.base import Recommender, binary, same_for_all
 from itemfair.solvers.top_n import Scorer
 
 
@@ -21,5 +19,8 @@ class MostPopular(Recommender):
     def _fit(self, data: Interactions) -> None:
         self.popularity_ = popularity(binary(data.matrix))
 
-    def _scorer(self, rows: Array) -> Scorer:
-        return lambda block: np.tile(self.popularity_.astype(float), (len(rows[block]), 1))
+    def _scorer_for(self, X: Sparse) -> Scorer:
+        return same_for_all(self.popularity_)
+
+    def _popular(self, users: Array) -> Scorer:
+        return same_for_all(self.popularity_)

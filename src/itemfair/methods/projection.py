@@ -15,7 +15,7 @@ from itemfair.arrays import Array, Sparse
 from itemfair.errors import ItemfairError
 from itemfair.interactions import Interactions
 from itemfair.methods.base import Recommender, Setting
-from itemfair.reading.frames import from_wide_frame, is_long
+from itemfair.reading.frames import is_long
 from itemfair.solvers.fit import Fit, check_rank
 from itemfair.solvers.top_n import Scorer
 
@@ -35,6 +35,7 @@ class Projection(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Recommender)
     grid: ClassVar[Mapping[str, Setting]] = {
         "rank": Setting((2, 4, 8, 16, 32, 64, 128), "n_components")
     }
+    threaded = True
 
     def __init__(self, n_components: int | None = None, *, solver: str = "auto") -> None:
         self.n_components = n_components
@@ -47,7 +48,7 @@ class Projection(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Recommender)
         """
         check_is_fitted(self)
         data = self._interactions(X, fitting=False)
-        coordinates = data.matrix @ self.components_.T
+        coordinates = self._view(data.matrix) @ self.components_.T
         if isinstance(X, Interactions) or is_long(X):
             return pd.DataFrame(coordinates, data.users, self.get_feature_names_out())
         return coordinates
@@ -57,20 +58,10 @@ class Projection(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Recommender)
         check_is_fitted(self)
         return check_array(X) @ self.components_
 
-    def recommend(self, users: Any = None, n: int = 10, *, X: Any = None) -> pd.DataFrame:
-        """Return the n best unseen items of fitted `users`, or of new users with interactions `X`.
-
-        The columns are user, item, score and rank.
-        """
-        if X is None:
-            return super().recommend(users, n)
-        if users is not None:
-            raise ItemfairError("Give either fitted users or new users' interactions X, not both.")
+    def matrix_of(self, X: Any) -> Sparse:
+        """Return any input as the model sees it, with a column for each of `item_ids_`."""
         check_is_fitted(self)
-        if isinstance(X, pd.DataFrame) and not is_long(X) and hasattr(self, "feature_names_in_"):
-            X = from_wide_frame(X)
-        new = self._interactions(X, fitting=False)
-        return self._lists(self._scorer_for(new.matrix), new.matrix, new.users, n)
+        return self._view(self._by_id(X).matrix)
 
     def sweep(self, data: Interactions, settings: Sequence[Mapping[str, Any]]) -> Iterator[Self]:
         """The solutions are nested, so one fit serves all ranks. The certificate is that fit's."""
@@ -88,7 +79,11 @@ class Projection(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Recommender)
 
     def _fit(self, data: Interactions) -> None:
         users, items = data.matrix.shape
-        rank = min(users, items) if self.n_components is None else self.n_components
+        rank = (
+            self._default_rank(min(users, items))
+            if self.n_components is None
+            else self.n_components
+        )
         if isinstance(rank, Integral) and rank > min(users, items):
             raise ItemfairError(
                 f"Rank {rank:,} is above the data's: there are {users} users (n_samples={users}) "
@@ -96,6 +91,12 @@ class Projection(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Recommender)
                 f"Lower n_components to {min(users, items)}."
             )
         check_rank(rank, items)
+        if (
+            size := np.abs(self._view(data.matrix).data).max(initial=0)
+        ) and not 1e-60 < size < 1e60:
+            raise ItemfairError(
+                f"The largest value, {size:g}, is too far from 1 for a PCA. Rescale the values."
+            )
         fit = self._solve(data, rank)
         self.components_ = fit.components
         self.certificate_ = fit.certificate.to_dict("records")[0]
@@ -103,11 +104,16 @@ class Projection(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Recommender)
     def _solve(self, data: Interactions, rank: int) -> Fit:
         raise NotImplementedError
 
-    def _scorer(self, rows: Any) -> Scorer:
-        return self._scorer_for(self.interactions_.matrix[rows])
+    def _default_rank(self, full: int) -> int:
+        return full
+
+    def _view(self, X: Sparse) -> Sparse:
+        """Return the values that the model works on."""
+        return X
 
     def _scorer_for(self, X: Sparse) -> Scorer:
         """Score XP. The diagonal of P reaches only items that the user has seen."""
+        X = self._view(X)
         factors = X @ self.components_.T
         # A user whose items no component reaches has only the solver's noise, which is no score.
         factors[np.linalg.norm(factors, axis=1) <= 1e-6 * np.sqrt(X.power(2).sum(axis=1))] = 0

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from itemfair.arrays import Array
+from itemfair.arrays import Sparse
 from itemfair.interactions import Interactions
 from itemfair.methods.base import Recommender, binary
 from itemfair.solvers.top_n import Scorer
@@ -23,6 +23,6 @@ class Random(Recommender):
     def _fit(self, data: Interactions) -> None:
         binary(data.matrix)
 
-    def _scorer(self, rows: Array) -> Scorer:
+    def _scorer_for(self, X: Sparse) -> Scorer:
         rng = np.random.default_rng(deepcopy(self.random_state))
-        return lambda block: rng.random((len(rows[block]), self.n_features_in_))
+        return lambda block: rng.random((block.stop - block.start, self.n_features_in_))

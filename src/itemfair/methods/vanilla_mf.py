@@ -5,13 +5,12 @@ from numbers import Integral, Real
 from typing import Any, Self
 
 import numpy as np
-from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_is_fitted
 
 from itemfair.arrays import Array, Sparse, with_values
 from itemfair.errors import ItemfairError
 from itemfair.interactions import Interactions
-from itemfair.methods.base import Recommender, check_numbers
+from itemfair.methods.base import Recommender, check_numbers, seed_of
 from itemfair.solvers.factorization import (
     Factors,
     Training,
@@ -78,6 +77,11 @@ class CosineMF(Recommender):
             positions.append(at := known.get_indexer(ids))
             if (at < 0).any():
                 raise ItemfairError(f"{role} {ids[at.argmin()]!r} was not in the training data.")
+        if len({len(at) for at in positions} - {1}) > 1:
+            raise ItemfairError(
+                f"There are {len(positions[0]):,} users and {len(positions[1]):,} items. Give one "
+                "item for each user, or a single user or item."
+            )
         X, (rows, columns) = self.interactions_.matrix, np.broadcast_arrays(*positions)
         learnt = self._factors().at(rows, columns)
         ratings = np.clip(np.expm1(learnt) if self.logged_ else learnt, X.data.min(), X.data.max())
@@ -96,14 +100,10 @@ class CosineMF(Recommender):
             X = with_values(X, np.log1p(X.data))
         else:
             warn_of_outlier(X)
-        factors = self._train(X, Training(self.n_factors, self.step, self.epochs, self._seed()))
+        training = Training(self.n_factors, self.step, self.epochs, seed_of(self.random_state))
+        factors = self._train(X, training)
         self.user_factors_, self.item_factors_ = factors.users, factors.items
         self.scale_, self.logged_ = rating_scale(X), logged
-
-    def _seed(self) -> int:
-        if isinstance(self.random_state, np.random.Generator):
-            return int(self.random_state.integers(2**63))
-        return int(check_random_state(self.random_state).randint(2**31))
 
     def _factors(self) -> Factors:
         unit = Factors(self.user_factors_, self.item_factors_).unit()

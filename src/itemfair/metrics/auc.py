@@ -1,5 +1,6 @@
 """Item AUC: how well the other items predict who likes an item (Liu, Baek and Eliassi-Rad)."""
 
+import warnings
 from collections.abc import Sequence
 from typing import Any
 
@@ -7,7 +8,8 @@ import numpy as np
 from numba import njit
 
 from itemfair.arrays import Array, as_sparse
-from itemfair.errors import ItemfairError
+from itemfair.errors import ItemfairError, ItemfairWarning
+from itemfair.interactions import Interactions
 
 _ROUND_OFF = 1e-10
 _BINS_PER_FAN = 8
@@ -22,10 +24,22 @@ def item_auc(X: Any, components: Any, ranks: Sequence[int] | Array | None = None
     zero up to round-off is zero. An item with one class has no AUC and gets NaN.
 
     Args:
-        X: users × items: dense, sparse, or `Interactions`.
-        components: rank × items, best first.
+        X: users × items, dense or sparse; with a model, anything that `fit` takes.
+        components: a fitted PCA, whose `item_ids_` are matched to X's and order the result; or an
+            array of rank × items, best first, whose columns can be matched only by position.
         ranks: in any order; by default only the full set of components.
     """
+    if hasattr(components, "matrix_of"):
+        X, components = components.matrix_of(X), components.components_
+    elif hasattr(components, "fit"):
+        raise ItemfairError(f"Item AUC needs a PCA, not {type(components).__name__}.")
+    elif isinstance(X, Interactions):
+        warnings.warn(
+            "Components have no ids, so they are matched to the items by position, which is right "
+            "only if the data has the fitted items in their order. Pass the model itself.",
+            ItemfairWarning,
+            stacklevel=2,
+        )
     matrix = as_sparse(getattr(X, "matrix", X))
     components = np.asarray(components, dtype=np.float64)
     if components.ndim != 2 or components.shape[1] != matrix.shape[1]:

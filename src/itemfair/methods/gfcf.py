@@ -1,0 +1,31 @@
+"""GF-CF."""
+
+from numbers import Real
+from typing import Any, ClassVar
+
+from itemfair.methods.base import Setting, check_numbers
+from itemfair.methods.graph import GraphFilter
+
+
+class GFCF(GraphFilter):
+    """Score X·R̃ᵀR̃ + α·X·D_i^−½·VVᵀ·D_i^½ (Shen et al., 2021).
+
+    Args:
+        n_components: the number of singular vectors in V.
+        weight: α.
+    """
+
+    title = "GF-CF"
+    look = "#44AA99", ">"
+    grid: ClassVar = {
+        "weight": Setting((0.1, 0.3, 1.0), symbol="α"),
+        "rank": Setting((16, 32, 64, 128, 256), "n_components"),
+    }
+
+    def __init__(self, n_components: int = 256, *, weight: float = 0.3) -> None:
+        self.n_components = n_components
+        self.weight = weight
+
+    def _design(self) -> tuple[Any, float, tuple[float, float]]:
+        check_numbers(self, weight=(Real, 0))
+        return (0.5, -0.5), self.weight, (0, 0.5)
