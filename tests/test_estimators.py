@@ -3,7 +3,7 @@ import zipfile
 import numpy as np
 import pandas as pd
 import pytest
-from helpers import ROOT, ratings
+from helpers import ROOT, projector, ratings
 from sklearn.base import clone
 from sklearn.metrics import ndcg_score
 from sklearn.model_selection import GridSearchCV, KFold
@@ -124,6 +124,7 @@ def test_lists_without_evidence_draw_a_warning():
         (ItemWeightedPCA(2, gamma=None), LONG, "gamma must be"),
         (ItemWeightedPCA(2, solver="eigh"), LONG, "auto, dense, sparse, scs"),
         (VanillaPCA(2), WIDE * 1e200, "Rescale the values"),
+        (ItemWeightedPCA(2, objective="2025"), LONG, "'signs' or 'values'"),
         (ScaledPCA(scaling=-1), LONG, "scaling must be"),
         (GFCF(0), LONG, "n_components must be a whole number"),
         (ChebyCF(power=40), LONG, "power must be at most 1"),
@@ -232,6 +233,15 @@ def test_weights_by_id_are_used_and_saved(tmp_path):
     model.save(tmp_path / "model")
     refitted = itemfair.load(tmp_path / "model").fit(LONG)
     np.testing.assert_allclose(refitted.components_, model.components_)
+
+
+@pytest.mark.parametrize("solver", ["dense", "sparse"])
+def test_the_revised_objective_weights_the_values(solver):
+    X = ratings(users=200, items=90).matrix.toarray()
+    C = X.T @ X * np.linalg.norm(X, axis=0) ** -1.3
+    expected = np.linalg.eigh(C + C.T)[1][:, -4:]
+    model = ItemWeightedPCA(4, gamma=-1.3, solver=solver, objective="values").fit(X)
+    np.testing.assert_allclose(projector(model.components_), projector(expected.T), atol=1e-6)
 
 
 def test_a_rank_above_the_data_says_so():

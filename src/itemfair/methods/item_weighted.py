@@ -28,6 +28,8 @@ class ItemWeightedPCA(Projection):
         solver: "auto", "dense" or "sparse" for the eigendecomposition; "scs", "mosek" or
             "clarabel" for the paper's SDP.
         trace: for the SDP, tr(P) "equal" to the rank or "at_most" the rank.
+        objective: "signs", as above and in the paper of 2023; or "values", as in its revision of
+            2025, which has X for sign(X) throughout. They agree on binary data.
     """
 
     title = "Item-Weighted PCA"
@@ -43,12 +45,14 @@ class ItemWeightedPCA(Projection):
         slack: float | None = None,
         solver: str = "auto",
         trace: str = "equal",
+        objective: str = "signs",
     ) -> None:
         super().__init__(n_components, solver=solver)
         self.gamma = gamma
         self.weights = weights
         self.slack = slack
         self.trace = trace
+        self.objective = objective
 
     def sweep(self, data: Interactions, settings: Sequence[Mapping[str, Any]]) -> Iterator[Self]:
         nested = self.slack is None and self.solver not in SDP_SOLVERS
@@ -69,7 +73,7 @@ class ItemWeightedPCA(Projection):
                     f"The weights lack {len(missing)} items, such as {missing[0]!r}."
                 )
             weights = [weights[item] for item in data.items]
-        weighted = objective(data.matrix, "item_weighted", self.gamma, weights)
+        weighted = objective(data.matrix, "item_weighted", self.gamma, weights, self.objective)
         if self.solver in SDP_SOLVERS:
             from itemfair.solvers.sdp import fit_sdp  # cvxpy is slow to import
 

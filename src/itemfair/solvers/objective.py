@@ -38,17 +38,24 @@ class Objective:
         return type(self)(self.left[:, keep], self.right[:, keep])
 
 
-def objective(X: Sparse, method: str, gamma: float = -1.0, weights: Any = None) -> Objective:
-    """Return a method's objective. `gamma` and `weights` apply to item_weighted alone."""
+def objective(
+    X: Sparse, method: str, gamma: float = -1.0, weights: Any = None, target: str = "signs"
+) -> Objective:
+    """Return a method's objective. The last three arguments apply to item_weighted alone.
+
+    Its scores are to agree with the "signs" of X (2023), or with its "values" (2025).
+    """
     if method == "vanilla":
         return Objective(X, X)
     if method == "column_normalized":
         scaled = with_values(X, X.data * _norm_power(X, X.data, -1)[X.indices])
         return Objective(scaled, scaled)
     if method == "item_weighted":
-        signs = np.sign(X.data)
-        weights = _norm_power(X, signs, gamma) if weights is None else _checked(weights, X.shape[1])
-        return Objective(X, with_values(X, signs * weights[X.indices]))
+        if target not in ("signs", "values"):
+            raise ItemfairError(f"The objective is 'signs' or 'values', not {target!r}.")
+        aims = np.sign(X.data) if target == "signs" else X.data
+        weights = _norm_power(X, aims, gamma) if weights is None else _checked(weights, X.shape[1])
+        return Objective(X, with_values(X, aims * weights[X.indices]))
     raise ItemfairError(f"Unknown method {method!r}. Choose from {', '.join(METHODS)}.")
 
 
