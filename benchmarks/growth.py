@@ -22,8 +22,8 @@ USERS, ITEMS, ENTRIES = 200_000, 100_000, 20_000_000
 def measure(folder: Path) -> pd.DataFrame:
     rows = []
     for share in 0.1, 0.2, 0.5, 1.0:
-        _in_new_process(_generate, share, folder / "generated.npz")
-        rows.append(_in_new_process(_fit, folder / "generated.npz"))
+        in_new_process(_generate, share, folder / "generated.npz")
+        rows.append(in_new_process(_fit, folder / "generated.npz"))
         (folder / "generated.npz").unlink()
     return pd.DataFrame(rows)
 
@@ -45,7 +45,7 @@ def plot(table: pd.DataFrame) -> Figure:
     return style.legend_below(figure, 2)
 
 
-def _in_new_process(work: Callable[..., Any], *arguments: Any) -> Any:
+def in_new_process(work: Callable[..., Any], *arguments: Any) -> Any:
     """A process's peak memory never falls, so each measurement needs its own."""
     with ProcessPoolExecutor(1, get_context("forkserver")) as pool:
         return pool.submit(work, *arguments).result()

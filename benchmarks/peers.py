@@ -41,13 +41,17 @@ def compare(lastfm: Records, movielens: Records) -> pd.DataFrame:
 
 
 def _best(*works: Callable[[], Any], repeats: int = 7) -> list[float]:
-    """Return each work's least time. They take turns, so that all meet the same noise."""
+    return _times(*works, repeats=repeats).min(axis=0).tolist()
+
+
+def _times(*works: Callable[[], Any], repeats: int) -> Array:
+    """Return repeats × works. They take turns, so that all meet the same noise."""
     times = np.empty((repeats, len(works)))
     for repeat, at in np.ndindex(times.shape):
         start = time.perf_counter()
         works[at]()
         times[repeat, at] = time.perf_counter() - start
-    return times.min(axis=0).tolist()
+    return times
 
 
 def _fitting(X: Sparse) -> Iterator[Row]:
@@ -120,11 +124,13 @@ def _rank_64(name: str, X: Sparse) -> list[Row]:
         (X.shape[1],) * 2, lambda v: (X.T @ (right @ v) + right.T @ (X @ v)) / 2, dtype=float
     )
     results: dict[str, Any] = {}
-    ours, singular = _best(
+    times = _times(
         lambda: results.update(ours=fit_pca(objective(X, "item_weighted"), [64])),
         lambda: svds(X, 64, rng=0),
+        repeats=5,
     )
+    ours, singular = np.median(times, axis=0)
     (plain,) = _best(lambda: results.update(plain=eigsh(C, 64, which="LA", rng=0)), repeats=2)
     np.testing.assert_allclose(results["ours"].certificate.objective, results["plain"][0].sum())
-    work = f"Rank 64, whole {name}"
+    work = f"Rank 64, whole {name}, median of five"
     return [(work, "svds", ours, singular), (work, "plain eigsh", ours, plain)]

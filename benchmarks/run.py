@@ -10,6 +10,7 @@ import os
 import sys
 from pathlib import Path
 
+import filters
 import growth
 
 from itemfair import style
@@ -30,6 +31,7 @@ def main() -> None:
     parser.add_argument("--data-dir", type=Path, default=os.environ.get("ITEMFAIR_DATA"))
     parser.add_argument("--out", type=Path, default=Path("results/benchmarks"))
     parser.add_argument("--skip-growth", action="store_true", help="leave out the large fits")
+    parser.add_argument("--gowalla", type=Path, help="gowalla.zip, to time ChebyCF on")
     args = parser.parse_args()
 
     import peers  # here, so that the processes that measure memory do not load it
@@ -38,6 +40,10 @@ def main() -> None:
     ratios = peers.compare(lastfm, movielens)
     print(ratios.to_string(index=False, float_format="{:.4g}".format), flush=True)
     write_table(args.out / "ratios.csv", ratios)
+    if args.gowalla:
+        times = filters.compare(args.gowalla)
+        print(f"\nChebyCF on Gowalla\n{times.to_string(index=False, float_format='{:.3g}'.format)}")
+        write_table(args.out / "filters.csv", times)
     if not args.skip_growth:
         sizes = growth.measure(args.out)
         print(f"\nGenerated data\n{sizes.to_string(index=False, float_format='{:.3g}'.format)}")

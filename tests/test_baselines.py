@@ -1,6 +1,7 @@
 """The baselines, against their formulas in dense matrices."""
 
 import sys
+from unittest.mock import Mock
 
 import numpy as np
 import pandas as pd
@@ -10,6 +11,7 @@ from scipy.interpolate import BarycentricInterpolator
 
 from itemfair import EASE, GFCF, ChebyCF, ImplicitALS, ItemfairError, MostPopular, ScaledPCA
 from itemfair.arrays import as_sparse
+from itemfair.methods import graph
 from itemfair.solvers.top_n import top_n
 
 SHAPES = pytest.mark.parametrize("shape", [(70, 30), (35, 150)], ids=["tall", "wide"])
@@ -87,6 +89,15 @@ def test_a_filter_ignores_empty_rows_and_columns_and_null_vectors(shape):
     np.testing.assert_allclose(
         all_scores(model)[:-2], np.pad(expected, [(0, 0), (0, 2)]), atol=1e-4
     )
+
+
+def test_a_sweep_of_filters_shares_one_decomposition(monkeypatch):
+    settings = [{"n_components": 3, "power": 0.1}, {"degree": 3}, {"n_components": 5}]
+    alone = [all_scores(ChebyCF(9).set_params(**each).fit(ratings())) for each in settings]
+    monkeypatch.setattr(graph, "singular_vectors", spy := Mock(wraps=graph.singular_vectors))
+    swept = list(ChebyCF(9).sweep(ratings(), settings))
+    np.testing.assert_allclose([all_scores(model) for model in swept], alone, atol=1e-5)
+    assert spy.call_count == 1
 
 
 @pytest.mark.parametrize("use_values", [False, True])

@@ -28,9 +28,9 @@ class ChebyCF(GraphFilter):
     title = "ChebyCF"
     look = "#AA4499", "d"
     grid: ClassVar = {
-        "flatness": Setting((1.0, 1.5, 4.0), symbol="φ"),
-        "power": Setting((0.2, 0.4), symbol="β"),
-        "rank": Setting((16, 64, 256), "n_components"),
+        "flatness": Setting((1.5, 4.0, 10.0), symbol="φ"),
+        "power": Setting((0.0, 0.2, 0.4), symbol="β"),
+        "rank": Setting((128, 256, 512), "n_components"),
     }
 
     def __init__(

@@ -18,8 +18,8 @@ class GFCF(GraphFilter):
     title = "GF-CF"
     look = "#44AA99", ">"
     grid: ClassVar = {
-        "weight": Setting((0.1, 0.3, 1.0), symbol="α"),
-        "rank": Setting((16, 32, 64, 128, 256), "n_components"),
+        "weight": Setting((0.1, 0.3, 1.0, 3.0), symbol="α"),
+        "rank": Setting((32, 64, 128, 256, 512), "n_components"),
     }
 
     def __init__(self, n_components: int = 256, *, weight: float = 0.3) -> None:
