@@ -103,6 +103,7 @@ def test_a_sweep_of_filters_shares_one_decomposition(monkeypatch):
 @pytest.mark.parametrize("use_values", [False, True])
 def test_als_reaches_a_stationary_point_of_its_loss(use_values):
     X = random_matrix(np.random.default_rng(0), signed=True).toarray()
+    X[:, 0] = 2  # everyone likes something
     model = ImplicitALS(3, confidence=2, regularization=1, epochs=300, use_values=use_values).fit(X)
     U, V = model.user_factors_, model.item_factors_
     residuals = (1 + 2 * (X > 0) * (X if use_values else 1)) * ((X > 0) - U @ V.T)

@@ -75,4 +75,7 @@ class EASE(Recommender):
     def _inverse_gram(self, X: Sparse) -> Array:
         matrix = symmetric_product(X, X)
         matrix[np.diag_indices_from(matrix)] += self.ridge
-        return np.ascontiguousarray(linalg.inv(matrix, overwrite_a=True, assume_a="pos"))
+        factor, _ = linalg.cho_factor(matrix.T, lower=True, overwrite_a=True)
+        upper = np.triu(linalg.lapack.dpotri(factor, lower=True, overwrite_c=True)[0].T)
+        upper += np.triu(upper, 1).T
+        return upper
