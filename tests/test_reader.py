@@ -11,6 +11,7 @@ from pyarrow import parquet
 from itemfair.errors import ItemfairWarning
 from itemfair.reading.describe import as_text, describe
 from itemfair.reading.reader import read_interactions
+from itemfair.reading.source import read_frame
 
 pytestmark = pytest.mark.filterwarnings("error::itemfair.errors.ItemfairWarning")
 
@@ -60,6 +61,8 @@ FORMS = {
     "tabs for padding": "user,item,rating\n1,10,\t4.5\n1\t,20,3\n2,\t10,1\n",
     "aligned quotes": 'user,item,rating\n"1", "10", 4.5\n"1",   "20", 3\n"2",  "10",  "1"\n',
     "other order": ",ts,rating,item,user\n0,9,4.5,10,1\n1,9,3,20,1\n2,9,1,10,2\n",
+    "JSON lines": '{"user": 1, "item": "10", "rating": 4.5, "tags": [{}]}\n\n'
+    '{"rating": 3, "item": 20, "user": "1"}\n{"user": 2, "item": 10, "rating": true, "x": null}',
     "gzip": gzip.compress(PLAIN.encode(), mtime=0),
 }
 
@@ -235,7 +238,7 @@ def test_parquet_and_odd_file_names(read, tmp_path):
 
 
 def test_description(read):
-    description = describe(read("Title\nuser;item;rating;date\n1;10;4,5;x\n1;10;2;x\n2;20;1;x\n"))
+    description = describe(read("Title\nuser;item;rating;note\n1;10;4,5;x\n1;10;2;x\n2;20;1;x\n"))
     assert json.loads(json.dumps(description)) == description
     assert description["value_sum"] == 5.5
     assert as_text(description).splitlines() == [
@@ -246,10 +249,25 @@ def test_description(read):
         "User column   'user'",
         "Item column   'item'",
         "Value column  'rating', with decimal commas",
-        "Ignored       'date'",
+        "Ignored       'note'",
         "Users         2, such as '1', '2'",
         "Items         2, such as '10', '20'",
         "Interactions  2 (50% of all pairs)",
         "Values        1 to 4.5, sum 5.5",
         "Repeated rows 1 (a user-item pair keeps its largest value)",
     ]
+
+
+@pytest.mark.parametrize(
+    ("content", "labels", "rows"),
+    [
+        ("1 Q0 07 1 0.5 a\n1 Q0 7 2 0.4 a\n", range(6), ["1 Q0 07 1 0.5 a", "1 Q0 7 2 0.4 a"]),
+        ("sku,shop\n a ,NA\na,\n", ["sku", "shop"], ["a NA", "a "]),
+        ('{"sku": 1.10, "shop": null}\n{"shop": "x"}', ["sku", "shop"], ["1.10 ", " x"]),
+    ],
+)
+def test_any_file_as_a_frame_of_text(tmp_path, content, labels, rows):
+    (tmp_path / "file").write_text(content)
+    frame = read_frame(tmp_path / "file", wanted=["shop"])
+    assert list(frame.columns) == list(labels)
+    assert [" ".join(row) for row in frame.to_numpy()] == rows

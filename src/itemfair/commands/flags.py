@@ -7,6 +7,7 @@ _READING = {
     "user": ("COLUMN", "the column of user ids, by name or by position from 1"),
     "item": ("COLUMN", "the column of item ids"),
     "value": ("COLUMN", "the column of ratings or counts; 'none' counts each row as 1"),
+    "time": ("COLUMN", "the column of time stamps; 'none' keeps none"),
     "name": ("COLUMN", "the column of item names"),
     "names": ("FILE", "a second file of item ids and names, such as movies.csv"),
     "encoding": ("NAME", "the text encoding (default: utf-8)"),

@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -35,6 +36,12 @@ class Cells:
 
 def unpadded(texts: pa.Array) -> pa.Array:
     return pc.replace_substring_regex(texts, r"^[\t\pZ]+|[\t\pZ]+$", "")
+
+
+def in_order(texts: pa.Array) -> tuple[Array, pd.Index]:
+    """Return the position of each text among the sorted, distinct ones, and those."""
+    ordered = texts.unique().sort()
+    return pc.index_in(texts, ordered).to_numpy(), pd.Index(ordered.to_pylist(), dtype=str)
 
 
 def as_text(column: pa.ChunkedArray) -> pa.ChunkedArray:

@@ -1,8 +1,8 @@
-"""Which column holds the users, the items, the values and the items' names."""
+"""Which column holds the users, the items, the values, the times and the items' names."""
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, TypeAlias
 
 from itemfair.errors import ItemfairError
@@ -25,6 +25,12 @@ TIME = re.compile(
     ".*(timestamp|date|datetime)(ms|utc)?|(unix|event|unixreview|review)?time|ts|epoch"
     "|(created|updated|rated|played|viewed)(at|on)?|day|month|year"
 )
+# The times of an interaction, as against those of a birth or a release
+_STAMP = re.compile(".*timestamp(ms|utc)?|unix(review)?time|ts|epoch")
+_WHEN = re.compile(
+    "(event|rating|review|invoice|order|purchase|transaction|visit|utc)?(date|time|datetime)"
+    "(ms|utc)?|(created|rated|played|viewed)(at|on)"
+)
 _BOOKKEEPING = re.compile(r"|unnamed\d+|(row)?(id|index|number)|row|indexlevel\d+")
 _OTHER_ID = re.compile(r".*([\W_](id|Id|ID)|[a-z](Id|ID))(:token)?")
 _USUAL = (USER, ITEM, USER_NAME, ITEM_NAME, VALUE, TIME, re.compile("id|name"))
@@ -32,6 +38,7 @@ _FEW_COLUMNS = 5  # a user, an item, a value, a time and one more
 
 NUMBER = re.compile(r"[-+−]?[.,]?\d[\d.,'’\s]*(e[-+]?\d+)?|true|false", re.IGNORECASE)
 _YES_OR_NO = re.compile("y|n|yes|no", re.IGNORECASE)
+_YEAR = re.compile(r"(19|20)\d\d")
 _MOMENT = re.compile(
     r"[1-9]\d{8,18}([.,]\d+)?|\d[.,]\d+e\+?(0?[89]|1\d)"  # Unix time, in seconds or finer
     r"|(19|20)\d\d([01]\d[0-3]\d)?"  # 2024 and 20240131
@@ -49,6 +56,8 @@ class Columns:
     value: int | None
     name: int | None = None
     doubts: tuple[str, ...] = ()
+    time: int | None = None
+    time_problem: str | None = None
 
 
 def key(label: object) -> str:
@@ -83,21 +92,30 @@ def choose_columns(
     Args:
         header: the names of the columns, if they have names.
         sample: the first cells of each column.
-        choices: the user's choice for user, item, value and name, by name or by position from 1.
+        choices: the user's choice for user, item, value, name and time, by name or position from 1.
         flag: how a message spells the option for a role.
     """
     implicit = is_none(choices.get("value"))
     chosen = {
         role: _position(choice, header, len(sample), flag.format(role))
         for role, choice in choices.items()
-        if choice is not None and not (role == "value" and implicit)
+        if choice is not None and not (role in ("value", "time") and is_none(choice))
     }
     for role, position in chosen.items():
         if (first := next(r for r in chosen if chosen[r] == position)) != role:
             raise ItemfairError(f"{flag.format(first)} and {flag.format(role)} name one column.")
     if header is None:
-        return _by_position(sample, chosen, implicit)
-    return _by_name(header, sample, chosen, implicit, flag)
+        columns = _by_position(sample, chosen, implicit)
+    else:
+        columns = _by_name(header, sample, chosen, implicit, flag)
+    if choices.get("time") is not None:
+        return replace(columns, time=chosen.get("time"))
+    times = _times(header, sample, [i for i in range(len(sample)) if i not in chosen.values()])
+    if len(times) > 1:
+        listed = _listed([header[i] if header else str(i + 1) for i in times])
+        problem = f"The columns {listed} could each hold the time."
+        return replace(columns, time_problem=f"{problem} Choose one with {flag.format('time')}.")
+    return replace(columns, time=times[0] if times else None)
 
 
 def choose_name_columns(header: Sequence[str] | None, width: int) -> tuple[int, int]:
@@ -116,12 +134,12 @@ def choose_name_columns(header: Sequence[str] | None, width: int) -> tuple[int, 
 
 def column_notes(columns: Columns, labels: Sequence[str | int]) -> dict[str, Any]:
     """Say, as JSON values, which columns were used and which were not."""
-    used = {role: getattr(columns, role) for role in ("user", "item", "value", "name")}
+    used = {role: getattr(columns, role) for role in ("user", "item", "value", "name", "time")}
     return {
         "columns": {role: None if i is None else labels[i] for role, i in used.items()},
         "ignored": [label for i, label in enumerate(labels) if i not in used.values()],
         "implicit": columns.value is None,
-    }
+    } | ({"time_problem": columns.time_problem} if columns.time_problem else {})
 
 
 def _position(choice: str | int, header: Sequence[str] | None, width: int, flag: str) -> int:
@@ -231,6 +249,20 @@ def _by_position(
             )
     value, name = chosen.get("value"), chosen.get("name")
     return Columns(chosen["user"], chosen["item"], value, name, tuple(doubts))
+
+
+def _times(
+    header: Sequence[str] | None, sample: Sequence[Sequence[str]], free: list[int]
+) -> list[int]:
+    """Return the free columns that may say when each interaction took place."""
+    moments = [i for i in free if _mostly(_MOMENT, sample[i]) and not _mostly(_YEAR, sample[i])]
+    if header is None:
+        return moments
+    return [i for i in matching(header, _STAMP) if i in free] or [
+        i  # a "time" of small numbers is a duration
+        for i in matching(header, _WHEN)
+        if i in moments or (i in free and not _mostly(NUMBER, sample[i]))
+    ]
 
 
 def _mostly(pattern: re.Pattern[str], cells: Sequence[str]) -> bool:

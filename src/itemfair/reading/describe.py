@@ -34,8 +34,9 @@ def as_text(description: dict[str, Any]) -> str:
 
 def _reading(d: dict[str, Any]) -> dict[str, str]:
     lines = {"Format": d.get("format", "")}
+    if "encoding" in d:
+        lines["Format"] = f"{d['encoding']} {d['format']}" + ", in gzip" * d["gzip"]
     if "delimiter" in d:
-        lines["Format"] = f"{d['encoding']} text" + ", in gzip" * d["gzip"]
         lines["Delimiter"] = repr(d["delimiter"]) + ", quotation marks are text" * d["bare_quotes"]
         lines["Title lines"] = _count(d["title_lines"], "skipped")
         lines["Header"] = "yes" if d["header"] else "no, so columns go by position"
@@ -57,6 +58,7 @@ def _content(d: dict[str, Any]) -> dict[str, str]:
     lines["Interactions"] = f"{d['interactions']:,} ({100 * d['density']:.3g}% of all pairs)"
     if d["interactions"]:
         lines["Values"] = "{value_min:.12g} to {value_max:.12g}, sum {value_sum:.12g}".format(**d)
+    lines["No times"] = d.get("time_problem", "")
     lines["Repeated rows"] = _count(d.get("repeated"), "(a user-item pair keeps its largest value)")
     lines["Trimmed ids"] = _count(d.get("trimmed"), "(spaces around an id are not part of it)")
     return lines

@@ -6,10 +6,12 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from itemfair.arrays import Array, as_sparse
 from itemfair.errors import ItemfairError, ItemfairWarning
 from itemfair.interactions import Interactions
+from itemfair.reading.cells import Cells, as_text
 from itemfair.reading.columns import (
     ITEMS,
     USER,
@@ -20,6 +22,7 @@ from itemfair.reading.columns import (
     column_notes,
     matching,
 )
+from itemfair.reading.times import kept_times, read_times, seconds
 
 _SAMPLE_ROWS = 1000
 _FEW_COLUMNS = 10  # among more, an item may well be called "score"
@@ -33,7 +36,12 @@ def is_long(frame: object) -> bool:
 
 
 def from_frame(
-    frame: pd.DataFrame, *, user: Choice = None, item: Choice = None, value: Choice = None
+    frame: pd.DataFrame,
+    *,
+    user: Choice = None,
+    item: Choice = None,
+    value: Choice = None,
+    time: Choice = None,
 ) -> Interactions:
     """Build interactions, keeping the ids as they are.
 
@@ -45,23 +53,27 @@ def from_frame(
     header = [str(label) for label in frame.columns]
     sample = [list(map(str, cells.dropna())) for _, cells in frame.head(_SAMPLE_ROWS).items()]
     choices: dict[str, Choice] = {}
-    for role, choice in {"user": user, "item": item, "value": value}.items():
+    for role, choice in {"user": user, "item": item, "value": value, "time": time}.items():
         labels: list[Any] = header if isinstance(choice, str) else list(frame.columns)
         choices[role] = labels.index(choice) + 1 if labels.count(choice) == 1 else choice
     columns = replace(choose_columns(header, sample, choices, flag="`{}=`"), name=None)
 
-    users, items = frame.iloc[:, columns.user], frame.iloc[:, columns.item]
-    for role, ids in (("user", users), ("item", items)):
-        _refuse(ids, (ids.isna() | ids.isin([""])).to_numpy(), f"has no {role} id")
+    users = _ids(frame.iloc[:, columns.user], "user")
+    items = _ids(frame.iloc[:, columns.item], "item")
     values = np.ones(len(frame)) if columns.value is None else _values(frame.iloc[:, columns.value])
-    data = Interactions.from_columns(_plain(users), _plain(items), values)
+    times, columns = kept_times(columns, time, lambda i: _times(frame.iloc[:, i]))
+    data = Interactions.from_columns(users, items, values, times)
     notes = {"format": "frame", **column_notes(columns, header), "rows": len(frame)}
     return replace(data, notes=notes | data.notes)
 
 
-def _plain(ids: pd.Series) -> Any:
-    """Undo a categorical type, whose ids would sort in the order of its categories."""
-    return ids.astype(ids.cat.categories.dtype) if ids.dtype == "category" else ids
+def _ids(cells: pd.Series, role: str) -> pd.Series:
+    """Return ids of a plain type. Categories would sort in their own order, not in the ids'."""
+    _refuse(cells, cells.isna().to_numpy(), f"has no {role} id")
+    if isinstance(cells.dtype, pd.CategoricalDtype | pd.ArrowDtype):
+        cells = pd.Series(cells.to_numpy(), cells.index, name=cells.name)
+    _refuse(cells, cells.isin([""]).to_numpy(), f"has no {role} id")
+    return cells
 
 
 def _values(cells: pd.Series) -> Array:
@@ -73,6 +85,14 @@ def _values(cells: pd.Series) -> Array:
     values = pd.to_numeric(cells, errors="coerce").to_numpy(dtype=np.float64, na_value=np.nan)
     _refuse(cells, ~np.isfinite(values), "has a value that is not a finite number")
     return values
+
+
+def _times(cells: pd.Series) -> Array:
+    _refuse(cells, cells.isna().to_numpy(), "has no time")
+    if cells.dtype.kind == "M":
+        return seconds(cells)
+    plain = cells.to_numpy() if cells.dtype.kind in "iuf" else cells.astype(str).to_numpy()
+    return read_times(Cells(as_text(pa.chunked_array([pa.array(plain)])), "Row"))
 
 
 def _refuse(cells: pd.Series, faulty: Array, fault: str) -> None:

@@ -13,7 +13,7 @@ from itemfair import limits
 from itemfair.arrays import Array
 from itemfair.errors import ItemfairError, ItemfairWarning
 from itemfair.interactions import Interactions
-from itemfair.reading.cells import Cells, unpadded
+from itemfair.reading.cells import Cells, in_order, unpadded
 from itemfair.reading.columns import (
     Choice,
     choose_columns,
@@ -22,10 +22,9 @@ from itemfair.reading.columns import (
     is_none,
 )
 from itemfair.reading.source import Table, open_table
+from itemfair.reading.times import kept_times, read_times
 from itemfair.reading.values import read_values
 from itemfair.storage import PathLike
-
-_SPELLED = {"tab": "\t", r"\t": "\t", "space": " ", "comma": ",", "semicolon": ";"}
 
 
 def read_interactions(
@@ -34,6 +33,7 @@ def read_interactions(
     user: Choice = None,
     item: Choice = None,
     value: Choice = None,
+    time: Choice = None,
     name: Choice = None,
     names: PathLike | None = None,
     encoding: str | None = None,
@@ -41,7 +41,7 @@ def read_interactions(
     decimal: str | None = None,
     header: bool | None = None,
 ) -> Interactions:
-    """Read a text, gzip or Parquet file with one row for each interaction.
+    """Read a text, JSON-lines or Parquet file with one row for each interaction.
 
     What is left as None is worked out from the file. The result's `notes` say what was understood,
     and each doubt is raised as an `ItemfairWarning` and kept in `notes["warnings"]`.
@@ -51,6 +51,7 @@ def read_interactions(
         user: the column of user ids, by name (in any case) or by position from 1.
         item: the column of item ids.
         value: the column of values, or "none" to count each row as 1.
+        time: the column of time stamps, or "none" to keep none.
         name: the column of the items' display names.
         names: a second file, of item ids and display names.
         encoding: the encoding of both files, if it is not UTF-8.
@@ -60,19 +61,14 @@ def read_interactions(
     """
     if decimal not in (None, ".", ","):
         raise ItemfairError(f"--decimal must be '.' or ',', not {decimal!r}.")
-    if delimiter is not None:
-        delimiter = _SPELLED.get(delimiter.lower(), delimiter)
-        if not 1 <= len(delimiter.encode(errors="replace")) <= 4 or set(delimiter) & set('"\r\n'):
-            raise ItemfairError(
-                f"--delimiter takes a mark such as ';', '::', 'tab' or 'space', not {delimiter!r}."
-            )
-    choices = {"user": user, "item": item, "value": value, "name": name}
+    choices = {"user": user, "item": item, "value": value, "name": name, "time": time}
     wanted = [c for c in choices.values() if isinstance(c, str) and not is_none(c)]
 
     with open_table(path, encoding, delimiter, header, wanted) as table:
         columns = choose_columns(table.header, table.sample, choices)
-        used = columns.user, columns.item, columns.value, columns.name
+        used = columns.user, columns.item, columns.value, columns.name, columns.time
         cells = table.read([i for i in used if i is not None])
+        times, columns = kept_times(columns, time, lambda i: read_times(cells[i]))
         notes: dict[str, Any] = {
             **table.notes,
             "header": table.header is not None,
@@ -101,7 +97,7 @@ def read_interactions(
         labels = {}
         if columns.name is not None:
             labels = _read_names(table, cells[columns.item], cells[columns.name])
-        del cells
+        cells.clear()
         pa.default_memory_pool().release_unused()
 
     if names is not None:
@@ -114,7 +110,7 @@ def read_interactions(
                 )
             labels |= listed
 
-    data = Interactions.from_codes(rows, codes, values, users, items)
+    data = Interactions.from_codes(rows, codes, values, users, items, times)
     labels = {item: labels[item] for item in items if item in labels}
     if conflicts := sum(len(spellings) > 1 for spellings in labels.values()):
         notes["warnings"].append(
@@ -132,17 +128,15 @@ def _read_ids(table: Table, cells: Cells, role: str) -> tuple[Array, pd.Index, i
     codes, texts = cells.distinct()
     size = 200 * len(texts) + 2 * texts.nbytes
     limits.require_memory(size, f"Holding the {role} ids", f"Check --{role}, or keep fewer rows.")
-    ids = _ids(table, texts)
+    ids = table.trim(texts)
     if found := cells.first(np.asarray(pc.equal(ids, ""))[codes]):
         raise ItemfairError(f"{found[0]} has no {role} id. Fill it in, or remove the row.")
     if found := cells.first(np.asarray(pc.match_substring(ids, "\n"))[codes]):
         raise ItemfairError(
             f"{found[0]} has a line break in the {role} id {found[1]!r}. Check its quotation marks."
         )
-    ordered = ids.unique().sort()
-    padded = pc.not_equal(ids, texts).true_count
-    positions = pc.index_in(ids, ordered).to_numpy()
-    return positions[codes], pd.Index(ordered.to_pylist(), dtype=str), padded
+    positions, ordered = in_order(ids)
+    return positions[codes], ordered, pc.not_equal(ids, texts).true_count
 
 
 def _spells(ids: pd.Index, label: str) -> Array:
@@ -155,13 +149,8 @@ def _read_names(table: Table, items: Cells, names: Cells) -> dict[str, set[str]]
     pairs = both.group_by(["item", "name"], use_threads=False).aggregate([])
     found: dict[str, set[str]] = {}
     for item, name in zip(
-        _ids(table, pairs["item"]).to_pylist(), unpadded(pairs["name"]).to_pylist(), strict=True
+        table.trim(pairs["item"]).to_pylist(), unpadded(pairs["name"]).to_pylist(), strict=True
     ):
         if name:
             found.setdefault(item, set()).add(name)
     return found
-
-
-def _ids(table: Table, texts: pa.Array) -> pa.Array:
-    """Spaces around an id are layout in a text file, but data in Parquet."""
-    return unpadded(texts) if table.notes["format"] == "text" else texts

@@ -1,26 +1,34 @@
-"""A text or Parquet file as a table of text."""
+"""A text, JSON-lines or Parquet file as a table of text."""
 
+import re
+import warnings
 from array import array
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import partial
-from itertools import islice
+from itertools import compress, count, islice
+from numbers import Number
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
+import pandas as pd
 import pyarrow as pa
 from pyarrow import parquet
 
 from itemfair import limits
-from itemfair.errors import ItemfairError
-from itemfair.reading import text
-from itemfair.reading.cells import Cells, as_text
+from itemfair.errors import ItemfairError, ItemfairWarning
+from itemfair.reading import json_lines, text
+from itemfair.reading.cells import Cells, as_text, in_order, unpadded
 from itemfair.reading.layout import find_layout
 from itemfair.storage import PathLike
 
 _SAMPLE_ROWS = 1000
 _BATCH_CELLS = 2**15
+_SPELLED = {"tab": "\t", r"\t": "\t", "space": " ", "comma": ",", "semicolon": ";"}
+_JSON = re.compile(r"""\s*(\[\s*)?\{\s*["']""")
+
+_Blocks: TypeAlias = Callable[[], Iterator[str]]  # starts the text afresh
 
 
 @dataclass(frozen=True)
@@ -41,6 +49,33 @@ class Table:
     doubts: list[str] = field(default_factory=list)
     typed: frozenset[int] = frozenset()
 
+    def trim(self, texts: pa.Array) -> pa.Array:
+        """Remove the spaces around cells where they are layout, as in text, rather than data."""
+        return unpadded(texts) if self.notes["format"] == "text" else texts
+
+
+def read_frame(
+    path: PathLike,
+    *,
+    encoding: str | None = None,
+    delimiter: str | None = None,
+    header: bool | None = None,
+    wanted: Sequence[str] = (),
+) -> pd.DataFrame:
+    """Read any file as categorical columns of text, labelled by its header or else 0, 1, ….
+
+    A missing cell is empty text. `wanted` are further column names by which to know a header.
+    """
+    with open_table(path, encoding, delimiter, header, wanted) as table:
+        columns = {}
+        for i, cells in table.read(range(len(table.sample))).items():
+            codes, texts = cells.distinct()
+            positions, ordered = in_order(table.trim(texts))
+            columns[i] = pd.Categorical.from_codes(positions[codes], ordered)
+    for doubt in table.doubts:
+        warnings.warn(f"{path}: {doubt}", ItemfairWarning, stacklevel=2)
+    return pd.DataFrame(columns).set_axis(table.header or range(len(columns)), axis=1)
+
 
 @contextmanager
 def open_table(
@@ -51,6 +86,12 @@ def open_table(
     wanted: Sequence[str] = (),
 ) -> Iterator[Table]:
     """Open a file by its content. Every error inside the block gets the file's name in front."""
+    if delimiter is not None:
+        delimiter = _SPELLED.get(delimiter.lower(), delimiter)
+        if not 1 <= len(delimiter.encode(errors="replace")) <= 4 or set(delimiter) & set('"\r\n'):
+            raise ItemfairError(
+                f"--delimiter takes a mark such as ';', '::', 'tab' or 'space', not {delimiter!r}."
+            )
     file = Path(path)
     try:
         if not file.is_file():
@@ -69,14 +110,17 @@ def open_table(
             else:
                 encoding, packed = encoding or "utf-8", magic.startswith(b"\x1f\x8b")
                 blocks = partial(text.read_blocks, file, encoding, packed=packed)
-                table = _text_table(blocks, delimiter, header, wanted)
+                if not delimiter and _JSON.match(next(blocks(), "")):
+                    table = _json_table(blocks)
+                else:
+                    table = _text_table(blocks, delimiter, header, wanted)
                 table.notes.update(gzip=packed, encoding=encoding)
             if not any(table.sample):
                 raise ItemfairError("The file is empty but for its header.")
             yield table
     except ItemfairError as error:
         raise ItemfairError(f"{file}: {error}") from None
-    except (OSError, pa.ArrowException) as error:
+    except (OSError, UnicodeError, pa.ArrowException) as error:
         reason = str(error).partition("\n")[0]
         raise ItemfairError(f"{file}: The file could not be read. {reason}") from error
 
@@ -95,8 +139,22 @@ def _parquet_table(file: parquet.ParquetFile) -> Table:
     return Table(names, sample, read, {"format": "parquet"}, typed=typed)
 
 
+def _json_table(blocks: _Blocks) -> Table:
+    first = [found for _, found in islice(json_lines.read_objects(blocks()), _SAMPLE_ROWS)]
+    keys = list(dict.fromkeys(key for found in first for key in found))
+    limits.require_room(columns=len(keys))
+    typed = (any(isinstance(found.get(key), Number) for found in first) for key in keys)
+    return Table(
+        keys,
+        _sample(json_lines.read_rows(blocks(), keys), len(keys)),
+        lambda positions: _collect(json_lines.read_rows(blocks(), keys), positions),
+        {"format": "json lines"},
+        typed=frozenset(compress(count(), typed)),
+    )
+
+
 def _text_table(
-    blocks: Callable[[], Iterator[str]],
+    blocks: _Blocks,
     delimiter: str | None,
     header: bool | None,
     wanted: Sequence[str],
@@ -104,12 +162,9 @@ def _text_table(
     layout = find_layout(next(blocks(), ""), delimiter, header, wanted)
     limits.require_room(columns=layout.width)
     bare, doubts = text.has_bare_quotes(blocks(), layout), list(layout.doubts)
-    first = [
-        row for _, row in islice(text.read_rows(blocks(), layout, [], bare=bare), _SAMPLE_ROWS)
-    ]
     return Table(
         layout.header,
-        [[row[i][:100] for row in first] for i in range(layout.width)],
+        _sample(text.read_rows(blocks(), layout, [], bare=bare), layout.width),
         lambda positions: _collect(text.read_rows(blocks(), layout, doubts, bare=bare), positions),
         {
             "format": "text",
@@ -119,6 +174,11 @@ def _text_table(
         },
         doubts,
     )
+
+
+def _sample(rows: text.Rows, width: int) -> list[list[str]]:
+    first = [[cell[:100] for cell in row] for _, row in islice(rows, _SAMPLE_ROWS)]
+    return [[row[i] for row in first] for i in range(width)]
 
 
 def _collect(rows: text.Rows, positions: Sequence[int]) -> dict[int, Cells]:

@@ -46,6 +46,12 @@ def read_blocks(path: Path, encoding: str, *, packed: bool) -> Iterator[str]:
         raise ItemfairError(f"The gzip file is damaged or cut short ({error}).") from None
 
 
+def numbered_lines(blocks: Iterable[str]) -> Iterator[tuple[int, str]]:
+    """Yield each line that is not blank, after its number."""
+    lines = enumerate(chain.from_iterable(map(StringIO, blocks)), start=1)
+    return ((number, line) for number, line in lines if line.strip())
+
+
 def has_bare_quotes(blocks: Iterable[str], layout: Layout) -> bool:
     """Tell whether quotation marks are plain text, as between the tabs of HetRec's files.
 
