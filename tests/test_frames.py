@@ -1,10 +1,16 @@
+from functools import partial
+from io import StringIO
+
 import numpy as np
 import pandas as pd
+import polars as pl
+import pyarrow as pa
 import pytest
+from scipy import sparse
 
 from itemfair.errors import ItemfairError
 from itemfair.reading.describe import as_text, describe
-from itemfair.reading.frames import from_frame, is_long
+from itemfair.reading.frames import as_interactions, from_frame, is_long, to_pandas
 
 
 @pytest.fixture
@@ -69,3 +75,47 @@ def test_refusals(frame):
         from_frame(frame.rename(columns={"rating": "hours"}))
     with pytest.raises(ItemfairError, match="not real numbers"):
         from_frame(frame.assign(rating=pd.Timestamp("2024-01-31")))
+
+
+LOG = {"user": [1, 1, 20], "item": ["a", "b", "a"], "rating": [4.5, 3, 1]}
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        pl.DataFrame,
+        pl.LazyFrame,
+        lambda log: pl.DataFrame(log).cast({"item": pl.Categorical}),
+        pa.table,
+        lambda log: pa.table(log).to_pandas(types_mapper=pd.ArrowDtype),
+    ],
+)
+def test_tables_of_other_libraries(make):
+    table = make(LOG)
+    assert is_long(table)
+    for data in from_frame(table), as_interactions(table):
+        assert data.to_frame().to_numpy().T.tolist() == list(LOG.values())
+
+
+def test_anything_that_fit_takes():
+    X = np.array([[0, 2.5], [1, 0]])
+    wide = {"a": X[:, 0], "b": X[:, 1]}
+    for given in X, X.tolist(), sparse.coo_matrix(X):
+        assert to_pandas(given) is given
+        assert as_interactions(given).to_frame().to_numpy().tolist() == [[0, 1, 2.5], [1, 0, 1]]
+    for given in pd.DataFrame(wide), pl.DataFrame(wide), pa.table(wide):
+        data = as_interactions(given)
+        assert data.to_frame().to_numpy().tolist() == [[0, "b", 2.5], [1, "a", 1]]
+        assert as_interactions(data) is data
+
+
+@pytest.mark.parametrize("more", ["", ",4", ",4,978300760"])
+@pytest.mark.parametrize(
+    "read", [partial(pd.read_csv, header=None), partial(pl.read_csv, has_header=False)]
+)
+def test_a_log_without_a_header_is_not_users_by_items(read, more):
+    table = read(StringIO("".join(f"{i // 4},{100 + i}{more}\n" for i in range(12))))
+    with pytest.raises(ItemfairError, match=r"from_frame\(table\)"):
+        as_interactions(table)
+    data = from_frame(table)
+    assert (data.matrix.shape, data.matrix.sum()) == ((3, 12), 48 if more else 12)

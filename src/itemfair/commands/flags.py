@@ -10,16 +10,24 @@ _READING = {
     "time": ("COLUMN", "the column of time stamps; 'none' keeps none"),
     "name": ("COLUMN", "the column of item names"),
     "names": ("FILE", "a second file of item ids and names, such as movies.csv"),
+    "names_id": ("COLUMN", "the column of item ids in that file"),
     "encoding": ("NAME", "the text encoding (default: utf-8)"),
     "delimiter": ("MARK", "what separates the fields, such as ';', '::' or 'tab'"),
     "decimal": ("MARK", "the decimal mark, '.' or ','"),
+}
+_SWITCHES = {
+    "backslash": 'a quotation mark inside a field is written \\"',
+    "adjacency": "each line is a user followed by their items",
+    "skip_anonymous": "skip and count the rows that have no user",
 }
 
 
 def add_reading_flags(parser: ArgumentParser) -> None:
     group = parser.add_argument_group("reading (worked out from the file unless given)")
     for name, (metavar, text) in _READING.items():
-        group.add_argument(f"--{name}", metavar=metavar, help=text)
+        group.add_argument(_flag(name), metavar=metavar, help=text)
+    for name, text in _SWITCHES.items():
+        group.add_argument(_flag(name), action="store_true", default=None, help=text)
     group.add_argument(
         "--header", action=BooleanOptionalAction, help="whether a row names the columns"
     )
@@ -27,8 +35,12 @@ def add_reading_flags(parser: ArgumentParser) -> None:
 
 def reading_options(args: Namespace) -> dict[str, Any]:
     """Return the flags that were given, as keywords of `read_interactions`."""
-    return given(args, *_READING, "header")
+    return given(args, *_READING, *_SWITCHES, "header")
 
 
 def given(args: Namespace, *names: str) -> dict[str, Any]:
     return {name: value for name in names if (value := getattr(args, name)) is not None}
+
+
+def _flag(name: str) -> str:
+    return "--" + name.replace("_", "-")

@@ -8,14 +8,15 @@ from itemfair.commands.flags import add_reading_flags, reading_options
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("file", type=Path, metavar="FILE", help="text, gzip or Parquet")
+    parser.add_argument("file", type=Path, metavar="FILE", help="text, JSON lines or Parquet")
     parser.add_argument("--json", action="store_true", help="print JSON")
     add_reading_flags(parser)
 
 
 def run(args: Namespace) -> None:
-    from itemfair.reading.describe import as_text, describe
+    from itemfair.reading.describe import as_text, describe, first_rows
     from itemfair.reading.reader import read_interactions
 
-    description = describe(read_interactions(args.file, **reading_options(args)))
+    data = read_interactions(args.file, **reading_options(args))
+    description = describe(data) | {"first_rows": first_rows(data)}
     print(json.dumps(description, indent=2) if args.json else as_text(description))

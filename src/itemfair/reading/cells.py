@@ -1,8 +1,8 @@
 """One column of a file, as text that knows its place in the file."""
 
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -18,19 +18,23 @@ class Cells:
 
     texts: pa.ChunkedArray
     unit: str
-    lines: Sequence[int] = ()
+    lines: Array | None = None
 
     def distinct(self) -> tuple[Array, pa.Array]:
         """Return each row's position among the distinct texts, and those texts."""
         coded = self.texts.dictionary_encode()
         return np.concatenate([part.indices for part in coded.chunks]), coded.chunks[0].dictionary
 
+    def keep(self, mask: Array) -> "Cells":
+        lines = np.flatnonzero(mask) + 1 if self.lines is None else self.lines[mask]
+        return Cells(self.texts.filter(mask), self.unit, lines)
+
     def first(self, faulty: Array) -> tuple[str, str] | None:
         """Return the place and the text of the first row that a mask selects."""
         if not faulty.any():
             return None
         row = int(faulty.argmax())
-        place = f"{self.unit} {self.lines[row] if self.lines else row + 1}"
+        place = f"{self.unit} {row + 1 if self.lines is None else self.lines[row]}"
         return place, self.texts[row].as_py()[:60]
 
 
@@ -49,11 +53,17 @@ def as_text(column: pa.ChunkedArray) -> pa.ChunkedArray:
     if pa.types.is_floating(column.type):  # Arrow's own spelling makes 7.0 the id 7
         parts = (column[i : i + 2**16].combine_chunks() for i in range(0, len(column), 2**16))
         return pa.chunked_array(map(_floats_as_text, parts), pa.string())
-    if not isinstance(column.type, pa.BaseExtensionType):
-        with suppress(pa.ArrowInvalid, pa.ArrowNotImplementedError):
-            return column.cast(pa.large_string()).fill_null("")
-    cells = (cell.hex() if isinstance(cell, bytes) else cell for cell in column.to_pylist())
-    return pa.chunked_array([["" if cell is None else str(cell) for cell in cells]], pa.string())
+    if isinstance(column.type, pa.BaseExtensionType) or pa.types.is_nested(column.type):
+        return _spelled(column, str)
+    try:
+        return column.cast(pa.large_string()).fill_null("")
+    except pa.ArrowInvalid:  # bytes that are not UTF-8, such as those of a hash
+        return _spelled(column, bytes.hex)
+
+
+def _spelled(column: pa.ChunkedArray, spell: Callable[[Any], str]) -> pa.ChunkedArray:
+    texts = ["" if cell is None else spell(cell) for cell in column.to_pylist()]
+    return pa.chunked_array([texts], pa.string())
 
 
 def _floats_as_text(floats: pa.Array) -> pa.Array:

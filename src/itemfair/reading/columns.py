@@ -21,6 +21,9 @@ VALUE = re.compile(
     f"({_THING}|user)?(rating|score)s?|value|weight|stars|overall|label|quantity"
     "|(play|listen|click|view)(s|count)|count"
 )
+# RecBole's names, which serve where no usual one is
+_RECBOLE_ITEM = re.compile(r"\w+_id:token")
+_RECBOLE_VALUE = re.compile("(play|listen|click|view|repeat)times|numrepeat")
 TIME = re.compile(
     ".*(timestamp|date|datetime)(ms|utc)?|(unix|event|unixreview|review)?time|ts|epoch"
     "|(created|updated|rated|played|viewed)(at|on)?|day|month|year"
@@ -38,6 +41,9 @@ _FEW_COLUMNS = 5  # a user, an item, a value, a time and one more
 
 NUMBER = re.compile(r"[-+−]?[.,]?\d[\d.,'’\s]*(e[-+]?\d+)?|true|false", re.IGNORECASE)
 _YES_OR_NO = re.compile("y|n|yes|no", re.IGNORECASE)
+_DATE = re.compile(r"((19|20)\d\d[-/]\d\d[-/]\d\d|\d\d?[/.]\d\d?[/.](19|20)\d\d)([ T]\d.*)?")
+_UNIX_TIME = re.compile(r"1[0-7]\d{8}(\d{3})?")
+_SEVERAL = re.compile(r"\S*\d\S*( +\S*\d\S*)+")
 _YEAR = re.compile(r"(19|20)\d\d")
 _MOMENT = re.compile(
     r"[1-9]\d{8,18}([.,]\d+)?|\d[.,]\d+e\+?(0?[89]|1\d)"  # Unix time, in seconds or finer
@@ -86,6 +92,7 @@ def choose_columns(
     sample: Sequence[Sequence[str]],
     choices: dict[str, Choice],
     flag: str = "--{}",
+    first: int = 1,
 ) -> Columns:
     """Give each role its column, or say what the user has to decide.
 
@@ -94,6 +101,7 @@ def choose_columns(
         sample: the first cells of each column.
         choices: the user's choice for user, item, value, name and time, by name or position from 1.
         flag: how a message spells the option for a role.
+        first: the number by which a message calls the first column, if there is no header.
     """
     implicit = is_none(choices.get("value"))
     chosen = {
@@ -102,34 +110,46 @@ def choose_columns(
         if choice is not None and not (role in ("value", "time") and is_none(choice))
     }
     for role, position in chosen.items():
-        if (first := next(r for r in chosen if chosen[r] == position)) != role:
-            raise ItemfairError(f"{flag.format(first)} and {flag.format(role)} name one column.")
+        if (other := next(r for r in chosen if chosen[r] == position)) != role:
+            raise ItemfairError(f"{flag.format(other)} and {flag.format(role)} name one column.")
     if header is None:
-        columns = _by_position(sample, chosen, implicit)
+        columns = _by_position(sample, chosen, implicit, flag, first)
     else:
         columns = _by_name(header, sample, chosen, implicit, flag)
     if choices.get("time") is not None:
         return replace(columns, time=chosen.get("time"))
     times = _times(header, sample, [i for i in range(len(sample)) if i not in chosen.values()])
     if len(times) > 1:
-        listed = _listed([header[i] if header else str(i + 1) for i in times])
+        listed = _listed([header[i] if header else str(i + first) for i in times])
         problem = f"The columns {listed} could each hold the time."
         return replace(columns, time_problem=f"{problem} Choose one with {flag.format('time')}.")
     return replace(columns, time=times[0] if times else None)
 
 
-def choose_name_columns(header: Sequence[str] | None, width: int) -> tuple[int, int]:
-    """Return the columns of id and name in a file of names."""
+def choose_name_columns(
+    header: Sequence[str] | None,
+    sample: Sequence[Sequence[str]],
+    item_label: str | int,
+    choice: Choice,
+) -> tuple[list[int], int]:
+    """Return the columns that may hold the ids in a file of names, and the column of names."""
+    width = len(sample)
+    ids = [] if choice is None else [_position(choice, header, width, "--names-id")]
     if header is None:
-        return 0, 1
-    item = (matching(header, f"({_THING})id", "id", ITEM) or [0])[0]
-    names = matching(header, ITEM_NAME, "name", ITEM) if width > 2 else [0, 1]
-    if not (names := [i for i in names if i != item]):
+        others = [i for i in range(width) if i not in (ids or [0])]
+        name = next((i for i in others if not _mostly(NUMBER, sample[i])), others[0])
+        return ids or [i for i in range(name) if not _mostly(_YEAR, sample[i])] or [0], name
+    ids = ids or matching(header, f"({_THING})?id|iid|asin|isbn|sku")
+    same = matching(header, re.escape(key(item_label)))
+    ids = [i for i in same if i in ids] or ids or matching(header, ITEM)[:1] or same[:1]
+    others_named = ["" if i in ids else label for i, label in enumerate(header)]
+    names = matching(others_named, ITEM_NAME, "name", ITEM) if width > 2 else []
+    if not (names := names or [i for i in (1, 0) if width == 2 and i not in ids]):
         raise ItemfairError(
             f"No column of names is among {_listed(header)}. In the file for --names, call it "
             "'title' or 'name'."
         )
-    return item, names[0]
+    return ids or [i for i in range(width) if i < names[0]] or [1], names[0]
 
 
 def column_notes(columns: Columns, labels: Sequence[str | int]) -> dict[str, Any]:
@@ -175,11 +195,13 @@ def _by_name(
             ["" if i in chosen.values() else h for i, h in enumerate(header)], *patterns
         )
 
-    roles = {"user": USERS, "item": ITEMS, "value": (VALUE,)}
+    roles = {"user": USERS, "item": ITEMS, "value": (VALUE, _RECBOLE_VALUE)}
     for role, patterns in roles.items():
         if role in chosen or (role == "value" and implicit):
             continue
         found = free(*patterns)
+        if role == "item" and not found:
+            found = [i for i in free(".+") if _RECBOLE_ITEM.fullmatch(header[i])]
         if len(found) > 1:
             raise ItemfairError(
                 f"The columns {_listed([header[i] for i in found])} could each hold the {role}. "
@@ -215,40 +237,60 @@ def _by_name(
 
 
 def _by_position(
-    sample: Sequence[Sequence[str]], chosen: dict[str, int], implicit: bool
+    sample: Sequence[Sequence[str]], chosen: dict[str, int], implicit: bool, flag: str, first: int
 ) -> Columns:
     free = [i for i in range(len(sample)) if i not in chosen.values()]
     while free and not "".join(sample[free[-1]]).strip():  # each line ends in a delimiter
         free.pop()
+    numbers = [i for i in free if _mostly(NUMBER, sample[i]) and not _mostly(_MOMENT, sample[i])]
+    user, item, value = map(flag.format, ("user", "item", "value"))
     doubts = []
     if "user" not in chosen and len(sample) > 3 and _counts_rows(sample[0]):
-        doubts.append("Column 1 may be a row number. If so, give --user, --item and --value.")
+        doubts.append(
+            f"Column {first} may be a row number. If so, give {user}, {item} and {value}."
+        )
     if not chosen and len(free) > _FEW_COLUMNS and all(_mostly(NUMBER, sample[i]) for i in free):
         doubts.append(
             f"The {len(free):,} columns of numbers look like a users × items table, but each row "
-            "was read as one interaction. If that is right, say so with --user 1 --item 2; if not, "
-            "write one row for each interaction."
+            f"was read as one interaction. If that is right, say so with {user} and {item}; if "
+            "not, write one row for each interaction."
         )
     for role in ("user", "item"):
         if role not in chosen:
             if not free:
                 raise ItemfairError(f"No column with any content is left for the {role} ids.")
-            chosen[role] = free.pop(0)
+            chosen[role] = i = free.pop(0)
+            holds = f"Column {i + first} holds {sample[i][0]!r}, which looks like"
+            remedy = f"Say which column holds the {role} ids with {flag.format(role)}."
+            if _mostly(_DATE, sample[i]):
+                raise ItemfairError(f"{holds} a time. {remedy}")
+            if all(_SEVERAL.fullmatch(cell.strip()) for cell in sample[i]):
+                raise ItemfairError(
+                    f"{holds} several fields. If spaces are mixed with another separator, use one "
+                    f"throughout. If not, confirm the column with {flag.format(role)}."
+                )
+            if free and all(map(_UNIX_TIME.fullmatch, sample[i])):
+                doubts.append(f"{holds} a time. {remedy}")
 
     if "value" not in chosen and not implicit and free:
+        others = [str(i + first) for i in free[1:] if i in numbers]
         if not _mostly(_MOMENT, sample[free[0]]):
             chosen["value"] = free[0]
-        elif others := [
-            i for i in free if _mostly(NUMBER, sample[i]) and not _mostly(_MOMENT, sample[i])
-        ]:
-            raise _unclear_value(str(others[0] + 1), "--value")
+            if not doubts and any(len(set(sample[i])) > 1 for i in free[1:] if i in numbers):
+                doubts.append(
+                    f"With no header, column {free[0] + first} was assumed to hold the values, "
+                    f"but there are also numbers in {', '.join(others)}. Choose with {value}."
+                )
+        elif others:
+            raise _unclear_value(others[0], value)
         else:
             doubts.append(
-                f"Column {free[0] + 1} looks like a time, so each row counts as 1. If it holds "
-                f"the values, give --value {free[0] + 1}."
+                f"Column {free[0] + first} looks like a time, so each row counts as 1. If it "
+                f"holds the values, give {value} {free[0] + first}."
             )
-    value, name = chosen.get("value"), chosen.get("name")
-    return Columns(chosen["user"], chosen["item"], value, name, tuple(doubts))
+    return Columns(
+        chosen["user"], chosen["item"], chosen.get("value"), chosen.get("name"), tuple(doubts)
+    )
 
 
 def _times(

@@ -12,7 +12,7 @@ def describe(data: Interactions) -> dict[str, Any]:
     values = data.matrix.data
     users, items = data.matrix.shape
     return {
-        **data.notes,
+        **{key: note for key, note in data.notes.items() if key != "first_rows"},
         "users": users,
         "items": items,
         "interactions": len(values),
@@ -26,9 +26,23 @@ def describe(data: Interactions) -> dict[str, Any]:
     }
 
 
+def first_rows(data: Interactions) -> list[dict[str, Any]]:
+    """Return the file's first rows as they were understood, each with its item's name."""
+    return [
+        {"user": user, "item": item, "value": value, "name": data.names.get(item)}
+        for user, item, value in data.notes["first_rows"]
+    ]
+
+
 def as_text(description: dict[str, Any]) -> str:
     """Lay out a description for a person to read."""
     lines = _reading(description) | _content(description)
+    rows = (
+        "user {user!r}, item {item!r}, value {value:.12g}".format(**row)
+        + (f", name {row['name']!r}" if row["name"] else "")
+        for row in description.get("first_rows", ())
+    )
+    lines["First rows"] = ("\n" + " " * 14).join(rows)
     return "\n".join(f"{label:<14}{text}" for label, text in lines.items() if text)
 
 
@@ -58,6 +72,7 @@ def _content(d: dict[str, Any]) -> dict[str, str]:
     lines["Interactions"] = f"{d['interactions']:,} ({100 * d['density']:.3g}% of all pairs)"
     if d["interactions"]:
         lines["Values"] = "{value_min:.12g} to {value_max:.12g}, sum {value_sum:.12g}".format(**d)
+    lines["Skipped rows"] = _count(d.get("anonymous"), "with no user")
     lines["No times"] = d.get("time_problem", "")
     lines["Repeated rows"] = _count(d.get("repeated"), "(a user-item pair keeps its largest value)")
     lines["Trimmed ids"] = _count(d.get("trimmed"), "(spaces around an id are not part of it)")

@@ -1,12 +1,14 @@
-"""Interactions from a DataFrame, long (a row for each) or wide (users × items)."""
+"""Interactions from a matrix, or from a table: long (a row for each) or wide (users × items)."""
 
 import warnings
 from dataclasses import replace
 from typing import Any
 
+import narwhals as nw
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+from pandas.api.types import infer_dtype
 
 from itemfair.arrays import Array, as_sparse
 from itemfair.errors import ItemfairError, ItemfairWarning
@@ -26,28 +28,65 @@ from itemfair.reading.times import kept_times, read_times, seconds
 
 _SAMPLE_ROWS = 1000
 _FEW_COLUMNS = 10  # among more, an item may well be called "score"
+_LONG_COLUMNS = 6  # a table of interactions seldom has more
+_LEVELS = 11  # those of a rating from 0 to 10
+
+
+def as_interactions(X: Any) -> Interactions:
+    """Read anything that `fit` takes. The ids of a matrix are its positions."""
+    X = to_pandas(X)
+    if isinstance(X, Interactions):
+        return X
+    if isinstance(X, pd.DataFrame):
+        return from_frame(X) if is_long(X) else from_wide_frame(X)
+    matrix = as_sparse(X).copy()
+    return Interactions(matrix, *map(pd.RangeIndex, matrix.shape))
+
+
+def to_pandas(X: Any) -> Any:
+    """Turn a Polars or Arrow table into pandas, and leave anything else alone."""
+    table = _foreign(X)
+    if isinstance(table, nw.LazyFrame):
+        table = table.collect()
+    return X if table is None else table.to_pandas()
 
 
 def is_long(frame: object) -> bool:
-    """Tell whether this is a DataFrame with usual names for a user and an item column."""
-    if not isinstance(frame, pd.DataFrame):
-        return False
-    return bool(matching(frame.columns, *USERS) and matching(frame.columns, *ITEMS))
+    """Tell whether this is a table with usual names for a user and an item column."""
+    if (table := _foreign(frame)) is not None:
+        labels = table.collect_schema().names()
+    else:
+        labels = list(frame.columns) if isinstance(frame, pd.DataFrame) else []
+    return bool(matching(labels, *USERS) and matching(labels, *ITEMS))
+
+
+def _foreign(X: Any) -> nw.DataFrame[Any] | nw.LazyFrame[Any] | None:
+    table = None if isinstance(X, pd.DataFrame) else nw.from_native(X, pass_through=True)
+    return table if isinstance(table, nw.DataFrame | nw.LazyFrame) else None
+
+
+def _is_unnamed(frame: pd.DataFrame) -> bool:
+    """Tell whether the labels are those that pandas, Polars or Arrow give for want of a header."""
+    return any(
+        all(label == spell(i) for i, label in enumerate(frame.columns))
+        for spell in (int, "f{}".format, "column_{}".format, lambda i: f"column_{i + 1}")
+    )
 
 
 def from_frame(
-    frame: pd.DataFrame,
+    frame: Any,
     *,
     user: Choice = None,
     item: Choice = None,
     value: Choice = None,
     time: Choice = None,
 ) -> Interactions:
-    """Build interactions, keeping the ids as they are.
+    """Build interactions from a pandas, Polars or Arrow table, keeping the ids as they are.
 
     Columns are found as in a file, or chosen by name or by position from 1. An integer that is
     the label of a column means that column. `value="none"` counts each row as 1.
     """
+    frame = to_pandas(frame)
     if frame.empty:
         raise ItemfairError("The DataFrame is empty.")
     header = [str(label) for label in frame.columns]
@@ -56,13 +95,18 @@ def from_frame(
     for role, choice in {"user": user, "item": item, "value": value, "time": time}.items():
         labels: list[Any] = header if isinstance(choice, str) else list(frame.columns)
         choices[role] = labels.index(choice) + 1 if labels.count(choice) == 1 else choice
-    columns = replace(choose_columns(header, sample, choices, flag="`{}=`"), name=None)
+    by_position = _is_unnamed(frame) and (user is None or item is None)
+    first = int(frame.columns[0] != 0)
+    columns = choose_columns(None if by_position else header, sample, choices, "`{}=`", first)
+    columns = replace(columns, name=None)
 
     users = _ids(frame.iloc[:, columns.user], "user")
     items = _ids(frame.iloc[:, columns.item], "item")
     values = np.ones(len(frame)) if columns.value is None else _values(frame.iloc[:, columns.value])
     times, columns = kept_times(columns, time, lambda i: _times(frame.iloc[:, i]))
     data = Interactions.from_columns(users, items, values, times)
+    for doubt in columns.doubts:
+        warnings.warn(doubt, ItemfairWarning, stacklevel=2)
     notes = {"format": "frame", **column_notes(columns, header), "rows": len(frame)}
     return replace(data, notes=notes | data.notes)
 
@@ -109,7 +153,8 @@ def from_wide_frame(frame: pd.DataFrame) -> Interactions:
     remedy = "If each row is one interaction, name its columns with itemfair.from_frame."
     labels = list(frame.columns)
     roles = matching(labels, *USERS, *ITEMS, VALUE) if len(labels) <= _FEW_COLUMNS else []
-    text = [at for at, dtype in enumerate(frame.dtypes) if isinstance(dtype, pd.StringDtype)]
+    others = (at for at, dtype in enumerate(frame.dtypes) if dtype.kind not in "biuf")
+    text = [at for at in others if infer_dtype(frame.iloc[:, at]) == "string"]
     if suspects := roles or matching(labels[:1], USER) or text:
         raise ItemfairError(
             f"This was to be read as users × items, but the column {labels[suspects[0]]!r} does "
@@ -121,9 +166,18 @@ def from_wide_frame(frame: pd.DataFrame) -> Interactions:
                 f"The {role} {ids[ids.duplicated()][0]!r} labels more than one row or column of "
                 f"this users × items table. {remedy}"
             )
-    if len(labels) == 3 and all(dtype.kind in "iu" for dtype in frame.dtypes.iloc[:2]):
-        message = f"This table was read as {len(frame):,} users × 3 items. {remedy}"
-        warnings.warn(message, ItemfairWarning, stacklevel=4)
+    if 2 <= len(labels) <= _LONG_COLUMNS and all(t.kind in "iu" for t in frame.dtypes.iloc[:2]):
+        shape = f"{len(frame):,} users × {len(labels)} items"
+        like_ids = len(np.unique(frame.iloc[:, :2].dropna())) > _LEVELS
+        if like_ids and _is_unnamed(frame):
+            raise ItemfairError(
+                "This table has no column names, and its first two columns look like ids. If each "
+                f"row is one interaction, pass itemfair.from_frame(table). If it is {shape}, pass "
+                "it as a NumPy array."
+            )
+        if like_ids or len(labels) == 3:
+            message = f"This table was read as {shape}. {remedy}"
+            warnings.warn(message, ItemfairWarning, stacklevel=4)
     return Interactions(
         as_sparse(frame.to_numpy(float, na_value=np.nan)), frame.index, frame.columns
     )

@@ -4,7 +4,7 @@ import csv
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from itertools import islice
+from itertools import count, islice, takewhile
 from statistics import mode
 from typing import TypeAlias
 
@@ -27,6 +27,7 @@ class Layout:
     Attributes:
         skip: the lines above the first row of data, be they title, header or blank.
         titles: how many of those lines are titles.
+        uneven: whether the lines have many different numbers of fields.
     """
 
     delimiter: str
@@ -35,6 +36,7 @@ class Layout:
     skip: int
     titles: int
     doubts: tuple[str, ...] = ()
+    uneven: bool = False
 
 
 def find_layout(
@@ -80,7 +82,8 @@ def find_layout(
             f"Fields were split at {mark!r}, but {rivals[0]!r} fits too. Choose with --delimiter."
         )
     layout = _starting_at(min(tables[mark]), splits[mark], mark, header=bool(header))
-    return replace(layout, doubts=(*layout.doubts, *doubts))
+    uneven = len({len(row) for row in (first, *rest)}) > 2
+    return replace(layout, doubts=(*layout.doubts, *doubts), uneven=uneven)
 
 
 def _rows(lines: dict[int, str], delimiter: str) -> _Rows:
@@ -88,7 +91,20 @@ def _rows(lines: dict[int, str], delimiter: str) -> _Rows:
         [cells] = csv.reader([line.replace(delimiter, GAP)], delimiter=GAP, skipinitialspace=True)
         return [cell.replace(GAP, delimiter).strip() for cell in cells]
 
-    return {n: row for n, line in lines.items() if any(row := split(line))}
+    rows = {n: row for n, line in lines.items() if any(row := split(line))}
+    return _prose_joined(rows) if rows and delimiter == " " else rows
+
+
+def _prose_joined(rows: _Rows) -> _Rows:
+    """Leave whole the lines of an opening paragraph, if their words fit no row of the table."""
+    paragraph = list(takewhile(rows.__contains__, count(min(rows))))
+    below = [row for n, row in rows.items() if n > paragraph[-1]]
+    if len(below) <= len(paragraph) or any(
+        _filled(rows[n]) in map(_filled, below) or all(map(NUMBER.fullmatch, rows[n]))
+        for n in paragraph
+    ):
+        return rows
+    return rows | {n: [" ".join(rows[n])] for n in paragraph}
 
 
 def _width(rows: Iterable[list[str]]) -> int:

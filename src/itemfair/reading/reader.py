@@ -2,6 +2,7 @@
 
 import warnings
 from dataclasses import replace
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -13,18 +14,21 @@ from itemfair import limits
 from itemfair.arrays import Array
 from itemfair.errors import ItemfairError, ItemfairWarning
 from itemfair.interactions import Interactions
-from itemfair.reading.cells import Cells, in_order, unpadded
+from itemfair.reading.cells import Cells, in_order
 from itemfair.reading.columns import (
     Choice,
     choose_columns,
-    choose_name_columns,
     column_notes,
     is_none,
 )
+from itemfair.reading.names import read_names, read_names_file
 from itemfair.reading.source import Table, open_table
+from itemfair.reading.text import Dialect
 from itemfair.reading.times import kept_times, read_times
 from itemfair.reading.values import read_values
 from itemfair.storage import PathLike
+
+_FIRST_ROWS = 5
 
 
 def read_interactions(
@@ -40,6 +44,10 @@ def read_interactions(
     delimiter: str | None = None,
     decimal: str | None = None,
     header: bool | None = None,
+    names_id: Choice = None,
+    backslash: bool = False,
+    adjacency: bool = False,
+    skip_anonymous: bool = False,
 ) -> Interactions:
     """Read a text, JSON-lines or Parquet file with one row for each interaction.
 
@@ -58,22 +66,31 @@ def read_interactions(
         delimiter: what separates the fields.
         decimal: "." or ",".
         header: whether a row names the columns.
+        names_id: the column of item ids in the file of names.
+        backslash: whether both files put a backslash before a quotation mark inside a field.
+        adjacency: whether each line is a user followed by their items.
+        skip_anonymous: whether to skip and count the rows that have no user.
     """
     if decimal not in (None, ".", ","):
         raise ItemfairError(f"--decimal must be '.' or ',', not {decimal!r}.")
     choices = {"user": user, "item": item, "value": value, "name": name, "time": time}
     wanted = [c for c in choices.values() if isinstance(c, str) and not is_none(c)]
 
-    with open_table(path, encoding, delimiter, header, wanted) as table:
+    dialect = Dialect(adjacency=adjacency, backslash=backslash)
+    with open_table(path, encoding, delimiter, header, wanted, dialect) as table:
         columns = choose_columns(table.header, table.sample, choices)
         used = columns.user, columns.item, columns.value, columns.name, columns.time
         cells = table.read([i for i in used if i is not None])
+        total = len(cells[columns.user].texts)
+        if skip_anonymous:
+            cells = _with_users(table, cells, columns.user)
         times, columns = kept_times(columns, time, lambda i: read_times(cells[i]))
         notes: dict[str, Any] = {
             **table.notes,
             "header": table.header is not None,
             **column_notes(columns, table.header or range(1, len(table.sample) + 1)),
-            "rows": len(cells[columns.user].texts),
+            "rows": total,
+            "anonymous": total - len(cells[columns.user].texts),
             "warnings": [*table.doubts, *columns.doubts],
         }
         rows, users, padded_users = _read_ids(table, cells[columns.user], "user")
@@ -96,20 +113,22 @@ def read_interactions(
             notes["warnings"] += doubts
         labels = {}
         if columns.name is not None:
-            labels = _read_names(table, cells[columns.item], cells[columns.name])
+            labels = read_names(table, cells[columns.item], cells[columns.name])
         cells.clear()
         pa.default_memory_pool().release_unused()
 
     if names is not None:
-        with open_table(names, encoding) as table:
-            pair = choose_name_columns(table.header, len(table.sample))
-            listed = _read_names(table, *table.read(pair).values())
-            if listed.keys().isdisjoint(items):
-                raise ItemfairError(
-                    f"The file for --names names none of the items, such as {items[0]!r}."
-                )
-            labels |= listed
+        with open_table(
+            names, encoding, dialect=Dialect(backslash=backslash, lenient=True)
+        ) as table:
+            table.doubts.clear()  # a wrong layout shows in ids that fit no item
+            labels |= read_names_file(table, items, notes["columns"]["item"], names_id)
+        notes["warnings"] += [f"In {names}: {doubt}" for doubt in table.doubts]
 
+    notes["first_rows"] = [
+        [users[row], items[code], float(number)]
+        for row, code, number in islice(zip(rows, codes, values, strict=True), _FIRST_ROWS)
+    ]
     data = Interactions.from_codes(rows, codes, values, users, items, times)
     labels = {item: labels[item] for item in items if item in labels}
     if conflicts := sum(len(spellings) > 1 for spellings in labels.values()):
@@ -123,6 +142,13 @@ def read_interactions(
     )
 
 
+def _with_users(table: Table, cells: dict[int, Cells], user: int) -> dict[int, Cells]:
+    known = np.asarray(pc.not_equal(table.trim(cells[user].texts), ""))
+    if not known.any():
+        raise ItemfairError("No row has a user id. Choose another column with --user.")
+    return {i: column.keep(known) for i, column in cells.items()}
+
+
 def _read_ids(table: Table, cells: Cells, role: str) -> tuple[Array, pd.Index, int]:
     """Return each row's position among the sorted ids, those ids, and how many had padding."""
     codes, texts = cells.distinct()
@@ -130,7 +156,8 @@ def _read_ids(table: Table, cells: Cells, role: str) -> tuple[Array, pd.Index, i
     limits.require_memory(size, f"Holding the {role} ids", f"Check --{role}, or keep fewer rows.")
     ids = table.trim(texts)
     if found := cells.first(np.asarray(pc.equal(ids, ""))[codes]):
-        raise ItemfairError(f"{found[0]} has no {role} id. Fill it in, or remove the row.")
+        remedy = "give --skip-anonymous to skip such rows" if role == "user" else "remove the row"
+        raise ItemfairError(f"{found[0]} has no {role} id. Fill it in, or {remedy}.")
     if found := cells.first(np.asarray(pc.match_substring(ids, "\n"))[codes]):
         raise ItemfairError(
             f"{found[0]} has a line break in the {role} id {found[1]!r}. Check its quotation marks."
@@ -141,16 +168,3 @@ def _read_ids(table: Table, cells: Cells, role: str) -> tuple[Array, pd.Index, i
 
 def _spells(ids: pd.Index, label: str) -> Array:
     return ids.str.strip("\ufeff").str.strip().str.lower() == label.lower()
-
-
-def _read_names(table: Table, items: Cells, names: Cells) -> dict[str, set[str]]:
-    """Return the names that each item has."""
-    both = pa.table({"item": items.texts, "name": names.texts})
-    pairs = both.group_by(["item", "name"], use_threads=False).aggregate([])
-    found: dict[str, set[str]] = {}
-    for item, name in zip(
-        table.trim(pairs["item"]).to_pylist(), unpadded(pairs["name"]).to_pylist(), strict=True
-    ):
-        if name:
-            found.setdefault(item, set()).add(name)
-    return found

@@ -5,13 +5,14 @@ import warnings
 from array import array
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import compress, count, islice
 from numbers import Number
 from pathlib import Path
 from typing import Any, TypeAlias
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 from pyarrow import parquet
@@ -25,6 +26,7 @@ from itemfair.storage import PathLike
 
 _SAMPLE_ROWS = 1000
 _BATCH_CELLS = 2**15
+_PLAIN = text.Dialect()
 _SPELLED = {"tab": "\t", r"\t": "\t", "space": " ", "comma": ",", "semicolon": ";"}
 _JSON = re.compile(r"""\s*(\[\s*)?\{\s*["']""")
 
@@ -84,6 +86,7 @@ def open_table(
     delimiter: str | None = None,
     header: bool | None = None,
     wanted: Sequence[str] = (),
+    dialect: text.Dialect = _PLAIN,
 ) -> Iterator[Table]:
     """Open a file by its content. Every error inside the block gets the file's name in front."""
     if delimiter is not None:
@@ -110,10 +113,12 @@ def open_table(
             else:
                 encoding, packed = encoding or "utf-8", magic.startswith(b"\x1f\x8b")
                 blocks = partial(text.read_blocks, file, encoding, packed=packed)
-                if not delimiter and _JSON.match(next(blocks(), "")):
+                if dialect.adjacency:
+                    table = _adjacency_table(blocks, delimiter, header)
+                elif not delimiter and _JSON.match(next(blocks(), "")):
                     table = _json_table(blocks)
                 else:
-                    table = _text_table(blocks, delimiter, header, wanted)
+                    table = _text_table(blocks, delimiter, header, wanted, dialect)
                 table.notes.update(gzip=packed, encoding=encoding)
             if not any(table.sample):
                 raise ItemfairError("The file is empty but for its header.")
@@ -153,23 +158,33 @@ def _json_table(blocks: _Blocks) -> Table:
     )
 
 
+def _adjacency_table(blocks: _Blocks, delimiter: str | None, header: bool | None) -> Table:
+    def rows() -> text.Rows:
+        return text.read_adjacency(blocks(), delimiter, header)
+
+    notes = {"format": "adjacency lists"}
+    return Table(["user", "item"], _sample(rows(), 2), lambda at: _collect(rows(), at), notes)
+
+
 def _text_table(
     blocks: _Blocks,
     delimiter: str | None,
     header: bool | None,
     wanted: Sequence[str],
+    dialect: text.Dialect,
 ) -> Table:
     layout = find_layout(next(blocks(), ""), delimiter, header, wanted)
     limits.require_room(columns=layout.width)
-    bare, doubts = text.has_bare_quotes(blocks(), layout), list(layout.doubts)
+    dialect = replace(dialect, bare=text.has_bare_quotes(blocks(), layout))
+    doubts = list(layout.doubts)
     return Table(
         layout.header,
-        _sample(text.read_rows(blocks(), layout, [], bare=bare), layout.width),
-        lambda positions: _collect(text.read_rows(blocks(), layout, doubts, bare=bare), positions),
+        _sample(text.read_rows(blocks(), layout, dialect, []), layout.width),
+        lambda positions: _collect(text.read_rows(blocks(), layout, dialect, doubts), positions),
         {
             "format": "text",
             "delimiter": layout.delimiter,
-            "bare_quotes": bare,
+            "bare_quotes": dialect.bare,
             "title_lines": layout.titles,
         },
         doubts,
@@ -191,6 +206,9 @@ def _collect(rows: text.Rows, positions: Sequence[int]) -> dict[int, Cells]:
             lines.append(line)
             cells += row[:width]
         if not cells:
-            return {i: Cells(pa.chunked_array(chunks[i]), "Line", lines) for i in chunks}
+            limits.require_room(len(lines))
+            return {
+                i: Cells(pa.chunked_array(chunks[i]), "Line", np.asarray(lines)) for i in chunks
+            }
         for i in chunks:
             chunks[i].append(pa.array(cells[i::width], pa.string()))

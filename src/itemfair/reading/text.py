@@ -5,6 +5,7 @@ import gzip
 import re
 import zlib
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from io import StringIO
 from itertools import chain, islice
 from pathlib import Path
@@ -12,6 +13,7 @@ from typing import TypeAlias
 
 from itemfair import limits
 from itemfair.errors import ItemfairError
+from itemfair.reading.columns import is_usual
 from itemfair.reading.layout import GAP, Layout
 
 MAX_LINE = 2_000_000
@@ -19,6 +21,23 @@ _QUOTED = '"(?:[^"]++|"")*+"'
 _PADDED = re.compile(rf"(?m)(?<![^\n{GAP}])[ \t]*+({_QUOTED})[ \t]*(?={GAP}|$)")
 
 Rows: TypeAlias = Iterator[tuple[int, list[str]]]  # the line on which each starts, and its fields
+
+
+@dataclass(frozen=True)
+class Dialect:
+    """How a text file departs from a table in plain CSV.
+
+    Attributes:
+        adjacency: each line is a user, and then their items.
+        backslash: a backslash, rather than a second mark, keeps a quotation mark inside a field.
+        bare: quotation marks are plain text.
+        lenient: a row with a wrong number of fields is skipped, as a doubt.
+    """
+
+    adjacency: bool = False
+    backslash: bool = False
+    bare: bool = False
+    lenient: bool = False
 
 
 def read_blocks(path: Path, encoding: str, *, packed: bool) -> Iterator[str]:
@@ -73,35 +92,60 @@ def has_bare_quotes(blocks: Iterable[str], layout: Layout) -> bool:
     return stray
 
 
-def read_rows(blocks: Iterable[str], layout: Layout, doubts: list[str], *, bare: bool) -> Rows:
+def read_rows(blocks: Iterable[str], layout: Layout, dialect: Dialect, doubts: list[str]) -> Rows:
     """Yield each row that is not blank, and stop at the first that does not fit the table."""
-    quote = None if bare else '"'
-    reader = csv.reader(_lines(blocks, layout), delimiter=GAP, quotechar=quote, strict=True)
+    reader = csv.reader(
+        _lines(blocks, layout),
+        delimiter=GAP,
+        quotechar=None if dialect.bare else '"',
+        escapechar="\\" if dialect.backslash else None,
+        strict=True,
+    )
     mark, width, start = layout.delimiter, layout.width, layout.skip + 1
-    line = start
+    line, skipped = start, []
     first_with: dict[int, int] = {}
     try:
         for row in reader:
-            if (text := "".join(row)).strip():
-                if len(row) != width and (len(row) < width or any(row[width:])):
-                    raise ItemfairError(
-                        f"Line {line} does not have the table's {width} fields, split at {mark!r}. "
-                        "Put a field that holds this mark in quotation marks, or give another "
-                        "--delimiter."
-                    )
+            if not (text := "".join(row)).strip():
+                pass
+            elif len(row) == width or (len(row) > width and not any(row[width:])):
                 first_with.setdefault(len(row), line)
                 yield line, [cell.replace(GAP, mark) for cell in row] if GAP in text else row
+            elif dialect.lenient:
+                skipped.append(line)
+            else:
+                raise ItemfairError(f"Line {line} {_misfit(layout)}")
             line = start + reader.line_num
     except csv.Error:
         raise ItemfairError(
             f"Line {line} has a quotation mark out of place. Inside a quoted field, write it "
-            'twice ("").'
+            'twice (""), or give --backslash if the file writes \\".'
         ) from None
+    if skipped:
+        doubts.append(f"Rows skipped: {len(skipped):,}. Line {skipped[0]} {_misfit(layout)}")
     if len(first_with) > 1:
         doubts.append(
             f"Line {first_with[max(first_with)]} has more fields than others. The empty ones at "
             f"its end were ignored; if a field holds {mark!r}, put it in quotation marks."
         )
+
+
+def read_adjacency(blocks: Iterable[str], delimiter: str | None, header: bool | None) -> Rows:
+    """Yield a user and an item for each id on a line but the first, which is the user's."""
+    marks = re.compile(re.escape(delimiter) if delimiter else r"[\s,;]")
+    for row, (line, text) in enumerate(numbered_lines(blocks)):
+        user, *items = (cell.strip().strip('"') for cell in marks.split(text.lstrip(" ")))
+        if row or not (is_usual(user) if header is None else header):
+            yield from ((line, [user, item]) for item in items if item)
+
+
+def _misfit(layout: Layout) -> str:
+    advice = "Put a field that holds this mark in quotation marks, or give another --delimiter."
+    if layout.uneven:
+        advice = "If each line is a user followed by their items, give --adjacency."
+    return (
+        f"does not have the table's {layout.width} fields, split at {layout.delimiter!r}. {advice}"
+    )
 
 
 def _lines(blocks: Iterable[str], layout: Layout) -> Iterator[str]:

@@ -41,11 +41,12 @@ def read_values(
         )
 
     doubts = []
-    if points == commas and not decimal and (found := cells.first((point != comma)[codes])):
+    # A program that writes commas between fields does not write points between thousands.
+    unsettled = points == commas or (delimiter == mark == ",")
+    if unsettled and not decimal and (found := cells.first((np.abs(point - comma) > 0)[codes])):
         place, cell = found
         doubt = f"{place} has the value {cell!r}, whose mark may set off decimals or thousands."
-        # A program that writes commas between fields does not write points between thousands.
-        if delimiter != "," or "," in cell:
+        if delimiter != "," or mark == "," or "," in cell:
             raise ItemfairError(f"{doubt} Give --decimal . or --decimal , to say which.")
         doubts.append(f"{doubt} It was read as a decimal point. Give --decimal to be sure.")
     return values, mark, doubts
