@@ -190,6 +190,7 @@ def test_options(read, content, options):
         ("1,a|b,5\n2,c|d,4\n", "--delimiter", 2),
         ("user,item,value\na,b,1.234\n", "--decimal", 1),
         ("".join(f"{i},7,{i + 5},4\n" for i in range(4)), "row number", 4),
+        (PLAIN + "3,10,2\n3,20,2\nTotal,50,12.5\n", "is a total", 6),
     ],
 )
 def test_doubts_are_said(read, content, advice, rows):

@@ -8,6 +8,8 @@ from itemfair.arrays import Array
 from itemfair.errors import ItemfairError
 from itemfair.reading.cells import Cells, unpadded
 
+_FEW_ROWS = 5  # among fewer, a value may well be the sum of the others
+
 
 def read_values(
     cells: Cells, decimal: str | None, delimiter: str | None
@@ -49,6 +51,9 @@ def read_values(
         if delimiter != "," or mark == "," or "," in cell:
             raise ItemfairError(f"{doubt} Give --decimal . or --decimal , to say which.")
         doubts.append(f"{doubt} It was read as a decimal point. Give --decimal to be sure.")
+    above, last = values[:-1], values[-1]
+    if len(above) >= _FEW_ROWS and last > above.max() and np.isclose(last, above.sum()):
+        doubts.append("The last value is the sum of the others. If its row is a total, remove it.")
     return values, mark, doubts
 
 
