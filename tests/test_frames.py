@@ -8,6 +8,7 @@ import pyarrow as pa
 import pytest
 from scipy import sparse
 
+from itemfair import VanillaPCA
 from itemfair.errors import ItemfairError
 from itemfair.reading.describe import as_text, describe
 from itemfair.reading.frames import as_interactions, from_frame, is_long, to_pandas
@@ -95,6 +96,11 @@ def test_tables_of_other_libraries(make):
     assert is_long(table)
     for data in from_frame(table), as_interactions(table):
         assert data.to_frame().to_numpy().T.tolist() == list(LOG.values())
+    model = VanillaPCA(1).fit(table)
+    assert (model.user_ids_.tolist(), model.item_ids_.tolist()) == ([1, 20], ["a", "b"])
+    assert model.transform(table).index.tolist() == [1, 20]
+    for lists in model.recommend(), model.recommend(X=table):
+        assert lists[["user", "item"]].to_numpy().tolist() == [[20, "b"]]
 
 
 def test_anything_that_fit_takes():
@@ -116,6 +122,6 @@ def test_anything_that_fit_takes():
 def test_a_log_without_a_header_is_not_users_by_items(read, more):
     table = read(StringIO("".join(f"{i // 4},{100 + i}{more}\n" for i in range(12))))
     with pytest.raises(ItemfairError, match=r"from_frame\(table\)"):
-        as_interactions(table)
+        VanillaPCA(1).fit(table)
     data = from_frame(table)
     assert (data.matrix.shape, data.matrix.sum()) == ((3, 12), 48 if more else 12)

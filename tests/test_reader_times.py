@@ -8,6 +8,7 @@ import pytest
 from helpers import for_seeds
 
 from itemfair import Interactions, ItemfairError, from_frame, read_interactions
+from itemfair.studies.audit.diagnosis import filtered
 
 DAY = datetime(2024, 1, 31, tzinfo=UTC).timestamp()
 TEN = DAY + 10 * 3600
@@ -102,3 +103,11 @@ def test_times_are_saved(read, tmp_path):
     read(["2024-01-31"], time="none").save(tmp_path / "without")
     assert Interactions.load(tmp_path / "with").times == [DAY]
     assert Interactions.load(tmp_path / "without").times is None
+
+
+@for_seeds(5)
+def test_an_audit_filters_the_times_with_the_entries(rng):
+    frame = pd.DataFrame(rng.integers(-3, 9, size=(90, 3)), columns=["user", "item", "value"])
+    data = filtered(from_frame(frame.assign(ts=100 * frame.user + frame["item"])), 3, 3)
+    rows = data.to_frame()
+    np.testing.assert_array_equal(data.times, 100 * rows.user + rows["item"])

@@ -20,7 +20,7 @@ from itemfair.evaluation.splits import hold_out_per_user
 from itemfair.interactions import Interactions
 from itemfair.methods import registry, saving
 from itemfair.metrics.ranking import ndcg
-from itemfair.reading.frames import from_frame, from_wide_frame, is_long
+from itemfair.reading.frames import from_frame, from_wide_frame, is_long, to_pandas
 from itemfair.solvers.top_n import Scorer, top_n
 from itemfair.storage import PathLike
 
@@ -44,7 +44,7 @@ class Recommender(BaseEstimator):
 
     They take a dense or sparse users × items matrix, whose ids are its positions; a DataFrame of
     that shape, whose ids are its index and columns; a DataFrame with one row for each interaction;
-    or `Interactions`.
+    or `Interactions`. A Polars or Arrow table serves as a DataFrame.
 
     Class attributes:
         key: its name in configs and tables, which is set for you: `module.Class`, or for a method
@@ -220,6 +220,7 @@ class Recommender(BaseEstimator):
 
     def _interactions(self, X: Any, fitting: bool) -> Interactions:
         """Read any kind of input. After fitting, its items are put in the model's order."""
+        X = to_pandas(X)
         if is_long(X):
             X = from_frame(X)
         elif isinstance(X, pd.DataFrame) and self._matches_by_id(X, fitting):
@@ -258,6 +259,7 @@ class Recommender(BaseEstimator):
 
     def _by_id(self, X: Any) -> Interactions:
         """Read input after fitting, matching even the columns that scikit-learn would insist on."""
+        X = to_pandas(X)
         if isinstance(X, pd.DataFrame) and not is_long(X) and hasattr(self, "feature_names_in_"):
             X = from_wide_frame(X)
         return self._interactions(X, fitting=False)

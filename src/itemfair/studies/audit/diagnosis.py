@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from itemfair.arrays import Sparse, keep_entries, popularity
+from itemfair.arrays import Sparse, popularity, with_values
 from itemfair.errors import ItemfairError
 from itemfair.evaluation.choosing import first_of_the_best
 from itemfair.evaluation.groups import GROUPS, popularity_groups
@@ -23,7 +23,8 @@ _ENOUGH_FANS = 5
 
 def filtered(data: Interactions, min_item_users: int, min_user_items: int) -> Interactions:
     """Keep the positive interactions; then the items, and then the users, that have enough."""
-    X = keep_entries(data.matrix, data.matrix.data > 0)
+    positive = data.keep(data.matrix.data > 0)
+    X, times = positive.matrix, positive.times
     if X.nnz == 0:
         raise ItemfairError(
             "No value is above 0, so no interaction is left. Name another column with --value, "
@@ -46,6 +47,7 @@ def filtered(data: Interactions, min_item_users: int, min_user_items: int) -> In
         users=data.users[users],
         items=data.items[items],
         notes=data.notes | notes,
+        times=None if times is None else with_values(X, times)[users][:, items].data,
     )
 
 
