@@ -4,10 +4,13 @@ import json
 import os
 import shutil
 import uuid
+from inspect import signature
 from pathlib import Path
 
 import pyarrow as pa
 import pytest
+import yaml
+from helpers import ROOT
 from pyarrow import parquet
 
 from itemfair import ItemfairError, ItemfairWarning, read_interactions
@@ -186,3 +189,9 @@ def test_a_file_name_that_is_not_utf8(tmp_path):
     assert read_interactions(path).matrix.sum() == 157
     parquet.write_table(pa.table({"user": [1], "item": [2]}), tmp_path / "log")
     assert read_interactions((tmp_path / "log").replace(path)).matrix.sum() == 1
+
+
+def test_an_audit_takes_every_reading_option():
+    schema = yaml.safe_load((ROOT / "workflow/audit/config.schema.yaml").read_text())
+    keys = schema["properties"]["datasets"]["additionalProperties"]["properties"]
+    assert set(signature(read_interactions).parameters) <= set(keys)

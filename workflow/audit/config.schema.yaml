@@ -10,12 +10,17 @@ properties:
         user: {$ref: "#column"}
         item: {$ref: "#column"}
         value: {$ref: "#column"}
+        time: {$ref: "#column"}
         name: {$ref: "#column"}
         names: {$ref: "#text"}
+        names_id: {$ref: "#column"}
         encoding: {$ref: "#text"}
         delimiter: {$ref: "#text"}
         decimal: {enum: [".", ","]}
         header: {type: boolean}
+        backslash: {type: boolean}
+        adjacency: {type: boolean}
+        skip_anonymous: {type: boolean}
         min_item_users: {$ref: "#count"}
         min_user_items: {$ref: "#count"}
         ranks: {$ref: "#ranks"}
