@@ -16,19 +16,27 @@ from itemfair.methods.base import Recommender
 from itemfair.metrics.lists import Outcome
 from itemfair.seeds import stream
 
+Parts = dict[str, tuple[Sparse, Sparse]]  # for "validation" and "test": (to learn from, held out)
+
 
 class Task:
-    """The three parts of the data. Users come in random order, so the first are a fair sample."""
+    """The three parts of the data. Users come in random order, so the first are a fair sample.
 
-    def __init__(self, X: Sparse, config: dict[str, Any], seed: int) -> None:
-        rng = stream(seed, "comparison")
-        X = keep_entries(X, X.data > 0)[rng.permutation(X.shape[0])]
-        known, test = hold_out_entries(X, config["test_share"], rng)
-        share = config["validation_share"] / (1 - config["test_share"])
-        self.parts = {"validation": hold_out_entries(known, share, rng), "test": (known, test)}
-        self.config, self.seed = config, seed
-        train, validation = self.parts["validation"]
-        self.max_rank = min(X.shape[0], np.count_nonzero(popularity(train)))
+    `parts` takes the place of the random split. Each may have its own users, in its own order.
+    """
+
+    def __init__(
+        self, X: Sparse, config: dict[str, Any], seed: int, parts: Parts | None = None
+    ) -> None:
+        if parts is None:
+            rng = stream(seed, "comparison")
+            X = keep_entries(X, X.data > 0)[rng.permutation(X.shape[0])]
+            known, test = hold_out_entries(X, config["test_share"], rng)
+            share = config["validation_share"] / (1 - config["test_share"])
+            parts = {"validation": hold_out_entries(known, share, rng), "test": (known, test)}
+        self.parts, self.config, self.seed = parts, config, seed
+        (train, validation), test = parts["validation"], parts["test"][1]
+        self.max_rank = min(train.shape[0], np.count_nonzero(popularity(train)))
         if min(validation.nnz, test.nnz) == 0 or self.max_rank < 2:
             raise ItemfairError(
                 f"{X.nnz:,} positive interactions of {X.shape[0]:,} users with {X.shape[1]:,} "
