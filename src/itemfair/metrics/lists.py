@@ -29,6 +29,24 @@ class Outcome:
     def exposure(self) -> Array:
         return exposure.exposure(self.lists, len(self.popularity))
 
+    @cached_property
+    def weighted_exposure(self) -> Array:
+        return exposure.weighted_exposure(self.lists, len(self.popularity))
+
+    @cached_property
+    def hits(self) -> Array:
+        """users × N: whether each place holds a relevant item."""
+        return ranking.held(self.lists, self.relevant)
+
+    @cached_property
+    def item_hits(self) -> Array:
+        return np.bincount(self.lists[self.hits], minlength=len(self.popularity))
+
+    @cached_property
+    def wanted(self) -> Array:
+        """The number of users to whom each item is relevant."""
+        return np.bincount(self.relevant.indices, minlength=len(self.popularity))
+
     def each_user(self, key: str) -> Array:
         """Return a metric of accuracy for each user who has a relevant item."""
         return METRICS[key].measure(self)
@@ -54,8 +72,8 @@ class Metric:
 
 
 METRICS = {
-    "ndcg": Metric("NDCG", lambda o: ranking.ndcg(o.lists, o.relevant), 0.005),
-    "recall": Metric("Recall", lambda o: ranking.recall(o.lists, o.relevant), 0.005),
+    "ndcg": Metric("NDCG", lambda o: ranking.ndcg(o.lists, o.relevant, o.hits), 0.005),
+    "recall": Metric("Recall", lambda o: ranking.recall(o.lists, o.relevant, o.hits), 0.005),
     "gini": Metric("Gini", lambda o: exposure.gini(o.exposure), 0.01),
     "coverage": Metric("Coverage", lambda o: exposure.coverage(o.exposure), 0.015),
     "average_popularity": Metric(
@@ -66,5 +84,15 @@ METRICS = {
     ),
     "long_tail_share": Metric(
         "Long-tail share", lambda o: exposure.long_tail_share(o.exposure, o.popularity), 0.015
+    ),
+    "gini_weighted": Metric("Weighted Gini", lambda o: exposure.gini(o.weighted_exposure), 0.01),
+    "gini_normalised": Metric(
+        "Normalised Gini",
+        lambda o: exposure.normalised_gini(o.exposure, (o.lists >= 0).sum(axis=1)),
+        0.01,
+    ),
+    "items_hit": Metric("Items hit", lambda o: np.count_nonzero(o.item_hits), 50, ",.0f"),
+    "tail_recall": Metric(
+        "Tail recall", lambda o: exposure.tail_recall(o.item_hits, o.wanted, o.popularity), 0.005
     ),
 }
