@@ -1,5 +1,8 @@
 from .errors import ItemfairError as ItemfairError
 from .errors import ItemfairWarning as ItemfairWarning
+from .evaluation.holdout import split as split
+from .evaluation.scoring import Evaluation as Evaluation
+from .evaluation.scoring import evaluate as evaluate
 from .interactions import Interactions as Interactions
 from .methods.als import ImplicitALS as ImplicitALS
 from .methods.base import Recommender as Recommender
@@ -18,5 +21,6 @@ from .methods.vanilla import VanillaPCA as VanillaPCA
 from .metrics.auc import item_auc as item_auc
 from .reading.frames import from_frame as from_frame
 from .reading.reader import read_interactions as read_interactions
+from .report.evaluation import write_report as write_report
 
 __version__: str

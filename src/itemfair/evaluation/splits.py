@@ -3,7 +3,12 @@
 import numpy as np
 from scipy import sparse
 
-from itemfair.arrays import Sparse, entry_rows, keep_entries
+from itemfair.arrays import Array, Sparse, entry_rows, keep_entries
+
+
+def random_share(count: int, share: float, rng: np.random.Generator) -> Array:
+    """Mark a random share of some entries, rounded down."""
+    return rng.permutation(count) < int(round(share * count, 6))
 
 
 def hold_out_entries(X: Sparse, share: float, rng: np.random.Generator) -> tuple[Sparse, Sparse]:
@@ -11,7 +16,7 @@ def hold_out_entries(X: Sparse, share: float, rng: np.random.Generator) -> tuple
 
     With equal generators, a larger share holds out a superset.
     """
-    held = rng.permutation(X.nnz) < int(round(share * X.nnz, 6))
+    held = random_share(X.nnz, share, rng)
     return keep_entries(X, ~held), keep_entries(X, held)
 
 

@@ -1,0 +1,59 @@
+"""What lists do for each item, and for groups of items."""
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from itemfair.arrays import Sparse
+from itemfair.evaluation.groups import GROUPS, popularity_groups
+from itemfair.metrics.exposure import gini, long_tail
+from itemfair.metrics.lists import Outcome
+from itemfair.reading.groups import NO_GROUP, Groups
+
+
+def item_table(outcome: Outcome) -> pd.DataFrame:
+    """Return a row for each item of the catalogue, in order."""
+    return pd.DataFrame(
+        {
+            "popularity": outcome.popularity,
+            "long_tail": long_tail(outcome.popularity),
+            "test_entries": outcome.wanted,
+            "exposure": outcome.exposure,
+            "weighted_exposure": outcome.weighted_exposure,
+            "hits": outcome.item_hits,
+        }
+    )
+
+
+def group_table(outcome: Outcome, groups: Groups) -> pd.DataFrame:
+    """Return a row for each group. A share of nothing is NaN."""
+    amounts = {
+        "catalogue": np.ones(len(outcome.popularity)),
+        "test": outcome.wanted,
+        "exposure": outcome.exposure,
+        "hit": outcome.item_hits,
+    }
+    totals = pd.DataFrame({name: groups.shares.T @ each for name, each in amounts.items()})
+    members = groups.shares.T.sign()
+    return pd.DataFrame(
+        {
+            "group": groups.names,
+            "items": (members @ amounts["catalogue"]).astype(int),
+            "never_shown": (members @ (outcome.exposure == 0)).astype(int),
+            **(totals / totals.sum()).add_suffix("_share"),
+            "recall": totals.hit / totals.test,
+        }
+    )
+
+
+def group_gini(outcome: Outcome, groups: Groups) -> float:
+    """The Gini of the groups' total exposures, without the items that are in no group."""
+    totals = (groups.shares.T @ outcome.exposure)[groups.names != NO_GROUP]
+    return gini(totals) if totals.any() else np.nan
+
+
+def by_popularity(train: Sparse) -> Groups:
+    """Group the items into thirds by their training users, as far as ties allow."""
+    labels = popularity_groups(train)
+    names = [name for name in GROUPS if name in labels]
+    return Groups(pd.Index(names), sparse.csr_array(labels[:, None] == names, dtype=np.float64))

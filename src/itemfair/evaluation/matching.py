@@ -1,0 +1,186 @@
+"""Training data, test data and lists, matched by id and put on the same rows and columns."""
+
+import os
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from itemfair.arrays import Array, Sparse, entry_rows, keep_entries
+from itemfair.errors import ItemfairError
+from itemfair.interactions import Interactions
+from itemfair.reading.frames import as_interactions, from_frame, is_long
+from itemfair.reading.ids import comparable, examples, positions, sorted_codes
+from itemfair.reading.lists import Lists
+from itemfair.reading.reader import read_interactions
+
+
+@dataclass(frozen=True, eq=False)
+class Placed:
+    """One system's lists on the rows and columns of a `Split`.
+
+    Attributes:
+        top: users × N, best first. −1 is padding, or an unknown item, which keeps its place.
+        lengths: the length of each user's list, unknown items included.
+        unknown_users, unknown_items: the ids that are in neither train nor test.
+    """
+
+    top: Array
+    lengths: Array
+    unknown_users: pd.Index
+    unknown_items: pd.Index
+
+
+@dataclass(frozen=True, eq=False)
+class Split:
+    """Train and test over the users and items of both.
+
+    Attributes:
+        train: the training entries, whose values may only tell which are above 0.
+        relevant: the test entries above 0.
+        ignored: the number of other test entries.
+        given: the training data as it came, whose rows and columns arrays of lists refer to.
+        from_table: whether that was a file or frame with a row for each interaction.
+    """
+
+    users: pd.Index
+    items: pd.Index
+    train: Sparse
+    relevant: Sparse
+    ignored: int
+    given: Interactions
+    from_table: bool
+    names: dict[Any, str]
+
+    @classmethod
+    def of(cls, train: Any, test: Any) -> Self:
+        """Match two paths, or two of anything that `fit` takes."""
+        given, train, test = train, _read_marks(train), _read_marks(test)
+        from_table = train is not given and "rows" in train.notes
+        train, test = _with_ids_of(train, test), _with_ids_of(test, train)
+        users, items = _union(train.users, test.users), _union(train.items, test.items)
+        known, held = (_moved(part, users, items) for part in (train, test))
+        relevant = keep_entries(held, held.data > 0)
+        for name, part in ("training", known), ("test", held):
+            if not (part.data > 0).any():
+                raise ItemfairError(f"The {name} data has no value above 0. Give some that has.")
+        names = test.names | train.names
+        return cls(users, items, known, relevant, held.nnz - relevant.nnz, train, from_table, names)
+
+    def locate(self, lists: Lists) -> tuple[Lists, Array, Array]:
+        """Return lists with their ids, and the row and column of each id, or −1.
+
+        Stop if under half of the users or of the entries are known.
+        """
+        if lists.positional:
+            lists = self._with_ids(lists)
+        rows, columns = positions(lists.users, self.users), positions(lists.items, self.items)
+        if 2 * np.count_nonzero(rows >= 0) < len(rows):
+            raise _mismatch("user", lists.users[rows < 0], self.users)
+        if columns.min() < 0 and 2 * (columns >= 0)[lists.columns].sum() < len(lists.columns):
+            raise _mismatch("item", lists.items[columns < 0], self.items)
+        return lists, rows, columns
+
+    def place(self, lists: Lists, n: int) -> Placed:
+        """Cut lists to their first n items, and stop if they cannot be judged by this test data."""
+        lists, rows, columns = self.locate(lists)
+        sizes, wanted = np.diff(lists.indptr), np.diff(self.relevant.indptr)
+        width = min(n, max(sizes.max(), wanted.max()))  # further places would change nothing
+        own, known = lists.top(width), rows >= 0
+        top = np.full((len(self.users) + 1, width), -1, dtype=np.int32)
+        top[rows] = np.append(columns, -1).astype(np.int32).take(own)
+        top = top[:-1]  # that row took the unknown users
+        lengths = np.zeros(len(self.users), dtype=np.int64)
+        lengths[rows[known]] = np.minimum(sizes[known], width)
+
+        if not (top >= 0)[wanted > 0].any():
+            raise ItemfairError(
+                f"No test user has a list of known items. Test users look like "
+                f"{examples(self.users[wanted > 0])}, and those with lists like "
+                f"{examples(lists.users)}. Make lists for the test users, with the same ids."
+            )
+        elsewhere = np.zeros(len(self.items), dtype=bool)
+        elsewhere[self.train.indices] = elsewhere[columns[columns >= 0]] = True
+        if 10 * np.count_nonzero(elsewhere[self.relevant.indices]) < self.relevant.nnz:
+            raise ItemfairError(
+                "Few of the test items are in the training data or the lists. They look like "
+                f"{examples(self.items[~elsewhere])}, and the others like "
+                f"{examples(self.items[elsewhere])}. Use the same ids in all three."
+            )
+        unknown = np.flatnonzero(columns < 0)
+        unknown = unknown[np.isin(unknown, own)] if len(unknown) else unknown
+        return Placed(top, lengths, lists.users[~known], lists.items[unknown])
+
+    def _with_ids(self, lists: Lists) -> Lists:
+        """Give arrays of positions the ids of the training data."""
+        users, items = self.given.users, self.given.items
+        if self.from_table:  # no matrix shows what the positions mean
+            if users.dtype.kind in "iu" and users.max() < len(lists.users):
+                return lists
+            raise ItemfairError(
+                "Lists in arrays hold positions in the training matrix, but `train` is a table of "
+                "ids. Pass the matrix or the Interactions that the model was fitted on, or give "
+                "the lists as a DataFrame of user, item and score."
+            )
+        if len(lists.users) != len(users) or len(lists.items) > len(items):
+            raise ItemfairError(
+                f"The arrays have {len(lists.users):,} rows and item positions up to "
+                f"{len(lists.items) - 1:,}, but the training data has {len(users):,} users and "
+                f"{len(items):,} items. Give a row for each user, in order, or else a DataFrame "
+                "of user, item and score."
+            )
+        return replace(lists, users=users, items=items[: len(lists.items)], positional=False)
+
+
+def read_any(X: Any) -> Interactions:
+    """Read a file, or anything that `fit` takes."""
+    return read_interactions(X) if isinstance(X, str | os.PathLike) else as_interactions(X)
+
+
+def _read_marks(X: Any) -> Interactions:
+    """Read only which pairs there are and which are above 0, since that is far quicker.
+
+    The first rows of a long frame show its columns. All that is unusual goes the whole way.
+    """
+    if not (isinstance(X, pd.DataFrame) and is_long(X)):
+        return read_any(X)
+    notes = from_frame(X.head(1000), time="none").notes
+    table = {str(label): cells for label, cells in X.items()}
+    user, item, value = (table.get(notes["columns"][role]) for role in ("user", "item", "value"))
+    (rows, users), (columns, items) = sorted_codes(user), sorted_codes(item)
+    values = np.ones(len(X), dtype=bool) if value is None else value.to_numpy()
+    missing = min(rows.min(), columns.min()) < 0 or "" in users or "" in items
+    if missing or values.dtype.kind not in "biuf" or not np.isfinite(values).all():
+        return read_any(X)
+    return Interactions(sparse.csr_array((values > 0, (rows, columns))), users, items, notes=notes)
+
+
+def _with_ids_of(data: Interactions, other: Interactions) -> Interactions:
+    """Give a bare matrix the ids of the other part, if that has the same shape."""
+    bare = isinstance(data.users, pd.RangeIndex) and isinstance(data.items, pd.RangeIndex)
+    if bare and not data.notes and data.matrix.shape == other.matrix.shape:
+        return replace(data, users=other.users, items=other.items)
+    return data
+
+
+def _union(first: pd.Index, second: pd.Index) -> pd.Index:
+    first, second = comparable(first, second)
+    return first.union(second)
+
+
+def _moved(data: Interactions, users: pd.Index, items: pd.Index) -> Sparse:
+    if data.users.equals(users) and data.items.equals(items):
+        return data.matrix
+    rows = positions(data.users, users).astype(np.int32)[entry_rows(data.matrix)]
+    columns = positions(data.items, items).astype(np.int32)[data.matrix.indices]
+    return sparse.csr_array((data.matrix.data, (rows, columns)), shape=(len(users), len(items)))
+
+
+def _mismatch(role: str, unknown: pd.Index, known: pd.Index) -> ItemfairError:
+    return ItemfairError(
+        f"Most of the lists' {role}s are in neither the training nor the test data. They look like "
+        f"{examples(unknown)}, and the data's like {examples(known)}. Use the same ids in both, "
+        "not a library's inner numbers, and check which column is which."
+    )
