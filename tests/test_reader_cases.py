@@ -15,6 +15,7 @@ from pyarrow import parquet
 
 from itemfair import ItemfairError, ItemfairWarning, read_interactions
 from itemfair.cli import main
+from itemfair.storage import write_text
 
 pytestmark = pytest.mark.filterwarnings("error::itemfair.errors.ItemfairWarning")
 
@@ -187,6 +188,8 @@ def test_a_file_name_that_is_not_utf8(tmp_path):
     except OSError:
         pytest.skip("This file system takes only UTF-8 names.")
     assert read_interactions(path).matrix.sum() == 157
+    write_text(tmp_path / "page", path.name)
+    assert (tmp_path / "page").read_text() == r"caf\udce9"
     parquet.write_table(pa.table({"user": [1], "item": [2]}), tmp_path / "log")
     assert read_interactions((tmp_path / "log").replace(path)).matrix.sum() == 1
 

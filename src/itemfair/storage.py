@@ -27,8 +27,9 @@ def replacing(path: PathLike) -> Iterator[Path]:
 
 
 def write_text(path: PathLike, text: str) -> None:
+    """Write UTF-8. The bytes of a file's name that are not UTF-8 come out as escapes."""
     with replacing(path) as scratch:
-        scratch.write_text(text, encoding="utf-8")
+        scratch.write_text(text, encoding="utf-8", errors="backslashreplace")
 
 
 def save_arrays(path: PathLike, arrays: Mapping[str, NDArray[Any]], meta: Any = None) -> None:
