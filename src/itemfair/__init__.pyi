@@ -1,10 +1,12 @@
 from .errors import ItemfairError as ItemfairError
 from .errors import ItemfairWarning as ItemfairWarning
 from .evaluation.holdout import split as split
+from .evaluation.reranking import rerank as rerank
 from .evaluation.scoring import Evaluation as Evaluation
 from .evaluation.scoring import evaluate as evaluate
 from .interactions import Interactions as Interactions
 from .methods.als import ImplicitALS as ImplicitALS
+from .methods.balanced import Balanced as Balanced
 from .methods.base import Recommender as Recommender
 from .methods.base import Setting as Setting
 from .methods.chebycf import ChebyCF as ChebyCF

@@ -9,7 +9,7 @@ from importlib import import_module
 from itemfair import __version__
 from itemfair.errors import explain
 
-_COMMANDS = ("reproduce", "inspect", "audit", "evaluate")
+_COMMANDS = ("reproduce", "inspect", "audit", "evaluate", "rerank")
 
 
 def main(argv: Sequence[str] | None = None) -> int:

@@ -61,7 +61,7 @@ class Contract:
     ) -> None:
         model.fit(X).save(tmp_path / "model")
         loaded = load(tmp_path / "model")
-        assert (type(loaded), loaded.get_params()) == (type(model), model.get_params())
+        assert (type(loaded), _settings(loaded)) == (type(model), _settings(model))
         assert vars(loaded).keys() == vars(model).keys()
         pd.testing.assert_frame_equal(loaded.recommend(), model.recommend())
         arrays = dict(np.load(tmp_path / "model", allow_pickle=False))
@@ -115,3 +115,8 @@ class Contract:
         for setting, swept in zip(settings, model.sweep(DATA, settings), strict=True):
             alone = clone(model).set_params(**setting).fit(DATA)
             pd.testing.assert_frame_equal(swept.recommend(n=3), alone.recommend(n=3))
+
+
+def _settings(model: Recommender) -> dict[str, Any]:
+    """Return the parameters. A wrapped model's are among them, so its class can stand for it."""
+    return {k: type(v) if isinstance(v, Recommender) else v for k, v in model.get_params().items()}

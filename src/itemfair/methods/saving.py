@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
+from itemfair.arrays import Array
 from itemfair.errors import ItemfairError
 from itemfair.interactions import Interactions
 from itemfair.methods import registry
@@ -23,17 +24,7 @@ def save(model: "Recommender", path: PathLike) -> None:
     arrays, data = model.interactions_.to_arrays()
     if odd := [i for i in data["users"] + data["items"] if not isinstance(i, str | int | float)]:
         raise ItemfairError(f"Only ids that are text or numbers can be saved, not {odd[0]!r}.")
-    state = {k: v for k, v in vars(model).items() if k.endswith("_") and k not in _FROM_THE_DATA}
-    arrays |= {name: value for name, value in state.items() if isinstance(value, np.ndarray)}
-    meta = {
-        "format": FORMAT_VERSION,
-        "class": type(model).__name__,
-        "key": model.key,
-        "params": {name: _storable(v, model.item_ids_) for name, v in model.get_params().items()},
-        "state": {name: _plain(value) for name, value in state.items() if name not in arrays},
-        "named_columns": hasattr(model, "feature_names_in_"),
-        "data": data,
-    }
+    meta = {"format": FORMAT_VERSION, **_describe(model, model.item_ids_, arrays), "data": data}
     try:
         save_arrays(path, arrays, meta)
     except TypeError as error:
@@ -52,11 +43,7 @@ def load(path: PathLike) -> "Recommender":
                 f"{path} has format {meta['format']}, and this itemfair reads up to "
                 f"{FORMAT_VERSION}. Upgrade itemfair."
             )
-        model = _class_of(meta, path)(**meta["params"])
-        for name, value in (arrays | meta["state"]).items():
-            if name.endswith("_"):
-                setattr(model, name, value)
-        model._remember(Interactions.from_arrays(arrays, meta["data"]))
+        return _rebuild(meta, arrays, Interactions.from_arrays(arrays, meta["data"]), path)
     except ItemfairError:
         raise
     except (KeyError, TypeError, ValueError, EOFError, zipfile.BadZipFile) as error:
@@ -64,6 +51,50 @@ def load(path: PathLike) -> "Recommender":
             f"{path} is not a whole itemfair model: it is another kind of file, or was cut short. "
             "Save the model again."
         ) from error
+
+
+def _describe(
+    model: "Recommender", items: pd.Index, arrays: dict[str, Array], prefix: str = ""
+) -> dict[str, Any]:
+    """Return a model as JSON values, and add its arrays to `arrays`.
+
+    A model that it wraps, as a parameter or fitted on the same data, goes under `inner`.
+    """
+    params = model.get_params(deep=False)
+    state = {k: v for k, v in vars(model).items() if k.endswith("_") and k not in _FROM_THE_DATA}
+    own = {name: value for name, value in state.items() if isinstance(value, np.ndarray)}
+    arrays |= {prefix + name: value for name, value in own.items()}
+    inner = {
+        name: _describe(value, items, arrays, f"{prefix}{name}/")
+        for name, value in (params | state).items()
+        if type(value) in registry.KNOWN.values()
+    }
+    return {
+        "class": type(model).__name__,
+        "key": model.key,
+        "params": {name: _storable(v, items) for name, v in params.items() if name not in inner},
+        "state": {name: _plain(v) for name, v in state.items() if name not in own | inner},
+        "named_columns": hasattr(model, "feature_names_in_"),
+        **({"inner": inner} if inner else {}),
+    }
+
+
+def _rebuild(
+    meta: dict[str, Any], arrays: dict[str, Array], data: Interactions | None, path: PathLike
+) -> "Recommender":
+    """Undo `_describe`. Without data, the model is a parameter, and is not fitted."""
+    params, state = dict(meta["params"]), arrays | meta["state"]
+    for name, inner in meta.get("inner", {}).items():
+        own = {k.partition("/")[2]: v for k, v in arrays.items() if k.startswith(f"{name}/")}
+        fitted = name.endswith("_")
+        (state if fitted else params)[name] = _rebuild(inner, own, data if fitted else None, path)
+    model = _class_of(meta, path)(**params)
+    if data is None:
+        return model
+    for name, value in state.items():
+        if name.endswith("_") and "/" not in name:
+            setattr(model, name, value)
+    model._remember(data)
     if meta["named_columns"]:
         model.feature_names_in_ = model.item_ids_.to_numpy(object)
     return model

@@ -1,0 +1,116 @@
+import numpy as np
+import pandas as pd
+import pytest
+from helpers import ratings
+from sklearn.base import clone
+
+from itemfair import (
+    EASE,
+    Balanced,
+    ItemfairError,
+    ItemfairWarning,
+    ItemWeightedPCA,
+    KLMat,
+    MostPopular,
+    load,
+    rerank,
+)
+from itemfair.metrics.exposure import gini
+from itemfair.testing import LONG, Contract
+
+pytestmark = pytest.mark.filterwarnings("ignore:The prices were set")
+DATA = ratings(users=300, items=200, draws=6000)
+SELLERS = {item: f"seller {item % 4}" for item in DATA.items[1:]}
+
+
+def unevenness(lists):
+    return gini(lists["item"].value_counts().reindex(DATA.items, fill_value=0).to_numpy())
+
+
+class TestContract(Contract):
+    estimator = Balanced(ItemWeightedPCA(4), 0.1, n=10)
+
+
+@pytest.mark.parametrize("groups", [None, SELLERS])
+def test_lists_are_those_of_rerank(groups):
+    model = Balanced(EASE(20), strength=0.2, n=5, depth=30, groups=groups).fit(DATA)
+    expected = rerank(EASE(20).fit(DATA).recommend(n=30), 5, 0.2, groups=groups)
+    pd.testing.assert_frame_equal(model.recommend(), expected)
+    assert model.gap_ == pytest.approx(expected.attrs["gap"])
+    exposure = expected["item"].value_counts()
+    if groups:
+        assert (model.prices_.groupby(groups).nunique() == 1).all()
+    else:
+        assert model.prices_.corr(np.log(exposure)) > 0.99
+
+
+def test_a_larger_budget_buys_evener_lists():
+    small, large = (Balanced(EASE(20), loss, n=5).fit(DATA) for loss in (0.02, 0.2))
+    assert small.validation_loss_ <= 0.02 < large.validation_loss_ <= 0.2
+    ginis = [unevenness(model.recommend(n=5)) for model in (small.estimator_, small, large)]
+    assert ginis[0] > ginis[1] > ginis[2]
+    pd.testing.assert_frame_equal(small.estimator_.recommend(), EASE(20).fit(DATA).recommend())
+
+
+def test_even_a_model_that_treats_all_users_alike_is_spread():
+    lists = Balanced(MostPopular(), strength=0.5, n=5).fit(DATA).recommend(n=5)
+    assert unevenness(lists) < unevenness(MostPopular().fit(DATA).recommend(n=5)) - 0.3
+
+
+@pytest.mark.parametrize("scale", ["all", "user"])
+def test_other_lists_pay_the_prices(scale):
+    model = Balanced(EASE(20), strength=0.2, scale=scale, n=5).fit(DATA)
+    new = ratings(seed=1, users=20, items=200, draws=300)
+    for options in {"X": new}, {"items": DATA.items[::2]}, {"keep_seen": True}:
+        table = model.estimator_.recommend(n=999, **options)
+        top = table[table["rank"] <= 5].groupby("user").score
+        table = table[table.user.map(top.min()) > 0]  # the others' scores are lifted first
+        divisor = table.user.map(top.mean()) if scale == "user" else 1
+        net = table.score / divisor - table["item"].map(model.prices_)
+        expected = table[net.groupby(table.user).rank(ascending=False) <= 3]
+        with pytest.warns(ItemfairWarning, match="set for lists of 5"):
+            lists = model.recommend(n=3, **options)
+        assert lists["item"][lists.user.isin(table.user)].tolist() == expected["item"].tolist()
+        assert expected["rank"].max() > 3
+    assert model.recommend(items=[]).empty
+
+
+@pytest.mark.parametrize("n", [3, 5])
+def test_users_without_history_get_the_most_popular(n):
+    X = np.pad(DATA.matrix.toarray(), ((0, 1), (0, 0)))
+    model, users = Balanced(EASE(20), strength=0.5, n=5).fit(X), [len(X) - 1, 10**6]
+    lists, expected = (m.recommend(users, n, unknown="popular") for m in (model, model.estimator_))
+    pd.testing.assert_frame_equal(lists, expected)
+
+
+@pytest.mark.parametrize("inner", [EASE(20), KLMat(4, epochs=2, random_state=0)], ids=repr)
+def test_groups_and_the_wrapped_model_are_saved(inner, tmp_path):
+    groups = pd.DataFrame(SELLERS.items(), columns=["item", "seller"])
+    model = Balanced(clone(inner).fit(LONG), strength=1, n=5, groups=groups).fit(DATA)
+    model.save(tmp_path / "model")
+    loaded = load(tmp_path / "model")
+    assert model.groups is groups
+    pd.testing.assert_series_equal(loaded.prices_, model.prices_)
+    for other in loaded, clone(loaded).fit(DATA):
+        for n in 3, 5:
+            pd.testing.assert_frame_equal(other.recommend(n=n), model.recommend(n=n))
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"estimator": EASE}, "wraps an itemfair model"),
+        ({"max_loss": "2%"}, "0.02 for 2%"),
+        ({"validation": 1}, "validation must be"),
+        ({"depth": 0}, "depth must be"),
+        ({"groups": {"x": "y"}}, "None of the items has a group"),
+    ],
+)
+def test_bad_settings_are_explained(options, message):
+    with pytest.raises(ItemfairError, match=message):
+        Balanced(**options).fit(DATA)
+
+
+def test_too_little_to_validate_on_leaves_the_lists_plain():
+    with pytest.warns(ItemfairWarning, match="no validation item"):
+        assert Balanced().fit(np.eye(2)).strength_ == 0
