@@ -35,6 +35,7 @@ def main() -> None:
     args = parser.parse_args()
 
     import peers  # here, so that the processes that measure memory do not load it
+    import reranking
 
     lastfm, movielens = (load(name, args.data_dir, args.out) for name in ("lastfm", "movielens"))
     ratios = peers.compare(lastfm, movielens)
@@ -44,6 +45,9 @@ def main() -> None:
         times = filters.compare(args.gowalla)
         print(f"\nChebyCF on Gowalla\n{times.to_string(index=False, float_format='{:.3g}'.format)}")
         write_table(args.out / "filters.csv", times)
+    for name, table in reranking.measure(lastfm, movielens, large=not args.skip_growth):
+        print(f"\nRe-ranking: {name}\n{table.to_string(index=False, float_format='{:.4g}'.format)}")
+        write_table(args.out / f"reranking_{name}.csv", table)
     if not args.skip_growth:
         sizes = growth.measure(args.out)
         print(f"\nGenerated data\n{sizes.to_string(index=False, float_format='{:.3g}'.format)}")
