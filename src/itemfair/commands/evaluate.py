@@ -4,10 +4,13 @@ import json
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from itemfair.commands.flags import add_reading_flags, given, reading_options
+from itemfair.commands.flags import (
+    add_list_flags,
+    add_reading_flags,
+    list_options,
+    reading_options,
+)
 from itemfair.errors import ItemfairError
-
-_ROLES = ("user", "item", "rank", "score")
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -20,9 +23,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--group", metavar="COLUMN", help="the column of groups in that file")
     add("--json", action="store_true", help="print the metrics as JSON")
     add("--out", type=Path, metavar="DIR", help="where to write the tables and report.html")
-    columns = parser.add_argument_group("the lists' columns, by name or by position from 1")
-    for role in _ROLES:
-        columns.add_argument(f"--list-{role}", metavar="COLUMN")
+    add_list_flags(parser)
     add_reading_flags(parser)
 
 
@@ -36,11 +37,8 @@ def run(args: Namespace) -> None:
     if args.group and not args.groups:
         raise ItemfairError("--group names a column of the file of groups. Give it with --groups.")
     train, test = (read_interactions(f, **reading_options(args)) for f in (args.train, args.test))
-    options = given(args, "encoding", "delimiter", "header")
-    options |= {role: getattr(args, f"list_{role}") for role in _ROLES}
     systems = {
-        name: read_lists(file, flag="--list-{}", **options)
-        for name, file in _named(args.lists).items()
+        name: read_lists(file, **list_options(args)) for name, file in _named(args.lists).items()
     }
     groups = read_memberships(args.groups, args.group, args.encoding) if args.groups else None
     result = evaluate(systems, test, train=train, n=args.n, groups=groups)

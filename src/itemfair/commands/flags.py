@@ -1,4 +1,4 @@
-"""The flags that say how to read a file of interactions."""
+"""The flags that say how to read a file of interactions, or of lists."""
 
 from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 from typing import Any
@@ -20,6 +20,7 @@ _SWITCHES = {
     "adjacency": "each line is a user followed by their items",
     "skip_anonymous": "skip and count the rows that have no user",
 }
+_ROLES = ("user", "item", "rank", "score")
 
 
 def add_reading_flags(parser: ArgumentParser) -> None:
@@ -36,6 +37,18 @@ def add_reading_flags(parser: ArgumentParser) -> None:
 def reading_options(args: Namespace) -> dict[str, Any]:
     """Return the flags that were given, as keywords of `read_interactions`."""
     return given(args, *_READING, *_SWITCHES, "header")
+
+
+def add_list_flags(parser: ArgumentParser) -> None:
+    group = parser.add_argument_group("the lists' columns, by name or by position from 1")
+    for role in _ROLES:
+        group.add_argument(f"--list-{role}", metavar="COLUMN")
+
+
+def list_options(args: Namespace) -> dict[str, Any]:
+    """Return the flags as keywords of `read_lists`."""
+    columns = {role: getattr(args, f"list_{role}") for role in _ROLES}
+    return given(args, "encoding", "delimiter", "header") | columns | {"flag": "--list-{}"}
 
 
 def given(args: Namespace, *names: str) -> dict[str, Any]:

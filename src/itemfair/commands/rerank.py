@@ -5,13 +5,17 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from itemfair.commands.flags import add_reading_flags, given, reading_options
+from itemfair.commands.flags import (
+    add_list_flags,
+    add_reading_flags,
+    given,
+    list_options,
+    reading_options,
+)
 from itemfair.errors import ItemfairError
 
 if TYPE_CHECKING:
     import pandas as pd
-
-_ROLES = ("user", "item", "rank", "score")
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -30,9 +34,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument_group("with --max-loss").add_argument
     add("--train", type=Path, metavar="FILE", help="what the candidates were made from")
     add("--validation", type=Path, metavar="FILE", help="held-out interactions")
-    columns = parser.add_argument_group("the candidates' columns, by name or by position from 1")
-    for role in _ROLES:
-        columns.add_argument(f"--list-{role}", metavar="COLUMN")
+    add_list_flags(parser)
     add_reading_flags(parser)
 
 
@@ -53,9 +55,7 @@ def run(args: Namespace) -> None:
 
     _check_flags(args)
     check_ours(args.out.parent, [args.out.name])
-    reading = given(args, "encoding", "delimiter", "header")
-    reading |= {role: getattr(args, f"list_{role}") for role in _ROLES}
-    candidates = read_lists(args.candidates, flag="--list-{}", **reading)
+    candidates = read_lists(args.candidates, **list_options(args))
     options = given(args, "n", "strength", "scale", "power", "max_loss")
     for part, file in given(args, "train", "validation").items():
         options[part] = read_interactions(file, **reading_options(args))

@@ -97,5 +97,5 @@ class Search:
 def check_budget(max_loss: Any) -> None:
     if not (isinstance(max_loss, Real) and 0 <= float(max_loss) < 1):
         raise ItemfairError(
-            f"The loss must be a share of NDCG from 0 up to 1, such as 0.02 for 2%, not {max_loss!r}."
+            f"max_loss must be a share from 0 up to 1, such as 0.02 for 2%, not {max_loss!r}."
         )

@@ -100,8 +100,8 @@ class Balanced(Recommender):
         """Write the model, the one that it wraps, and its items' groups as one .npz file."""
         model = copy(self)
         model.estimator = clone(self.estimator, safe=False)  # without any fit of its own
-        if getattr(self, "groups_", None):
-            model.groups = list(zip(self.item_ids_.tolist(), self.groups_, strict=True))
+        if groups := getattr(self, "groups_", None):
+            model.groups = list(zip(self.item_ids_.tolist(), groups, strict=True))
         Recommender.save(model, path)
 
     def top_n(
@@ -198,7 +198,7 @@ class Balanced(Recommender):
         scores = np.full(lists.shape, -np.inf)
         active = _has_history(history)
         lists[~active], scores[~active] = best(np.flatnonzero(~active), n)
-        for block in row_blocks(np.count_nonzero(active), min(depth, items)):
+        for block in row_blocks(int(active.sum()), min(depth, items)):
             some = np.flatnonzero(active)[block]
             candidates = as_candidates(*best(some, depth), items)
             found, worth = at_prices(candidates, n, penalty, self.item_prices_, self.n_)
