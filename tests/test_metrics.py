@@ -1,6 +1,5 @@
 import numpy as np
 import pytest
-from cornac.metrics import NDCG, Recall
 from helpers import for_seeds, random_matrix
 from scipy import stats
 
@@ -14,9 +13,10 @@ from itemfair.solvers.top_n import top_n
 
 @for_seeds(10)
 def test_ndcg_and_recall_match_cornac(rng):
+    cornac = pytest.importorskip("cornac.metrics")  # it needs NumPy 2, so the floors lack it
     relevant = rng.random((30, 25)) < rng.random((30, 1)) ** 3
     lists = np.array([rng.permutation(25)[:6] for _ in relevant])
-    for ours, theirs in (ndcg, NDCG(k=6)), (recall, Recall(k=6)):
+    for ours, theirs in (ndcg, cornac.NDCG(k=6)), (recall, cornac.Recall(k=6)):
         expected = [
             theirs.compute(gt_pos=np.flatnonzero(row), pd_rank=items)
             for row, items in zip(relevant, lists, strict=True)

@@ -17,18 +17,31 @@ jobs:
       matrix:
         python: ["3.11", "3.13"]
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v7
+      - uses: actions/setup-python@v7
         with:
           python-version: ${{ matrix.python }}
           cache: pip
           cache-dependency-path: envs/*.txt
       - name: Test, and regenerate the figures from the real data
         run: bash .ci/run --download
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         if: ${{ !cancelled() }}
         with:
           name: figures-python-${{ matrix.python }}
           path: |
             results/figures
             results/report.html
+
+  floors:
+    runs-on: ubuntu-latest
+    timeout-minutes: 15
+    steps:
+      - uses: actions/checkout@v7
+      - uses: actions/setup-python@v7
+        with:
+          python-version: "3.11"
+          cache: pip
+          cache-dependency-path: envs/requirements-floors.txt
+      - name: Test the library on its oldest dependencies, beside RecTools
+        run: scripts/test-floors
