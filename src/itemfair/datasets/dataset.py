@@ -24,6 +24,7 @@ class Dataset:
     """An archive, the members read from it, and the checksums of its bytes and of its records.
 
     Attributes:
+        sha256: None if the members are served singly, and so are pinned by their records alone.
         parse: turns the members' bytes into records.
         stand_in: turns synthetic ratings, a number of items and a generator into members' lines.
         demo_size: the stand-in's users, items and draws, unless the config gives them.
@@ -32,7 +33,7 @@ class Dataset:
     title: str
     stem: str
     folder_url: str
-    sha256: str
+    sha256: str | None
     members: tuple[str, ...]
     fingerprint: str
     parse: Callable[..., Records]
@@ -44,8 +45,9 @@ class Dataset:
         return f"{self.stem}.zip"
 
     @property
-    def url(self) -> str:
-        return self.folder_url + self.archive
+    def served(self) -> tuple[str, ...]:
+        """The files to download from `folder_url`."""
+        return (self.archive,) if self.sha256 else self.members
 
     @property
     def prefixes(self) -> tuple[str, ...]:
@@ -61,8 +63,10 @@ class Dataset:
         return []
 
     def how_to_get(self) -> str:
+        urls = " and ".join(self.folder_url + name for name in self.served)
+        place = "it (packed or unpacked) in" if self.sha256 else f"them in {self.stem}/ within"
         return (
-            f"Download {self.url} on any machine, put it (packed or unpacked) in a folder, and "
+            f"Download {urls} on any machine, put {place} a folder, and "
             "name that folder with --data-dir DIR or ITEMFAIR_DATA. To try the pipeline on "
             "synthetic data instead, run `scripts/reproduce --demo` or `itemfair reproduce --demo`."
         )
@@ -76,7 +80,7 @@ class Dataset:
             )
         try:
             records = self.parse(*self._members(files))
-        except (ValueError, EOFError, zipfile.BadZipFile, zlib.error) as error:
+        except (ValueError, OverflowError, EOFError, zipfile.BadZipFile, zlib.error) as error:
             raise ItemfairError(
                 f"{files[0]} is not a readable copy of {self.stem} ({error}). It may be cut short, "
                 f"or a saved web page. {self.how_to_get()}"

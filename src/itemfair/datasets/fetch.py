@@ -1,6 +1,7 @@
-"""Downloading an archive: checked against its pinned SHA-256, and in place only once whole."""
+"""Downloading an archive: checked against its pin, and in place only once whole."""
 
 import shutil
+import zipfile
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -16,32 +17,57 @@ _SECONDS_TO_CONNECT_AND_READ = (3, 30)
 def download(source: Dataset, folder: Path, retries: int = 2) -> Path:
     """Download a source's archive into a folder, unless a sound copy is there already."""
     archive = folder / source.archive
-    if not (archive.is_file() and pooch.file_hash(archive) == source.sha256):
+    if not (archive.is_file() and _is_sound(source, archive)):
         # A kill leaves pooch's temporary file. In a .partial folder, the next run clears it away.
         with (
             TemporaryDirectory(prefix=".", suffix=".partial", dir=folder) as scratch,
             replacing(archive) as copy,
         ):
-            shutil.copyfile(_fetch(source, scratch, retries), copy)  # pooch's is private (0600)
+            files = [_fetch(source, name, scratch, retries) for name in source.served]
+            whole = files[0] if source.sha256 else _packed(source, files, Path(scratch))
+            shutil.copyfile(whole, copy)  # pooch's is private (0600)
     return archive
 
 
-def _fetch(source: Dataset, folder: str, retries: int) -> str:
+def _is_sound(source: Dataset, archive: Path) -> bool:
+    if source.sha256:
+        return bool(pooch.file_hash(archive) == source.sha256)
+    try:
+        source.read([archive])
+    except ItemfairError:
+        return False
+    return True
+
+
+def _packed(source: Dataset, files: list[Path], folder: Path) -> Path:
+    """Make an archive of members that came singly, and check its records."""
+    with zipfile.ZipFile(archive := folder / source.archive, "w") as packed:
+        for file in files:
+            packed.writestr(zipfile.ZipInfo(f"{source.stem}/{file.name}"), file.read_bytes())
+    if not _is_sound(source, archive):
+        raise _discarded(source, source.folder_url, "records")
+    return archive
+
+
+def _fetch(source: Dataset, name: str, folder: str, retries: int) -> Path:
     cache = pooch.create(
-        folder, source.folder_url, registry={source.archive: source.sha256}, retry_if_failed=retries
+        folder, source.folder_url, registry={name: source.sha256}, retry_if_failed=retries
     )
     downloader = pooch.HTTPDownloader(progressbar=True, timeout=_SECONDS_TO_CONNECT_AND_READ)
     try:
-        return cache.fetch(source.archive, downloader=downloader)
+        return Path(cache.fetch(name, downloader=downloader))
     except OSError as error:  # first, since some of requests' errors are ValueErrors too
         if error.errno is not None:  # the disk, not the network
             raise
         raise ItemfairError(
-            f"Could not download {source.archive} ({type(error).__name__}: {error}). "
-            + source.how_to_get()
+            f"Could not download {name} ({type(error).__name__}: {error}). {source.how_to_get()}"
         ) from error
     except ValueError as error:
-        raise ItemfairError(
-            f"What came from {source.url} does not have the pinned SHA-256, and was discarded: it "
-            f"was cut short, altered, or a web page such as a proxy's login. {source.how_to_get()}"
-        ) from error
+        raise _discarded(source, source.folder_url + name, "SHA-256") from error
+
+
+def _discarded(source: Dataset, url: str, pin: str) -> ItemfairError:
+    return ItemfairError(
+        f"What came from {url} does not have the pinned {pin}, and was discarded: it was cut "
+        f"short, altered, or a web page such as a proxy's login. {source.how_to_get()}"
+    )
