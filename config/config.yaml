@@ -93,11 +93,49 @@ controls:
 comparison:
   datasets: [lastfm, movielens]
   methods: [most_popular, random, ease, vanilla, column_normalized, item_weighted,
-            vanilla_mf, klmat, exposure_kl]
+            scaled_pca, als, gfcf, chebycf]
+  splits: 3
   test_share: 0.2
   validation_share: 0.1
   list_length: 20
   max_users: 10000
+  validation_users: 2000
   training: {factors: 30, step: 1.0, epochs: 50}
   grid: {}
   fixed: {rank: 64, ridge: 500}
+  frontier:
+    method: ease
+    depth: 1000
+    budgets: [0.02, 0.05]
+    losses: [0.02, 0.05, 0.1, 0.2]
+    strengths: [0.01, 0.02, 0.035, 0.05, 0.07, 0.1, 0.15, 0.2, 0.3, 0.45, 0.7]
+    exponents: [0.05, 0.1, 0.15, 0.2, 0.25, 0.3, 0.35, 0.4, 0.5, 0.6]
+    alphas: [0.04, 0.1, 0.2, 0.3, 0.4, 0.5, 0.65, 0.8, 1]
+    places: [0.25, 0.5, 1, 2, 3, 4, 6, 9]
+    gammas: [0, -0.5, -1, -1.25, -1.5, -2]
+    betas: [0, 100, 10000]
+
+benchmark:
+  methods: [most_popular, vanilla, item_weighted, scaled_pca, gfcf, chebycf]
+  validation_share: 0.1
+  validation_users: 3000
+  grid: {rank: [128, 256, 512]}
+  datasets:
+    gowalla:
+      rerank: chebycf
+      given:
+        gfcf: {weight: 0.3, rank: 256}
+        chebycf: {flatness: 1.5, power: 0.4, rank: 512}
+    yelp2018:
+      rerank: gfcf
+      given:
+        gfcf: {weight: 0.3, rank: 256}
+  target_gini: 0.7
+  frontier:
+    depth: 500
+    budgets: [0.02, 0.05]
+    losses: [0.02, 0.05, 0.1, 0.2]
+    strengths: [0.02, 0.05, 0.08, 0.11, 0.15, 0.2, 0.3, 0.45, 0.7]
+    exponents: [0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.7]
+    alphas: [0.07, 0.15, 0.3, 0.45, 0.6, 0.8, 1]
+    places: [0.5, 1, 2, 4, 6, 9]

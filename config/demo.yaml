@@ -33,7 +33,18 @@ controls:
   seeds: 3
 
 comparison:
+  # No als, which needs an extra.
+  methods: [most_popular, random, ease, vanilla, column_normalized, item_weighted,
+            scaled_pca, gfcf, chebycf]
+  splits: 2
   training: {epochs: 15}
   grid:
     rank: [2, 4, 8, 16]
   fixed: {rank: 8}
+
+benchmark:
+  grid: {rank: [4, 8, 16]}
+  datasets:
+    gowalla: {given: {gfcf: {rank: 8}, chebycf: {rank: 16}}}
+    yelp2018: {given: {gfcf: {rank: 8}}}
+  target_gini: 0.5

@@ -9,6 +9,7 @@ import pytest
 from helpers import contents
 
 from itemfair import ItemfairError
+from itemfair.datasets import gowalla
 from itemfair.datasets.fetch import download
 from itemfair.datasets.lastfm import DATASET
 from itemfair.pipeline.folder import remove_partial_files
@@ -22,6 +23,8 @@ REPLIES = {
     "page": (200, b"<html>Sign in</html>", 20),
     "unavailable": (503, b"", 0),
 }
+MEMBERS = {"train": b"1 0 \r\n0 2 1\r\n\r\n", "test": b"0 3\n", "empty": b""}
+SERVED = REPLIES | {name: (200, body, len(body)) for name, body in MEMBERS.items()}
 
 
 def source_at(port):
@@ -37,7 +40,7 @@ def serve(monkeypatch):
 
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self):
-            status, body, length = REPLIES[queue.pop(0)]
+            status, body, length = SERVED[queue.pop(0)]
             self.send_response(status)
             self.send_header("Content-Length", str(length))
             self.end_headers()
@@ -106,3 +109,19 @@ def test_no_network_says_what_to_download_and_where_to_put_it(tmp_path):
         deaf.bind(("127.0.0.1", 0))
         with pytest.raises(ItemfairError, match=r"Download \S+lastfm-2k.zip.*--data-dir.*--demo"):
             download(source_at(deaf.getsockname()[1]), tmp_path, retries=0)
+
+
+def test_members_that_come_singly_are_packed_and_pinned_by_their_pairs(serve, tmp_path):
+    def source(*replies):
+        pinned = gowalla.DATASET.parse(b"0 1 2\n1 0", b"0 3\n1").fingerprint()
+        url = serve(*replies).folder_url
+        return replace(gowalla.DATASET, folder_url=url, fingerprint=pinned)
+
+    for wrong in ("test", "train"), ("page", "test"), ("train", "empty"):
+        with pytest.raises(ItemfairError, match=r"pinned records.*train.txt and \S+test.txt"):
+            download(source(*wrong), tmp_path)
+        assert not list(tmp_path.iterdir())
+    archive = download(source("train", "test"), tmp_path)
+    assert download(source(), tmp_path) == archive
+    records = source().read([archive]).table.to_numpy().tolist()
+    assert records == [[0, 1, 1], [0, 2, 1], [0, 3, 2], [1, 0, 1]]

@@ -12,7 +12,7 @@ from itemfair.tables import read_table
 
 @pytest.fixture(scope="module")
 def demo(checkout):
-    succeeded(checkout.reproduce("--demo"))
+    succeeded(checkout.reproduce("--demo", "all", "benchmark"))
     return checkout / "results/demo"
 
 

@@ -1,9 +1,11 @@
-"""Choose one method's setting on validation, and score it on test."""
+"""Choose one method's setting on validation, and score it on test, in each split."""
 
 from pathlib import Path
 from typing import Any
 
-from itemfair.evaluation.task import Task
+import pandas as pd
+
+from itemfair.evaluation.task import Task, array_name
 from itemfair.interactions import Interactions
 from itemfair.methods.registry import find
 from itemfair.pipeline.job import Output, run
@@ -14,9 +16,13 @@ from itemfair.tables import write_table
 def main(
     method: str, data: Path, seed: int, settings: dict[str, Any], rows: Output, per_user: Output
 ) -> None:
-    table, ndcg = Task(Interactions.load(data).matrix, settings, seed).tune(find(method))
-    write_table(rows, table)
-    save_arrays(per_user, {method: ndcg})
+    X, tables, ndcg = Interactions.load(data).matrix, [], {}
+    for repeat in range(settings.get("splits", 1)):
+        task = Task(X, settings | {"fixed": {}} if repeat else settings, seed, repeat=repeat)
+        table, ndcg[array_name(method, repeat)] = task.tune(find(method))
+        tables.append(table.assign(seed=repeat))
+    write_table(rows, pd.concat(tables))
+    save_arrays(per_user, ndcg)
 
 
 run(main, quiet=True)

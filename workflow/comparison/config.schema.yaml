@@ -12,7 +12,9 @@ properties:
       test_share: {$ref: "#share", maximum: 0.5}
       validation_share: {$ref: "#share", maximum: 0.4}
       list_length: {$ref: "#count"}
+      splits: {$ref: "#count"}
       max_users: {$ref: "#count"}
+      validation_users: {$ref: "#count"}
       training:
         properties: {factors: {$ref: "#rank"}, step: {$ref: "#amount"}, epochs: {$ref: "#whole"}}
       grid: # any setting that a method sweeps
@@ -21,3 +23,15 @@ properties:
       fixed:
         type: object
         additionalProperties: {$ref: "#number"}
+      frontier:
+        properties:
+          method: {type: string, pattern: "^[A-Za-z0-9_.]+$"}
+          depth: {$ref: "#count"}
+          budgets: {$ref: "#list", items: {$ref: "#share"}}
+          losses: {$ref: "#list", items: {$ref: "#share"}}
+          strengths: {$ref: "#amounts"}
+          exponents: {$ref: "#amounts"}
+          alphas: {$ref: "#list", items: {$ref: "#amount", maximum: 1}}
+          places: {$ref: "#amounts"}
+          gammas: {$ref: "#list", items: {$ref: "#number"}}
+          betas: {$ref: "#amounts"}

@@ -1,20 +1,33 @@
 # What this study builds in figures/. docs/architecture.md explains the keys.
 title: All methods on one task
 about: >-
-  Each user gets a list of unseen items. Settings are chosen on a validation split, and scored on a
-  test split. Most popular, random and EASE, a linear item-to-item model, are baselines.
+  Each user gets a list of unseen items. In each random split, settings are chosen on a validation
+  part and scored on a test part. The factorisations are left out: they learn only from the entries
+  that exist, and never see a zero, so they cannot rank what a user has not seen.
 datasets: []
 
 tables:
   comparison/top_n:
     within: {over_most_popular: 0.005, over_most_popular_low: 0.005, over_most_popular_high: 0.005,
              over_vanilla: 0.005, over_vanilla_low: 0.005, over_vanilla_high: 0.005}
+  comparison/frontier:
+    within: {loss: 0.01}
+  comparison/frontier_at_loss:
+    within: {loss: 0.01}
 
 figures:
   comparison/top_n:
     plot: plots.accuracy_against_gini
     title: Accuracy against fairness, on held-out top-N lists
     caption: >-
-      Whole catalogues; up is more accurate and left is fairer. Top, the PCAs' ranks and EASE's
-      ridges on the validation split; higher ranks lie further left. Bottom, each method's
-      best setting, refitted and scored once on the test split.
+      Each method's chosen setting on the test part, over whole catalogues. Large marks are means,
+      and small ones are single splits. Up is more accurate; a lower Gini and more items hit are
+      fairer.
+  comparison/frontier:
+    plot: plots.frontier
+    title: What evener lists cost
+    caption: >-
+      One method's lists on the first split, made more even in four ways, beside the papers' own
+      knobs. Re-ranking with the KL penalty is our extension, and is in neither paper. Rings mark
+      the penalties that validation chose for each budget. The random filler is a control: its Gini
+      falls, but no more items find a taker.

@@ -3,11 +3,16 @@
 from itemfair.methods.registry import module_of
 
 COMPARISON = config["comparison"]
-TASK = {key: value for key, value in COMPARISON.items() if key not in ("methods", "datasets")}
+NOT_FOR_AUDITS = {key: COMPARISON[key] for key in ("splits", "validation_users")}
+TASK = {
+    key: value
+    for key, value in COMPARISON.items()
+    if key not in ("methods", "datasets", "frontier", *NOT_FOR_AUDITS)
+}
 
 
 rule tune:
-    """Choose one method's setting on validation, and score it on test."""
+    """Choose one method's setting on validation, and score it on test, in each split."""
     input:
         data="<results>/data/{dataset}.matrix.npz",
     output:
@@ -21,7 +26,7 @@ rule tune:
     params:
         run=lambda w: script("comparison/tune", module_of(w.method)),
         seed=config["seed"],
-        settings=TASK,
+        settings=TASK | NOT_FOR_AUDITS,
     shell:
         "{params.run} --method {wildcards.method} --data {input.data:q} --seed {params.seed} "
         "--settings {params.settings:q} --rows {output.rows:q} --per-user {output.per_user:q} "
@@ -49,3 +54,47 @@ rule leaderboard:
     shell:
         "{params.run} --rows {input.rows:q} --per-user {input.per_user:q} "
         "--datasets {params.datasets:q} --table {output.table:q} --log {log:q}"
+
+
+rule frontier:
+    """Sweep each way to even out lists, on the first split."""
+    input:
+        data="<results>/data/{dataset}.matrix.npz",
+        base=f"<results>/comparison/{{dataset}}/{COMPARISON['frontier']['method']}.csv",
+        pca="<results>/comparison/{dataset}/item_weighted.csv",
+    output:
+        rows="<results>/frontier/{dataset}.csv",
+    log:
+        "<logs>/frontier/{dataset}.log",
+    benchmark:
+        "<timings>/frontier/{dataset}.tsv"
+    params:
+        run=script(
+            "comparison/frontier",
+            *map(module_of, [COMPARISON["frontier"]["method"], "item_weighted", "klmat"]),
+        ),
+        seed=config["seed"],
+        settings=TASK | {"frontier": COMPARISON["frontier"]},
+    shell:
+        "{params.run} --dataset {wildcards.dataset} --data {input.data:q} --base {input.base:q} "
+        "--pca {input.pca:q} --seed {params.seed} --settings {params.settings:q} "
+        "--rows {output.rows:q} --log {log:q}"
+
+
+rule frontier_tables:
+    """Join the data sets' curves, and read them at some losses."""
+    input:
+        rows=expand("<results>/frontier/{d}.csv", d=COMPARISON["datasets"]),
+    output:
+        curves=table("comparison/frontier"),
+        at_loss=table("comparison/frontier_at_loss"),
+    log:
+        "<logs>/frontier_tables.log",
+    benchmark:
+        "<timings>/frontier_tables.tsv"
+    params:
+        run=script("comparison/frontier_tables"),
+        losses=COMPARISON["frontier"]["losses"],
+    shell:
+        "{params.run} --rows {input.rows:q} --losses {params.losses:q} --curves {output.curves:q} "
+        "--at-loss {output.at_loss:q} --log {log:q}"

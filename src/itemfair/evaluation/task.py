@@ -1,6 +1,6 @@
 """One held-out top-N task for all methods: choose on validation, refit, and score once on test."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import product
 from typing import Any
 
@@ -9,27 +9,39 @@ import pandas as pd
 
 from itemfair.arrays import Array, Sparse, keep_entries, popularity
 from itemfair.errors import ItemfairError
-from itemfair.evaluation.choosing import first_of_the_best
+from itemfair.evaluation.candidates import as_candidates
+from itemfair.evaluation.choosing import Point, climb
 from itemfair.evaluation.splits import hold_out_entries
 from itemfair.interactions import Interactions
 from itemfair.methods.base import Recommender
 from itemfair.metrics.lists import Outcome
+from itemfair.reading.lists import Lists
 from itemfair.seeds import stream
 
 Parts = dict[str, tuple[Sparse, Sparse]]  # for "validation" and "test": (to learn from, held out)
+_Lister = Callable[[Sequence[Mapping[str, Any]], int], Iterator[tuple[Array, Array]]]
 
 
 class Task:
     """The three parts of the data. Users come in random order, so the first are a fair sample.
 
     `parts` takes the place of the random split. Each may have its own users, in its own order.
+    Each `repeat` is another random split.
     """
 
     def __init__(
-        self, X: Sparse, config: dict[str, Any], seed: int, parts: Parts | None = None
+        self,
+        X: Sparse,
+        config: dict[str, Any],
+        seed: int,
+        parts: Parts | None = None,
+        *,
+        repeat: int = 0,
     ) -> None:
+        self._key: tuple[str | int, ...] = ("comparison", repeat) if repeat else ("comparison",)
+        self._tried: dict[str, list[Point]] = {}
         if parts is None:
-            rng = stream(seed, "comparison")
+            rng = stream(seed, *self._key)
             X = keep_entries(X, X.data > 0)[rng.permutation(X.shape[0])]
             known, test = hold_out_entries(X, config["test_share"], rng)
             share = config["validation_share"] / (1 - config["test_share"])
@@ -48,28 +60,44 @@ class Task:
                 f"{self.max_rank:,}. Choose --ranks below that."
             )
 
-    def settings(self, method: type[Recommender]) -> list[dict[str, Any]]:
+    def grid(self, method: type[Recommender]) -> dict[str, Sequence[Any]]:
         """Return a method's grid, with the config's values in place of its own where given."""
         grid = {name: self.config["grid"].get(name, s.values) for name, s in method.grid.items()}
         if "rank" in grid:
             grid["rank"] = [rank for rank in grid["rank"] if rank < self.max_rank] or [1]
+        return grid
+
+    def settings(self, method: type[Recommender]) -> list[Point]:
+        """Return the settings that `tune` has tried, in order, or else those that it starts from.
+
+        It starts from every value that the config gives.
+        """
+        if tried := self._tried.get(method.key):
+            return tried
+        grid = self.grid(method)
+        for name, values in grid.items():
+            if (start := method.grid[name].start) and name not in self.config["grid"]:
+                grid[name] = [value for value in values if value in start] or values
         return [dict(zip(grid, values, strict=True)) for values in product(*grid.values())]
 
     def outcomes(
         self, method: type[Recommender], settings: Sequence[Mapping[str, Any]], split: str
     ) -> Iterator[Outcome]:
-        """Fit each setting, and make its lists. Only items with a training entry are offered."""
+        """Fit each setting, and judge its lists."""
+        found = self._lister(method, split)(settings, self.config["list_length"])
+        return (self.judge(lists, split) for lists, _ in found)
+
+    def candidates(
+        self, method: type[Recommender], setting: Mapping[str, Any], split: str, depth: int
+    ) -> Lists:
+        """Fit one setting, and return each user's best items with their scores."""
+        lists, scores = next(self._lister(method, split)([setting], depth))
+        return as_candidates(lists, scores, self.parts[split][0].shape[1])
+
+    def judge(self, lists: Array, split: str) -> Outcome:
+        """Set the first users' lists against what was held out."""
         train, held = self.parts[split]
-        counts = popularity(train)
-        known, users = np.flatnonzero(counts), np.arange(train.shape[0])[: self.config["max_users"]]
-        X = train[:, known] if method.learns_values else train[:, known].sign()
-        estimator = method.for_comparison(self.config)
-        if "random_state" in estimator.get_params():
-            estimator.set_params(random_state=stream(self.seed, "comparison", split))
-        arguments = [{method.grid[k].argument or k: v for k, v in s.items()} for s in settings]
-        for model in estimator.sweep(Interactions(X, *map(pd.RangeIndex, X.shape)), arguments):
-            lists = model.top_n(users, self.config["list_length"])[0]
-            yield Outcome(np.where(lists >= 0, known[lists], -1), held[users], counts)
+        return Outcome(lists, held[: len(lists)], popularity(train))
 
     def tune(self, method: type[Recommender]) -> tuple[pd.DataFrame, Array]:
         """Return a method's rows, and each user's test NDCG at the chosen setting.
@@ -77,20 +105,61 @@ class Task:
         `role` is `tried` on validation, `chosen` on test, `fixed` for test rows whose setting the
         config names in advance, and `too_large` where the method was left out.
         """
-
-        def row(role: str, setting: Mapping[str, Any], scores: Mapping[str, float]) -> Any:
-            split = "validation" if role == "tried" else "test"
-            return {"method": method.key, "split": split, "role": role, **setting, **scores}
-
         if method.too_large(*self.parts["test"][0].shape):
-            return pd.DataFrame([row("too_large", {}, {})]), np.empty(0)
-        settings = self.settings(method)
-        tried = zip(settings, self.outcomes(method, settings, "validation"), strict=True)
-        rows = [row("tried", setting, outcome.scores()) for setting, outcome in tried]
-        chosen = settings[first_of_the_best(each["ndcg"] for each in rows)]
-        fixed = [s for s in settings if s.items() & self.config["fixed"].items()]
-        final = [setting for setting in settings if setting == chosen or setting in fixed]
+            return pd.DataFrame([_row(method, "too_large", {}, {})]), np.empty(0)
+        self._tried[method.key] = tried = []
+        rows, lister = [], self._lister(method, "validation")
+
+        def measure(settings: Sequence[Point]) -> Iterator[float]:
+            found = lister(settings, self.config["list_length"])
+            for setting, (lists, _) in zip(settings, found, strict=True):
+                scores = self.judge(lists, "validation").scores()
+                tried.append(setting)
+                rows.append(_row(method, "tried", setting, scores))
+                yield scores["ndcg"]
+
+        grid = self.grid(method)
+        chosen = climb(grid, self.settings(method), measure)
+        fixed = [
+            setting
+            for name, value in self.config["fixed"].items()
+            if value in grid.get(name, ())
+            for setting in [s for s in tried if s[name] == value] or [chosen | {name: value}]
+        ]
+        final = [chosen, *(setting for setting in fixed if setting != chosen)]
+        final.sort(key=lambda setting: [grid[k].index(v) for k, v in setting.items()])
         tested = list(self.outcomes(method, final, "test"))
         for role, setting in ("chosen", chosen), *(("fixed", setting) for setting in fixed):
-            rows.append(row(role, setting, tested[final.index(setting)].scores()))
+            rows.append(_row(method, role, setting, tested[final.index(setting)].scores()))
         return pd.DataFrame(rows), tested[final.index(chosen)].each_user("ndcg")
+
+    def _lister(self, method: type[Recommender], split: str) -> _Lister:
+        """Return what makes lists and scores. Only items with a training entry are offered."""
+        train, most = self.parts[split][0], self.config["max_users"]
+        users = np.arange(train.shape[0])[:most][: self.config.get(f"{split}_users")]
+        known = np.flatnonzero(popularity(train))
+        X = train[:, known] if method.learns_values else train[:, known].sign()
+        data = Interactions(X, *map(pd.RangeIndex, X.shape))
+        estimator = method.for_comparison(self.config)
+        if "random_state" in estimator.get_params():
+            estimator.set_params(random_state=stream(self.seed, *self._key, split))
+
+        def lister(settings: Sequence[Mapping[str, Any]], n: int) -> Iterator[tuple[Array, Array]]:
+            arguments = [{method.grid[k].argument or k: v for k, v in s.items()} for s in settings]
+            for model in estimator.sweep(data, arguments):
+                lists, scores = model.top_n(users, n)
+                yield np.where(lists >= 0, known[lists], -1), scores
+
+        return lister
+
+
+def array_name(method: str, repeat: int) -> str:
+    """Name the array of each user's NDCG in one repeat, as jobs save it."""
+    return f"{method}-{repeat}" if repeat else method
+
+
+def _row(
+    method: type[Recommender], role: str, setting: Point, scores: Mapping[str, float]
+) -> dict[str, Any]:
+    split = "validation" if role == "tried" else "test"
+    return {"method": method.key, "split": split, "role": role, **setting, **scores}

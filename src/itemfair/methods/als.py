@@ -1,7 +1,8 @@
 """Weighted matrix factorisation, by the `implicit` package."""
 
+from collections.abc import Mapping
 from numbers import Integral, Real
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
 import numpy as np
 from scipy import sparse
@@ -38,8 +39,8 @@ class ImplicitALS(Recommender):
     title = "Implicit ALS"
     look = "#999933", "<"
     grid: ClassVar = {
-        "confidence": Setting((1.0, 4.0, 16.0), symbol="α"),
-        "regularization": Setting((10.0, 30.0, 100.0), symbol="λ"),
+        "confidence": Setting((0.0, 1.0, 4.0, 16.0, 64.0, 256.0), symbol="α", start=[4.0]),
+        "regularization": Setting((1.0, 3.0, 10.0, 30.0, 100.0, 300.0), symbol="λ", start=[30.0]),
     }
     threaded = True
 
@@ -63,6 +64,10 @@ class ImplicitALS(Recommender):
     @classmethod
     def too_large(cls, users: int, items: int) -> str | None:
         return "each setting fits over 2 million vectors" if users + items > 2 * 10**6 else None
+
+    @classmethod
+    def for_comparison(cls, config: Mapping[str, Any]) -> Self:
+        return cls(epochs=8)
 
     def _fit(self, data: Interactions) -> None:
         check_numbers(

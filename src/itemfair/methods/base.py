@@ -32,11 +32,14 @@ class Setting:
     Attributes:
         argument: its name in the constructor, if that is not its name in tables and configs.
         symbol: how pages print it, if not by that name.
+        start: the values to try first; by default all. Any other is tried only once the best
+            setting so far lies next to it in `values`.
     """
 
     values: Sequence[Any]
     argument: str = ""
     symbol: str = ""
+    start: Sequence[Any] = ()
 
 
 class Recommender(BaseEstimator):

@@ -1,7 +1,10 @@
 """Column-normalized PCA."""
 
+from typing import ClassVar
+
 from itemfair.interactions import Interactions
-from itemfair.methods.projection import Projection
+from itemfair.methods.base import Setting
+from itemfair.methods.projection import RANKS, Projection
 from itemfair.solvers.fit import Fit
 from itemfair.solvers.objective import objective
 from itemfair.solvers.pca import fit_pca
@@ -12,6 +15,7 @@ class ColumnNormalizedPCA(Projection):
 
     title = "Column-normalized PCA"
     look = "#009E73", "s"
+    grid: ClassVar = {"rank": Setting(RANKS, "n_components", start=(128, 256, 512, 1024))}
 
     def _solve(self, data: Interactions, rank: int) -> Fit:
         return fit_pca(objective(data.matrix, "column_normalized"), [rank], self.solver)

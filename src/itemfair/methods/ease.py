@@ -28,7 +28,7 @@ class EASE(Recommender):
 
     title = "EASE"
     look = "#000000", "*"
-    grid: ClassVar = {"ridge": Setting((10, 50, 500, 2000))}
+    grid: ClassVar = {"ridge": Setting((5, 15, 50, 150, 500, 1500, 5000, 15_000), start=[500])}
     threaded = True
 
     def __init__(self, ridge: float = 500.0) -> None:

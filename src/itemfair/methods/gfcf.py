@@ -4,7 +4,7 @@ from numbers import Real
 from typing import Any, ClassVar
 
 from itemfair.methods.base import Setting, check_numbers
-from itemfair.methods.graph import GraphFilter
+from itemfair.methods.graph import RANK, GraphFilter
 
 
 class GFCF(GraphFilter):
@@ -18,8 +18,8 @@ class GFCF(GraphFilter):
     title = "GF-CF"
     look = "#44AA99", ">"
     grid: ClassVar = {
-        "weight": Setting((0.1, 0.3, 1.0, 3.0), symbol="α"),
-        "rank": Setting((32, 64, 128, 256, 512), "n_components"),
+        "weight": Setting((0.0, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0, 30.0), symbol="α", start=[0.3]),
+        "rank": RANK,
     }
 
     def __init__(self, n_components: int = 256, *, weight: float = 0.3) -> None:

@@ -11,10 +11,13 @@ from sklearn.base import clone
 
 from itemfair.arrays import Array, Sparse
 from itemfair.interactions import Interactions
-from itemfair.methods.base import Recommender, binary, check_numbers, positive
+from itemfair.methods.base import Recommender, Setting, binary, check_numbers, positive
 from itemfair.solvers.graph_filter import Graph, degree_power, low_pass, singular_vectors
 from itemfair.solvers.top_n import Scorer
 
+RANK = Setting((8, 16, 32, 64, 128, 256, 384, 512, 1024), "n_components", start=(256, 384))
+
+_SWEPT: WeakKeyDictionary[Interactions, Any] = WeakKeyDictionary()  # the fit of the highest rank
 _GRAPHS: WeakKeyDictionary[Interactions, Graph] = WeakKeyDictionary()  # quick to make; not saved
 
 
@@ -36,11 +39,13 @@ class GraphFilter(Recommender):
         return "it filters over 2 billion pairs" if users * items > 2 * 10**9 else None
 
     def sweep(self, data: Interactions, settings: Sequence[Mapping[str, Any]]) -> Iterator[Self]:
-        """One decomposition serves all settings."""
+        """One decomposition serves all settings, and later sweeps of the same data."""
         highest = max(each.get("n_components", self.n_components) for each in settings)
-        fitted = clone(self).set_params(n_components=highest).fit(data)
+        fitted = _SWEPT.get(data)
+        if type(fitted) is not type(self) or fitted.n_components < highest:
+            fitted = _SWEPT[data] = clone(self).set_params(n_components=highest).fit(data)
         for each in settings:
-            model = copy(fitted).set_params(**{"n_components": self.n_components, **each})
+            model = copy(fitted).set_params(**{**self.get_params(), **each})
             model._shape()
             model.vectors_ = np.ascontiguousarray(fitted.vectors_[:, : model.n_components])
             yield model

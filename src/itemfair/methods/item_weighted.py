@@ -34,7 +34,10 @@ class ItemWeightedPCA(Projection):
 
     title = "Item-Weighted PCA"
     look = "#D55E00", "^"
-    grid: ClassVar = {"gamma": Setting((-0.5, -1.0, -1.5), symbol="γ"), **Projection.grid}
+    grid: ClassVar = {
+        "gamma": Setting((0.0, -0.5, -1.0, -1.5, -2.0), symbol="γ", start=[-1.0]),
+        **Projection.grid,
+    }
 
     def __init__(
         self,

@@ -19,6 +19,8 @@ from itemfair.reading.frames import is_long
 from itemfair.solvers.fit import Fit, check_rank
 from itemfair.solvers.top_n import Scorer
 
+RANKS = 2, 4, 8, 16, 32, 64, 128, 256, 512, 1024, 2048
+
 
 class Projection(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Recommender):
     """A projection of the items.
@@ -33,7 +35,7 @@ class Projection(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Recommender)
     """
 
     grid: ClassVar[Mapping[str, Setting]] = {
-        "rank": Setting((2, 4, 8, 16, 32, 64, 128), "n_components")
+        "rank": Setting(RANKS, "n_components", start=RANKS[:7])
     }
     threaded = True
 

@@ -23,7 +23,10 @@ class ScaledPCA(Projection):
 
     title = "Scaled PCA"
     look = "#332288", "v"
-    grid: ClassVar = {"scaling": Setting((0.125, 0.25, 0.375), symbol="b"), **Projection.grid}
+    grid: ClassVar = {
+        "scaling": Setting((0.0, 0.125, 0.25, 0.375, 0.5), symbol="b", start=[0.25]),
+        **Projection.grid,
+    }
 
     def __init__(
         self, n_components: int | None = None, *, scaling: float = 0.25, solver: str = "auto"

@@ -29,7 +29,8 @@ def leading_eigenpairs(objective: Objective, count: int) -> tuple[Array, Array, 
         "Choose a lower rank.",
     )
     stack = _Stack(objective)
-    if (1 if stack.is_gram else 4) * users < items and fits(count, users):
+    roomy = count <= users if stack.is_gram else fits(count, users)
+    if (1 if stack.is_gram else 4) * users < items and roomy:
         # This fails if zero eigenvalues are among those wanted, or if B·Bᵀ is too singular.
         with suppress(NoConvergence):
             return _checked(stack, *_among_users(stack, count))
@@ -75,7 +76,11 @@ def _among_users(stack: _Stack, count: int) -> tuple[Array, Array]:
 
     if stack.is_gram:  # C = XᵀX has the eigenvalues of the symmetric XXᵀ
         X, transposed = stack.left, stack.transposed
-        values, short = largest_eigenpairs(lambda y: X @ (transposed @ y), stack.users, count)
+        if fits(count, stack.users):
+            values, short = largest_eigenpairs(lambda y: X @ (transposed @ y), stack.users, count)
+        else:
+            values, columns = np.linalg.eigh((X @ transposed).toarray())
+            values, short = values[::-1][:count], columns.T[::-1][:count]
         short = np.tile(short, 2)
     else:
         values, short = largest_eigenpairs(stack.swap, 2 * stack.users, count, metric=gram)

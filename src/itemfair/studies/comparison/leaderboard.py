@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from itemfair.arrays import Array
+from itemfair.evaluation.task import array_name
 from itemfair.methods.registry import find
 from itemfair.metrics.intervals import mean_interval
 from itemfair.metrics.lists import METRICS
@@ -15,21 +16,22 @@ from itemfair.storage import load_arrays
 from itemfair.tables import read_table
 
 BASELINES = ("most_popular", "vanilla")
-_ALWAYS = ("rank", "gamma", "ridge", "beta", "strength")  # columns, whichever methods take part
+# Columns, whichever methods take part.
+_ALWAYS = "rank", "gamma", "ridge", "beta", "strength", "confidence", "regularization"
 
 
 def combine(tables: Sequence[pd.DataFrame], per_user: Mapping[str, Array]) -> pd.DataFrame:
     """Join the methods' rows; add each chosen one's lead over the baselines, paired by user."""
     table = pd.concat(tables, ignore_index=True)
     settings = [column for column in table if column not in METRICS]
-    table = table.reindex(
-        columns=[*dict.fromkeys(["method", "split", "role", *_ALWAYS, *settings]), *METRICS]
-    )
+    first = [column for column in ("method", "seed", "split", "role") if column in table]
+    table = table.reindex(columns=[*dict.fromkeys([*first, *_ALWAYS, *settings]), *METRICS])
     for baseline in BASELINES:
         names = [f"over_{baseline}{suffix}" for suffix in ("", "_low", "_high")]
         table[names] = np.nan
-        for at, method in table.method[table.role == "chosen"].items():
-            table.loc[at, names] = mean_interval(per_user[method] - per_user[baseline])
+        for at, row in table[table.role == "chosen"].iterrows():
+            own, base = (array_name(key, row.get("seed", 0)) for key in (row.method, baseline))
+            table.loc[at, names] = mean_interval(per_user[own] - per_user[base])
     return table
 
 
@@ -50,13 +52,19 @@ def describe_setting(row: Any) -> str:
 
 
 def leaderboard(metrics: pd.DataFrame) -> pd.DataFrame:
-    """Lay out one data set's chosen settings for reading, the most accurate first."""
-    rows = metrics[metrics.role == "chosen"].sort_values("ndcg", ascending=False, kind="stable")
+    """Lay out one data set's chosen settings for reading, the most accurate first.
+
+    Numbers are means over the splits. Each setting that a split chose is named once.
+    """
+    chosen = metrics[metrics.role == "chosen"]
+    settings = chosen.apply(describe_setting, axis=1).groupby(chosen.method).unique()
+    rows = chosen.groupby("method", sort=False, as_index=False).mean(numeric_only=True)
+    rows = rows.sort_values("ndcg", ascending=False, kind="stable")
     lead = "{0.over_vanilla:+.3f} ({0.over_vanilla_low:+.3f} to {0.over_vanilla_high:+.3f})"
     return pd.DataFrame(
         {
             "Method": [find(key).title for key in rows.method],
-            "Setting": rows.apply(describe_setting, axis=1),
+            "Setting": ["; ".join(settings[key]) for key in rows.method],
             **{m.title: rows[key].map(f"{{:{m.form}}}".format) for key, m in METRICS.items()},
             "NDCG less vanilla PCA's (95%)": rows.apply(lead.format, axis=1),
         }

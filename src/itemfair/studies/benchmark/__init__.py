@@ -1,0 +1,1 @@
+"""Our methods on two public splits, beside published results."""

@@ -1,0 +1,29 @@
+# This study's settings. workflow/rules/config.schema.yaml defines the kinds of value.
+properties:
+  benchmark:
+    properties:
+      methods: {$ref: "#list", items: {type: string, pattern: "^[A-Za-z0-9_.]+$"}}
+      validation_share: {$ref: "#share", maximum: 0.4}
+      validation_users: {$ref: "#count"}
+      grid:
+        additionalProperties: {$ref: "#list", items: {type: [number, boolean, "null"]}}
+        properties: {rank: {$ref: "#ranks"}}
+      datasets:
+        type: object
+        propertyNames: {enum: [gowalla, yelp2018]}
+        additionalProperties:
+          properties:
+            rerank: {$ref: "#text"}
+            given:
+              type: object
+              additionalProperties: {type: object, additionalProperties: {$ref: "#number"}}
+      target_gini: {$ref: "#share"}
+      frontier:
+        properties:
+          depth: {$ref: "#count"}
+          budgets: {$ref: "#list", items: {$ref: "#share"}}
+          losses: {$ref: "#list", items: {$ref: "#share"}}
+          strengths: {$ref: "#amounts"}
+          exponents: {$ref: "#amounts"}
+          alphas: {$ref: "#list", items: {$ref: "#amount", maximum: 1}}
+          places: {$ref: "#amounts"}
