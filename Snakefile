@@ -6,7 +6,7 @@ from snakemake.utils import min_version
 
 min_version("9.27")
 
-STUDIES = ["pca", "klmat", "comparison", "benchmark", "audit"]
+STUDIES = ["pca", "pca2025", "klmat", "comparison", "benchmark", "audit"]
 
 
 configfile: Path(workflow.basedir, "config/config.yaml")

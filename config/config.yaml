@@ -41,6 +41,24 @@ sdp:
   ranks: [20, 106, 250]
   options: {}
 
+pca2025:
+  gamma: -1.0
+  preprocess:
+    lastfm: {least_artists: 10, least_listeners: 10}
+    movielens: {least_ratings: 5, movies: 1200}
+  test_share: 0.2
+  list_length: 20
+  artists: {steepest_after: [1, 50, 100, 250, 500, 750, 1000, 1250], window: 10}
+  dense_ranks: [1, 2, 4, 8, 10, 20, 30, 40, 50, 60, 70, 80, 90,
+                100, 250, 400, 550, 700, 850, 1000, 1150, 1300, 1450]
+  ranks: [4, 8, 16, 32, 64, 128, 256, 512, 1024]
+  weighted_mf: {ranks: [4, 8, 16, 32, 64, 128, 256], epochs: 50, regularization: 0.01}
+  ridges: [100, 500]
+  sweep:
+    rank: 32
+    gammas: [-2, -1.9, -1.8, -1.7, -1.6, -1.5, -1.4, -1.3, -1.2, -1.1, -1,
+             -0.9, -0.8, -0.7, -0.6, -0.5, -0.4, -0.3, -0.2, -0.1, 0]
+
 klmat:
   published:
     factors: 30

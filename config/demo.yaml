@@ -18,6 +18,15 @@ pca:
 sdp:
   ranks: [5, 10, 20]
 
+pca2025:
+  preprocess:
+    movielens: {movies: 150}
+  artists: {steepest_after: [1, 25, 50, 100, 200], window: 5}
+  dense_ranks: [1, 4, 16, 64, 128]
+  ranks: [4, 16, 64]
+  weighted_mf: {ranks: [4, 16], epochs: 10}
+  sweep: {rank: 8, gammas: [-2, -1.5, -1, -0.5, 0]}
+
 klmat:
   published: {rounds: 20, seeds: 3}
   controlled: {epochs: 15}

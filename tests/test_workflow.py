@@ -34,7 +34,7 @@ def edited(path):
 def test_builds_every_figure_and_table_marked_as_synthetic(demo):
     built = set(contents(demo / "figures"))
     assert built == {p for p in contents(ROOT / "figures") if not p.stem.startswith("published_")}
-    assert len([p for p in built if p.match("fig*.png")]) == 11
+    assert len([p for p in built if p.match("fig*.png")]) == 18
     for path in built:
         if path.suffix == ".csv" and path.stem != "claims":
             table = read_table(demo / "figures" / path)

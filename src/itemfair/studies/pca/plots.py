@@ -14,7 +14,7 @@ _DIAGONAL = "Mean diagonal of P"
 
 def mechanisms(errors: pd.DataFrame, half_ranks: pd.DataFrame, diagonal: pd.DataFrame) -> Figure:
     figure, (a, b, c) = panels(1, 3, height=3.7, width=8.4)
-    colours = cycle(style.OTHERS)
+    colours = cycle([*style.OTHERS, "#882255"])
     for item, rows in by(errors, "item"):
         if item == "overall":
             a.plot(rows["rank"], rows.error, "--", color="black", label="All artists")
