@@ -7,6 +7,22 @@ datasets: {}
 check: false
 accept: false
 
+audit:
+  max_loss: 0.02
+  split: random
+  methods: [most_popular, random, ease, vanilla, column_normalized, item_weighted, scaled_pca]
+  test_share: 0.2
+  validation_share: 0.1
+  list_length: 20
+  max_users: 10000
+  validation_users: 2500
+  max_interactions: 1500000
+  grid:
+    rank: [2, 4, 8, 16, 32, 64, 128]
+    ridge: [50, 500]
+    gamma: [-1.0]
+    scaling: [0.25]
+
 pca:
   gamma: -1.0
   solver: eigh

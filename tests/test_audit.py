@@ -24,8 +24,8 @@ from helpers import (
     wait_until,
 )
 
-from itemfair import __version__
-from itemfair.studies.audit.launch import AUDIT_FILES
+from itemfair import __version__, load
+from itemfair.studies.audit.settings import AUDIT_FILES
 
 AWKWARD = [
     "=1+1",
@@ -42,8 +42,17 @@ TABLE = ratings(users=150, items=14, draws=1100).to_frame()
 TABLE["item"] = TABLE["item"].map(lambda at: AWKWARD[at] if at < len(AWKWARD) else f"item {at}")
 
 
+FEW = "audit: {methods: [most_popular, vanilla]}"
+
+
 def results(out):
     return {name: (out / name).read_bytes() for name in AUDIT_FILES}
+
+
+def words(out):
+    """Return the page's text, without its tags."""
+    page = re.sub("<[^>]*>", "", (out / "report.html").read_text("utf-8"))
+    return " ".join(html.unescape(page).split())
 
 
 @pytest.fixture(scope="module")
@@ -55,13 +64,71 @@ def audited(tmp_path_factory):
     return file, folder / "the audit"
 
 
-def test_reports_advice_mechanisms_and_every_method(audited):
+def test_the_page_answers_in_order_and_the_tables_have_every_method(audited):
     page = (audited[1] / "report.html").read_text("utf-8")
-    assert re.search("<strong>(Use |Nothing beats)", page)
+    headings = " ".join(re.findall("<h2.*?>(.*?)</h2>", page))
+    assert re.search("long tail.*cost.*deploy.*gain.*methods.*PCA", headings)
     assert "3 that repeat a user-item pair" in page
+    assert "Why its error can be higher" in page
+    for header in re.findall("<tr><th>.*", page):
+        assert ("Gini" in header) == ("taker</th><th>Long-tail choices found" in header)
     metrics = pd.read_csv(audited[1] / "metrics.csv").query("role == 'chosen'")
-    assert len(metrics) == 9
+    assert len(metrics) == 7
     assert metrics.ndcg.between(0, 1).all()
+
+
+def test_the_printed_code_makes_the_lists_and_the_model_that_were_written(tmp_path):
+    table = ratings(users=300, items=120, draws=5000).to_frame()
+    table = table.assign(value=table.value - 1, when=1e9 + table.index * 7919 % 5003)
+    file, out = tmp_path / "it's a file.txt", tmp_path / "out"
+    table[["item", "when", "value", "user"]].to_csv(file, sep=";", index=False, header=False)
+    groups = pd.DataFrame({"item": range(120), "seller": ["=a", "<b>|c"] * 60, "other": 1})
+    groups.to_csv(sellers := tmp_path / "sellers.csv", index=False)
+    (tmp_path / "few.yaml").write_text(FEW)
+    flags = "--user 4 --item 1 --value 3 --time 2 --min-item-users 12 --min-user-items 8 "
+    flags += "--split last --max-loss 10% --groups sellers.csv --group seller --configfile few.yaml"
+    succeeded(itemfair("audit", file.name, "--out", out, *flags.split(), cwd=tmp_path))
+
+    page = (out / "report.html").read_text("utf-8")
+    exec(html.unescape(re.search("<pre>(.*)</pre>", page, re.DOTALL)[1]), names := {})
+    written = pd.read_csv(out / "lists.csv", dtype={"user": str, "item": str})
+    assert 100 < written.user.nunique() < 290
+    pd.testing.assert_frame_equal(names["lists"], written, check_dtype=False)
+    pd.testing.assert_frame_equal(names["lists"], load(out / "model.npz").recommend())
+    advised = pd.read_csv(out / "costs.csv").set_index("system").loc["advised"]
+    assert advised.validation_loss <= advised.max_loss == 0.1
+    assert advised.strength == names["model"].strength > 0
+    assert "each user's latest one" in words(out)
+
+    def own_groups():
+        return set(pd.read_csv(out / "groups.csv").query("kind == 'own'").group)
+
+    assert own_groups() == {"'=a", "<b>", "c"}
+    assert "<td>=a</td>" in page
+    assert "<td>&lt;b&gt;</td>" in page
+    stamp = sellers.stat()
+    sellers.write_text(sellers.read_text().replace("|c", "|d"))
+    os.utime(sellers, ns=(stamp.st_atime_ns, stamp.st_mtime_ns))
+    succeeded(itemfair("audit", file.name, "--out", out, *flags.split(), cwd=tmp_path))
+    assert own_groups() == {"'=a", "<b>", "d"}
+
+
+def test_a_sample_new_users_lists_and_a_method_left_out_are_all_told(tmp_path):
+    table = ratings(users=20_000, items=12_000, draws=40_000).to_frame()
+    table.assign(rank=1).to_csv(tmp_path / "a.csv", index=False)
+    (tmp_path / "mine.yaml").write_text(
+        "audit: {methods: [most_popular, vanilla, exposure_kl], max_interactions: 1500}"
+    )
+    flags = "--out . --value none --ranks 2 --max-loss 0 --configfile mine.yaml"
+    said = succeeded(itemfair("audit", "a.csv", *flags.split(), cwd=tmp_path))
+    assert "looks like recommendation lists" in said
+    assert "trying vanilla" in said
+    text = words(tmp_path)
+    for phrase in "looks like recommendation lists", "come from a random", "with no history: ":
+        assert phrase in text
+    assert "Exposure-KL was left out: each epoch scores over 100 million pairs." in text
+    assert len(pd.read_csv(tmp_path / "items.csv")) == table["item"].nunique()
+    assert pd.read_csv(tmp_path / "lists.csv").user.nunique() == table.user.nunique()
 
 
 def test_names_stay_text(audited):
@@ -79,16 +146,20 @@ def test_names_stay_text(audited):
 
 def test_shuffled_rows_change_nothing(audited, tmp_path):
     file, out = audited
-    pd.read_csv(file, dtype=str, keep_default_na=False).sample(frac=1, random_state=0).to_csv(
-        tmp_path / file.name, index=False
-    )
-    succeeded(itemfair("audit", tmp_path / file.name, "--out", tmp_path))
+    rows = pd.read_csv(file, dtype=str, keep_default_na=False)
+    rows.sample(frac=1, random_state=0).to_csv(file, index=False)
+    succeeded(itemfair("audit", file, "--out", tmp_path))
     assert results(tmp_path) == results(out)
 
 
 @pytest.mark.parametrize(
     ("flags", "phrase"),
-    [(["--min-item-users", 999], "leaves nothing"), (["--ranks", 50], "Rank 50 is too high")],
+    [
+        (["--min-item-users", 999], "leaves nothing"),
+        (["--ranks", 50], "Rank 50 is too high"),
+        (["--split", "time"], "needs the time"),
+        (["--group", "a"], "with --groups"),
+    ],
 )
 def test_a_refusal_keeps_the_earlier_audit(audited, flags, phrase):
     file, out = audited
@@ -123,6 +194,8 @@ def test_the_input_is_never_overwritten(tmp_path):
     TABLE.to_csv(tmp_path / "items.csv", index=False)
     before = contents(tmp_path)
     refused(itemfair("audit", tmp_path / "items.csv", "--out", tmp_path), "would overwrite")
+    groups = "--groups", tmp_path / "items.csv"
+    refused(itemfair("audit", "a.csv", "--out", tmp_path, *groups), "audit would overwrite")
     assert contents(tmp_path) == before
 
 
@@ -134,7 +207,7 @@ def test_no_file_of_the_users_is_overwritten(audited, tmp_path, name):
 
 
 def test_a_result_belongs_to_its_input_whatever_became_of_the_folder(audited, tmp_path):
-    (tmp_path / "few.yaml").write_text("comparison: {methods: [most_popular, vanilla]}")
+    (tmp_path / "few.yaml").write_text(FEW)
     file, out = tmp_path / "b.csv", tmp_path / "out"
     shutil.copytree(audited[1], out, ignore=shutil.ignore_patterns(".*"))
 
@@ -162,7 +235,7 @@ def test_one_config_entry_adds_a_data_set(audited, tmp_path):
     target = "results/audit/mine/methods/vanilla.csv"
     succeeded(itemfair("reproduce", target, "--configfile", "mine.yaml", cwd=tmp_path))
     same = pd.read_csv(audited[1] / "metrics.csv").query("method == 'vanilla'")
-    assert pd.read_csv(tmp_path / target).query("role != 'fixed'").ndcg.tolist() == list(same.ndcg)
+    assert pd.read_csv(tmp_path / target).ndcg.tolist() == list(same.ndcg)
 
 
 def test_inspect_and_version(audited):

@@ -9,17 +9,9 @@ from itemfair.evaluation.choosing import first_of_the_best
 from itemfair.evaluation.task import Task
 from itemfair.methods.registry import find
 from itemfair.pipeline.settings import read_yaml
-from itemfair.studies.audit.diagnosis import advise, answers
-from itemfair.studies.comparison.leaderboard import combine
 
 CONFIG = read_yaml(ROOT / "config/config.yaml")["comparison"] | {"list_length": 5}
 X = ratings(users=400, items=150, draws=12_000).matrix
-
-
-def standings(X):
-    task = Task(X, CONFIG, seed=0)
-    results = {m: task.tune(find(m)) for m in ("most_popular", "vanilla", "item_weighted")}
-    return combine([t for t, _ in results.values()], {m: e for m, (_, e) in results.items()})
 
 
 def test_the_three_parts_are_disjoint_and_complete():
@@ -46,26 +38,6 @@ def test_the_test_split_has_no_say_in_the_choice():
 def test_round_off_chooses_no_setting(noise):
     assert first_of_the_best([0.04, 0.0495, 0.0495 + noise]) == 1
     assert first_of_the_best([0.04, 0.0495, 0.0505 + noise]) == 2
-
-
-def test_advice_follows_the_structure_in_the_data():
-    assert advise(standings(X)).beats_baseline
-    independent = np.random.default_rng(0).random((400, 150)) < 3 / np.arange(4, 154)
-    assert not advise(standings(as_sparse(independent))).beats_baseline
-
-
-@pytest.mark.parametrize(
-    ("top", "expected"),
-    [
-        ((90, 0.2, 0.8), ["Yes", "Yes"]),
-        ((90, 0.85, 0.45), ["Not", "In"]),
-        ((90, 0.2, 0.3), ["Yes", "Not"]),
-        ((12, 0.2, 0.8), ["Cannot", "Cannot"]),
-    ],
-)
-def test_the_mechanisms_are_judged_against_unpopular_items(top, expected):
-    groups = (pd.Series(row, ["users", "error", "diagonal"]) for row in [(10, 0.9, 0.2), top])
-    assert [answer.split()[0] for answer in answers(*groups)] == expected
 
 
 def test_too_little_data_says_so():

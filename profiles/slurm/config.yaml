@@ -37,7 +37,13 @@ set-resources:
   tune: &tune # 2,400 MB, 510 s; EASE on its largest matrix, of 8,000 items, 2,700 MB and 150 s
     mem_mb: (4500 if wildcards.method == 'ease' else 1500) + 15 * input.size_mb
     runtime: 15 + input.size_mb // 4
+  # An audit's next three jobs see a sample of at most 30 MB.
   audit_tune: *tune
-  audit_report: # 1,800 MB, 220 s
-    mem_mb: 1500 + 15 * input.size_mb
-    runtime: 6 + input.size_mb // 8
+  audit_advise: {mem_mb: 4500, runtime: 30} # it may fit EASE twice
+  audit_diagnose: {mem_mb: 2500, runtime: 15}
+  audit_deploy:
+    mem_mb: 4500 + 15 * input.size_mb
+    runtime: 15 + input.size_mb // 8
+  audit_report:
+    mem_mb: 1500 + 5 * input.size_mb
+    runtime: 6

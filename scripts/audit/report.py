@@ -1,47 +1,43 @@
-"""Examine a user's items at the rank that serves vanilla PCA best, and write the page."""
+"""Join what was found for each item, and write the page."""
 
+import json
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
+from itemfair.arrays import popularity
 from itemfair.interactions import Interactions
 from itemfair.pipeline.job import Output, run
-from itemfair.seeds import stream
 from itemfair.storage import write_text
-from itemfair.studies.audit import diagnosis
-from itemfair.studies.audit.page import audit_page
-from itemfair.studies.comparison.leaderboard import gather
-from itemfair.tables import write_table
+from itemfair.studies.audit.page import Findings, audit_page
+from itemfair.tables import read_table, write_table
 
 
 def main(
     data: Path,
-    rows: list[Path],
-    per_user: list[Path],
-    file: dict[str, str],
+    sample: Path,
+    facts: Path,
+    advice: Path,
+    tables: list[Path],
+    by_item: list[Path],
+    source: dict[str, Any],
     seed: int,
     settings: dict[str, Any],
-    metrics: Output,
-    mechanisms: Output,
     items: Output,
+    groups: Output,
     page: Output,
 ) -> None:
-    own, table = Interactions.load(data), gather(data.parent.name, rows, per_user)
-    X, vanilla = own.matrix.sign(), table[table.method == "vanilla"]
-    rank = int(vanilla["rank"][vanilla.role == "chosen"].item())
-    curves, each = diagnosis.mechanisms(X, (rank, int(vanilla["rank"].max())))
-    auc = diagnosis.held_out_auc(X, rank, settings["max_users"], stream(seed, "audit_items"))
-    each = (
-        pd.DataFrame({"item": own.items, "name": own.labels()}).join([each, auc]).assign(rank=rank)
-    )
-    write_table(metrics, table)
-    write_table(mechanisms, curves)
-    write_table(items, each, spreadsheet=True)
-    write_text(
-        page,
-        audit_page(own, table, curves, each, file=file["name"], seed=seed, comparison=settings),
-    )
+    own = Interactions.load(data)
+    found = pd.concat(map(read_table, by_item), axis=1).set_axis(Interactions.load(sample).items)
+    each = pd.DataFrame({"item": own.items, "name": own.labels()}).join(found, on="item")
+    write_table(items, each.assign(users=popularity(own.matrix)), spreadsheet=True)
+
+    read = {file.stem: read_table(file) for file in tables}
+    findings = Findings(items=found.assign(name=each.set_index("item").name), **read)
+    write_table(groups, findings.by_group, spreadsheet=True)
+    known, advised = (json.loads(file.read_bytes()) for file in (facts, advice))
+    write_text(page, audit_page(findings, known, advised, source, settings, seed))
 
 
 run(main, quiet=True)

@@ -1,5 +1,24 @@
 # This study's settings. workflow/rules/config.schema.yaml defines the kinds of value.
 properties:
+  audit:
+    properties:
+      max_loss: {$ref: "#amount", exclusiveMaximum: 1}
+      split: {enum: [random, time, last]}
+      methods:
+        $ref: "#list"
+        items: {type: string, pattern: "^[A-Za-z0-9_.]+$"}
+        allOf:
+          - contains: {const: most_popular}
+          - contains: {const: vanilla}
+      test_share: {$ref: "#share", maximum: 0.5}
+      validation_share: {$ref: "#share", maximum: 0.4}
+      list_length: {$ref: "#count"}
+      max_users: {$ref: "#count"}
+      validation_users: {$ref: "#count"}
+      max_interactions: {$ref: "#count"}
+      grid:
+        additionalProperties: {$ref: "#list", items: {type: [number, boolean, "null"]}}
+        properties: {rank: {$ref: "#ranks"}}
   datasets:
     type: object
     propertyNames: {type: string, pattern: "^[A-Za-z0-9_][A-Za-z0-9_-]*$"}
@@ -21,6 +40,8 @@ properties:
         backslash: {type: boolean}
         adjacency: {type: boolean}
         skip_anonymous: {type: boolean}
+        groups: {$ref: "#text"}
+        group: {$ref: "#column"}
         min_item_users: {$ref: "#count"}
         min_user_items: {$ref: "#count"}
         ranks: {$ref: "#ranks"}

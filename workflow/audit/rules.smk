@@ -1,8 +1,13 @@
-# The analyses on each entry of `datasets`. Its methods are tuned as in the comparison.
+# An audit of each entry of `datasets`.
 
 from functools import cache
 
+from itemfair.methods.registry import module_of
 from itemfair.pipeline.integrity import file_digest
+from itemfair.studies.audit.settings import AUDIT_FILES, INPUTS, audit_settings
+
+AUDITED = audit_settings(config)["methods"]
+AUDITED_CODE = [module_of(method) for method in AUDITED]
 
 
 wildcard_constraints:
@@ -11,8 +16,8 @@ wildcard_constraints:
 
 def own_entry(wildcards):
     entry = dict(config["datasets"][wildcards.name])
-    for key in {"path", "names"} & entry.keys():
-        entry[key] = os.path.expanduser(entry[key])
+    for key in entry.keys() & INPUTS:
+        entry[key] = os.path.abspath(os.path.expanduser(entry[key]))
         if not os.path.isfile(entry[key]):
             refuse(f"There is no file {entry[key]}. Check its path.")
     return entry
@@ -20,13 +25,29 @@ def own_entry(wildcards):
 
 def own_content(wildcards, digest=cache(file_digest)):
     """Return digests of a user's files. Unlike size and time, they change with any edit."""
-    return [digest(Path(v)) for k, v in own_entry(wildcards).items() if k in ("path", "names")]
+    return [digest(Path(v)) for k, v in own_entry(wildcards).items() if k in INPUTS]
 
 
-def own_task(wildcards):
-    ranks = own_entry(wildcards).get("ranks")
-    grid = TASK["grid"] | ({"rank": sorted(ranks)} if ranks else {})
-    return TASK | {"grid": grid, "fixed": {}, "keep_ranks": bool(ranks)}
+def own_source(wildcards):
+    entry = own_entry(wildcards)
+    filters = {key: entry.pop(key, 1) for key in ("min_item_users", "min_user_items")}
+    reading = {k: v for k, v in entry.items() if k not in ("path", "ranks", "groups", "group")}
+    return {"path": entry["path"], "reading": reading, "filters": filters}
+
+
+def own_groups(wildcards):
+    entry = own_entry(wildcards)
+    return {key: entry.get(key) for key in ("groups", "group", "encoding")}
+
+
+def own_settings(*ignored):
+    """Leave out the keys that a rule has no use for, so that changing them does not rerun it."""
+
+    def of(wildcards):
+        found = audit_settings(config, own_entry(wildcards).get("ranks"))
+        return {key: value for key, value in found.items() if key not in ("methods", *ignored)}
+
+    return of
 
 
 def unpacked_mb(wildcards):
@@ -38,39 +59,45 @@ def unpacked_mb(wildcards):
 
 rule audit:
     input:
-        pages=expand("<results>/audit/{name}/report.html", name=config["datasets"]),
-        tables=expand(
-            "<results>/audit/{name}/{t}.csv",
-            name=config["datasets"],
-            t=["metrics", "items", "mechanisms"],
-        ),
+        files=expand("<results>/audit/{name}/{file}", name=config["datasets"], file=AUDIT_FILES),
 
 
 rule audit_read:
-    """Read and filter a user's file."""
+    """Read and filter a user's file, and draw the users on whom methods are tried."""
     input:
         history=HISTORY,
     output:
         data="<results>/audit/{name}/data.npz",
+        sample="<results>/audit/{name}/sample.npz",
+        facts="<results>/audit/{name}/facts.json",
     log:
         "<logs>/audit_read/{name}.log",
     benchmark:
         "<timings>/audit_read/{name}.tsv"
     priority: 100
     resources:  # for a cluster; 250 MB of CSV took 1,500 MB and 35 s
-        mem_mb=lambda w: 1500 + 8 * unpacked_mb(w),
+        mem_mb=lambda w: 1500 + 10 * unpacked_mb(w),
         runtime=lambda w: 4 + unpacked_mb(w) // 50,
     params:
         run=script("audit/read"),
-        entry=own_entry,
+        source=own_source,
+        groups=own_groups,
         content=own_content,
+        most=config["audit"]["max_interactions"],
+        seed=config["seed"],
+    message:
+        "reading"
     shell:
-        "{params.run} --entry {params.entry:q} --data {output.data:q} --log {log:q}"
+        "{params.run} --source {params.source:q} --groups {params.groups:q} "
+        "--max-interactions {params.most} --seed {params.seed} --data {output.data:q} "
+        "--sample {output.sample:q} --facts {output.facts:q} --log {log:q}"
 
 
-use rule tune as audit_tune with:
+rule audit_tune:
+    """Choose one method's setting on validation, and score it on test."""
     input:
-        data="<results>/audit/{name}/data.npz",
+        sample="<results>/audit/{name}/sample.npz",
+        facts="<results>/audit/{name}/facts.json",
     output:
         rows="<results>/audit/{name}/methods/{method}.csv",
         per_user="<results>/audit/{name}/methods/{method}.npz",
@@ -78,32 +105,132 @@ use rule tune as audit_tune with:
         "<logs>/audit_tune/{name}/{method}.log",
     benchmark:
         "<timings>/audit_tune/{name}/{method}.tsv"
+    priority: 5
     params:
-        settings=own_task,
+        run=lambda w: script("audit/tune", module_of(w.method)),
+        seed=config["seed"],
+        settings=own_settings("max_loss"),
+    message:
+        "trying {wildcards.method}"
+    shell:
+        "{params.run} --method {wildcards.method} --sample {input.sample:q} "
+        "--facts {input.facts:q} --seed {params.seed} --settings {params.settings:q} "
+        "--rows {output.rows:q} --per-user {output.per_user:q} --log {log:q}"
+
+
+rule audit_advise:
+    """Find the evenest lists for each budget, and what they do for the items and groups."""
+    input:
+        sample="<results>/audit/{name}/sample.npz",
+        facts="<results>/audit/{name}/facts.json",
+        rows=expand("<results>/audit/{{name}}/methods/{m}.csv", m=AUDITED),
+        per_user=expand("<results>/audit/{{name}}/methods/{m}.npz", m=AUDITED),
+    output:
+        metrics="<results>/audit/{name}/metrics.csv",
+        advice="<results>/audit/{name}/advice.json",
+        costs="<results>/audit/{name}/costs.csv",
+        groups="<results>/audit/{name}/by_group.csv",
+        gains="<results>/audit/{name}/item_gains.csv",
+    log:
+        "<logs>/audit_advise/{name}.log",
+    benchmark:
+        "<timings>/audit_advise/{name}.tsv"
+    priority: 5
+    params:
+        run=lambda w: script("audit/advise", *AUDITED_CODE),
+        seed=config["seed"],
+        settings=own_settings("validation_users"),  # a budget needs all the evidence
+    message:
+        "finding evener lists"
+    shell:
+        "{params.run} --sample {input.sample:q} --facts {input.facts:q} --rows {input.rows:q} "
+        "--per-user {input.per_user:q} --seed {params.seed} --settings {params.settings:q} "
+        "--metrics {output.metrics:q} --advice {output.advice:q} --costs {output.costs:q} "
+        "--groups {output.groups:q} --gains {output.gains:q} --log {log:q}"
+
+
+rule audit_diagnose:
+    """Both mechanisms of unfairness in PCA, and Item AUC against rank."""
+    input:
+        sample="<results>/audit/{name}/sample.npz",
+        vanilla="<results>/audit/{name}/methods/vanilla.csv",
+    output:
+        mechanisms="<results>/audit/{name}/mechanisms.csv",
+        auc="<results>/audit/{name}/auc.csv",
+        each_item="<results>/audit/{name}/item_diagnosis.csv",
+    log:
+        "<logs>/audit_diagnose/{name}.log",
+    benchmark:
+        "<timings>/audit_diagnose/{name}.tsv"
+    params:
+        run=script("audit/diagnose"),
+        seed=config["seed"],
+    message:
+        "finding evener lists, and examining PCA"
+    shell:
+        "{params.run} --sample {input.sample:q} --vanilla {input.vanilla:q} --seed {params.seed} "
+        "--mechanisms {output.mechanisms:q} --auc {output.auc:q} --items {output.each_item:q} "
+        "--log {log:q}"
+
+
+rule audit_deploy:
+    """Fit the advised model on all the data, and write it and its lists."""
+    input:
+        data="<results>/audit/{name}/data.npz",
+        advice="<results>/audit/{name}/advice.json",
+    output:
+        model="<results>/audit/{name}/model.npz",
+        lists="<results>/audit/{name}/lists.csv",
+    log:
+        "<logs>/audit_deploy/{name}.log",
+    benchmark:
+        "<timings>/audit_deploy/{name}.tsv"
+    threads: lambda w: min(8, 1 + unpacked_mb(w) // 50)
+    params:
+        run=lambda w: script("audit/deploy", *AUDITED_CODE),
+        seed=config["seed"],
+        settings=own_settings(),
+    message:
+        "fitting on all the data, and making every user's list"
+    shell:
+        "{params.run} --data {input.data:q} --advice {input.advice:q} --seed {params.seed} "
+        "--settings {params.settings:q} --model {output.model:q} --lists {output.lists:q} "
+        "--log {log:q}"
 
 
 rule audit_report:
-    """Both mechanisms of unfairness, each item's AUC among held-out users, and the page."""
+    """The page, and the tables of items and groups."""
     input:
         data="<results>/audit/{name}/data.npz",
-        rows=expand("<results>/audit/{{name}}/methods/{m}.csv", m=COMPARISON["methods"]),
-        per_user=expand("<results>/audit/{{name}}/methods/{m}.npz", m=COMPARISON["methods"]),
+        sample="<results>/audit/{name}/sample.npz",
+        facts="<results>/audit/{name}/facts.json",
+        advice="<results>/audit/{name}/advice.json",
+        tables=expand(
+            "<results>/audit/{{name}}/{t}.csv",
+            t=["metrics", "costs", "by_group", "mechanisms", "auc"],
+        ),
+        by_item=expand("<results>/audit/{{name}}/item_{t}.csv", t=["diagnosis", "gains"]),
     output:
-        metrics="<results>/audit/{name}/metrics.csv",
-        mechanisms="<results>/audit/{name}/mechanisms.csv",
         each_item="<results>/audit/{name}/items.csv",
+        groups="<results>/audit/{name}/groups.csv",
         page="<results>/audit/{name}/report.html",
     log:
         "<logs>/audit_report/{name}.log",
     benchmark:
         "<timings>/audit_report/{name}.tsv"
+    priority: 10
     params:
-        run=script("audit/report", files=(PACKAGE / "report/templates").iterdir()),
-        file=lambda w: {"name": Path(own_entry(w)["path"]).name},
+        run=lambda w: script(
+            "audit/report",
+            *AUDITED_CODE,
+            files=[PACKAGE / f"report/templates/{t}.html" for t in ("audit", "page", "parts")],
+        ),
+        source=own_source,
         seed=config["seed"],
-        settings=own_task,
+        settings=own_settings(),
     shell:
-        "{params.run} --data {input.data:q} --rows {input.rows:q} --per-user {input.per_user:q} "
-        "--file {params.file:q} --seed {params.seed} --settings {params.settings:q} "
-        "--metrics {output.metrics:q} --mechanisms {output.mechanisms:q} --items {output.each_item:q} "
-        "--page {output.page:q} --log {log:q}"
+        "{params.run} --data {input.data:q} --sample {input.sample:q} --facts {input.facts:q} "
+        "--advice {input.advice:q} --tables {input.tables:q} --by-item {input.by_item:q} "
+        "--source {params.source:q} --seed {params.seed} --settings {params.settings:q} "
+        "--items {output.each_item:q} --groups {output.groups:q} --page {output.page:q} "
+        "--log {log:q}"

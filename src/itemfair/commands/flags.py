@@ -1,6 +1,6 @@
 """The flags that say how to read a file of interactions, or of lists."""
 
-from argparse import ArgumentParser, BooleanOptionalAction, Namespace
+from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction, Namespace
 from typing import Any
 
 _READING = {
@@ -53,6 +53,14 @@ def list_options(args: Namespace) -> dict[str, Any]:
 
 def given(args: Namespace, *names: str) -> dict[str, Any]:
     return {name: value for name in names if (value := getattr(args, name)) is not None}
+
+
+def share(text: str) -> float:
+    """Read "2%" or "0.02"."""
+    number = float(text.removesuffix("%")) / (100 if text.endswith("%") else 1)
+    if not 0 <= number < 1:
+        raise ArgumentTypeError(f"give a share below 100%, such as 2% or 0.02, not {text}")
+    return number
 
 
 def _flag(name: str) -> str:

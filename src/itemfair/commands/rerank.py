@@ -1,7 +1,7 @@
 """Make any model's lists more even, at a strength or within a budget of accuracy."""
 
 import gzip
-from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -11,6 +11,7 @@ from itemfair.commands.flags import (
     given,
     list_options,
     reading_options,
+    share,
 )
 from itemfair.errors import ItemfairError
 
@@ -36,14 +37,6 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--validation", type=Path, metavar="FILE", help="held-out interactions")
     add_list_flags(parser)
     add_reading_flags(parser)
-
-
-def share(text: str) -> float:
-    """Read "2%" or "0.02"."""
-    number = float(text.removesuffix("%")) / (100 if text.endswith("%") else 1)
-    if not 0 <= number < 1:
-        raise ArgumentTypeError(f"give a share below 100%, such as 2% or 0.02, not {text}")
-    return number
 
 
 def run(args: Namespace) -> None:

@@ -16,7 +16,13 @@ _BINS_PER_FAN = 8
 _CROWDED = 64
 
 
-def item_auc(X: Any, components: Any, ranks: Sequence[int] | Array | None = None) -> Array:
+def item_auc(
+    X: Any,
+    components: Any,
+    ranks: Sequence[int] | Array | None = None,
+    *,
+    columns: Sequence[int] | Array | None = None,
+) -> Array:
     """Return each item's ROC AUC at each rank, as len(ranks) × items.
 
     With P the projection on the first `rank` components and P′ the same with a zero diagonal, item
@@ -28,6 +34,7 @@ def item_auc(X: Any, components: Any, ranks: Sequence[int] | Array | None = None
         components: a fitted PCA, whose `item_ids_` are matched to X's and order the result; or an
             array of rank × items, best first, whose columns can be matched only by position.
         ranks: in any order; by default only the full set of components.
+        columns: the positions of the items to judge; by default all. Scores use every item.
     """
     if hasattr(components, "matrix_of"):
         X, components = components.matrix_of(X), components.components_
@@ -55,12 +62,13 @@ def item_auc(X: Any, components: Any, ranks: Sequence[int] | Array | None = None
         )
     ascending, back = np.unique(wanted.astype(np.int64), return_inverse=True)
     loadings = np.ascontiguousarray(components[: ascending[-1]].T)
-    columns = matrix.tocsc()
+    some = slice(None) if columns is None else np.asarray(columns)
+    judged = matrix.tocsc()[:, some]
     return _sweep(
-        columns.indptr.astype(np.int64),
-        columns.indices.astype(np.int32),
-        columns.data,
-        loadings,
+        judged.indptr.astype(np.int64),
+        judged.indices.astype(np.int32),
+        judged.data,
+        loadings[some],
         np.ascontiguousarray((matrix @ loadings).T),
         _ROUND_OFF * np.sqrt(matrix.power(2).sum(axis=1)),
         ascending,

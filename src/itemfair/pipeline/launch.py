@@ -56,6 +56,10 @@ def run_quietly(command: Sequence[str], title: str) -> None:
             if steps := re.match(r"(\d+) of (\d+) steps", line):
                 bar.total = int(steps[2])
                 bar.update(int(steps[1]) - bar.n)
+            elif total := re.match(r"total +(\d+)", line):
+                bar.total = int(total[1])
+            elif begun := re.match(r"Job \d+: (.*)", line):  # a rule's `message`
+                bar.set_postfix_str(begun[1])
             elif line.startswith("warning: "):
                 bar.write(line, file=sys.stderr, end="")
         run.wait()

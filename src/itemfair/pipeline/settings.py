@@ -15,7 +15,7 @@ from itemfair.errors import ItemfairError
 from itemfair.methods import registry
 from itemfair.pipeline.code import ROOT
 
-_HOW_NOT_WHAT = ("results", "data_dir", "datasets", "check", "accept")
+_HOW_NOT_WHAT = ("results", "data_dir", "datasets", "audit", "check", "accept")
 
 
 def read_yaml(path: Path) -> Any:
@@ -71,8 +71,9 @@ def validate(config: dict[str, Any]) -> None:
         raise ItemfairError(f"The config is not valid: {' '.join(problems)} See config/README.md.")
     if Path(config["results"]).resolve() in (Path.cwd(), Path("figures").resolve()):
         raise ItemfairError("`results` must be a folder of its own, such as results/mine.")
-    if config["comparison"] != defaults()["comparison"]:  # the methods are slow to import
-        _check_methods(config["comparison"])
+    for section in "comparison", "audit":
+        if config[section] != defaults()[section]:  # the methods are slow to import
+            _check_methods(config, section)
     for dataset in *config["comparison"]["datasets"], *(config["synthetic"] or ()):
         find_dataset(dataset)
 
@@ -90,13 +91,14 @@ def is_default(config: dict[str, Any]) -> bool:
     return scientific(config) == scientific(defaults())
 
 
-def _check_methods(comparison: dict[str, Any]) -> None:
-    methods = [*registry.built_in().values(), *map(registry.find, comparison["methods"])]
+def _check_methods(config: dict[str, Any], section: str) -> None:
+    named = *config["comparison"]["methods"], *config[section]["methods"]
+    methods = [*registry.built_in().values(), *map(registry.find, named)]
     swept = sorted({name for method in methods for name in method.grid})
     for key in "grid", "fixed":
-        if unknown := [name for name in comparison[key] if name not in swept]:
+        if unknown := [name for name in config[section].get(key, ()) if name not in swept]:
             raise ItemfairError(
-                f"Unknown key {unknown[0]!r} in comparison.{key}; the methods sweep "
+                f"Unknown key {unknown[0]!r} in {section}.{key}; the methods sweep "
                 f"{', '.join(swept)}."
             )
 

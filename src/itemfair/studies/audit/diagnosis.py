@@ -1,96 +1,93 @@
-"""The two mechanisms of unfairness on a user's own data, and which method to advise."""
+"""The PCA paper's two mechanisms of unfairness, and its Item AUC, on a user's own data."""
 
-from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from itemfair.arrays import Sparse, popularity, with_values
-from itemfair.errors import ItemfairError
-from itemfair.evaluation.choosing import first_of_the_best
+from itemfair.arrays import Array, Sparse, popularity
 from itemfair.evaluation.groups import GROUPS, popularity_groups
 from itemfair.evaluation.splits import split_users
-from itemfair.interactions import Interactions
 from itemfair.metrics.auc import item_auc
 from itemfair.metrics.reconstruction import diagonals, item_errors
 from itemfair.solvers.objective import objective
 from itemfair.solvers.pca import fit_pca
 
-_COMPARED = ("vanilla", "item_weighted")
-_NEVER_ADVISED = ("most_popular", "random", "ease")  # baselines, with no estimator to fit
+COMPARED = ("vanilla", "item_weighted")
+COPIED = 0.5  # above this diagonal, an item is predicted mostly from itself
+AUC_USERS, CURVE_ITEMS, JUDGED_ITEMS = 5000, 1500, 20_000
 _ENOUGH_FANS = 5
 
 
-def filtered(data: Interactions, min_item_users: int, min_user_items: int) -> Interactions:
-    """Keep the positive interactions; then the items, and then the users, that have enough."""
-    positive = data.keep(data.matrix.data > 0)
-    X, times = positive.matrix, positive.times
-    if X.nnz == 0:
-        raise ItemfairError(
-            "No value is above 0, so no interaction is left. Name another column with --value, "
-            "or count every row with --value none."
-        )
-    items = popularity(X) >= min_item_users
-    users = np.diff(X[:, items].indptr) >= min_user_items
-    items &= popularity(X[users]) > 0
-    if not items.any():
-        raise ItemfairError(
-            f"Keeping items with at least {min_item_users} users, and users with at least "
-            f"{min_user_items} of those items, leaves nothing. Lower --min-item-users or "
-            "--min-user-items."
-        )
-    kept = X[users][:, items]
-    notes = {"not_positive": data.matrix.nnz - X.nnz, "filtered": X.nnz - kept.nnz}
-    return replace(
-        data,
-        matrix=kept,
-        users=data.users[users],
-        items=data.items[items],
-        notes=data.notes | notes,
-        times=None if times is None else with_values(X, times)[users][:, items].data,
-    )
+class Diagnosis(NamedTuple):
+    """Two tables by method, group and rank, and one by item."""
+
+    mechanisms: pd.DataFrame
+    auc: pd.DataFrame
+    items: pd.DataFrame
 
 
-def mechanisms(X: Sparse, ranks: tuple[int, int]) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """Return error and diagonal by group up to the larger rank, and by item at the smaller.
+def diagnose(X: Sparse, rank: int, last: int, rng: np.random.Generator) -> Diagnosis:
+    """Examine binary data up to the last rank, and each of its items at one rank.
 
     The group `top` is the most popular hundredth of the items, in which components specialise.
     """
-    rank, last = ranks
     counts, groups = popularity(X), popularity_groups(X)
-    members = {name: groups == name for name in GROUPS}
-    members["top"] = counts >= np.sort(counts)[-max(1, len(counts) // 100)]
-    curves, items = [], {"users": counts, "group": groups}
-    for method in _COMPARED:
+    members = {name: groups == name for name in GROUPS if name in groups}
+    top = counts >= np.sort(counts)[-max(1, len(counts) // 100)]
+    train, test = split_users(X, max(0.7, 1 - AUC_USERS / X.shape[0]), rng)
+    fitted = X[np.sort(rng.permutation(X.shape[0])[:AUC_USERS])]
+    drawn = np.sort(rng.permutation(X.shape[1])[:CURVE_ITEMS])
+    judged = np.argsort(-popularity(test), kind="stable")[:JUDGED_ITEMS]
+    ranks = np.union1d(np.geomspace(1, last, 12).round().astype(int), [rank])
+    among = {"all": np.full(len(drawn), True)} | {k: v[drawn] for k, v in members.items()}
+
+    mechanisms, curves = [], []
+    items = {"users": counts, "group": groups, "held_out_users": popularity(test)}
+    for method in "vanilla", "column_normalized", "item_weighted":
         components = fit_pca(objective(X, method), [last]).components
-        error, diagonal = item_errors(X, components), diagonals(components)
-        items |= {f"error_{method}": error[rank], f"diagonal_{method}": diagonal[rank]}
+        auc = {"fitted": item_auc(fitted, components, ranks, columns=drawn)}
+        if method in COMPARED:
+            found = {
+                "error": item_errors(X, components),
+                "diagonal": diagonals(components),
+                "recovered": recovered(X, components),
+            }
+            items |= {f"{name}_{method}": values[rank] for name, values in found.items()}
+            mechanisms += [
+                pd.DataFrame(
+                    {"method": method, "group": name, "items": inside.sum()}
+                    | {"users": counts[inside].mean(), "rank": np.arange(last + 1)}
+                    | {key: values[:, inside].mean(axis=1) for key, values in found.items()}
+                )
+                for name, inside in (members | {"top": top}).items()
+            ]
+            components = fit_pca(objective(train, method), [last]).components
+            auc["held_out"] = item_auc(test, components, ranks, columns=drawn)
+            auc["held_out"][:, popularity(train)[drawn] == 0] = np.nan  # no method knows these
+            each = items[f"auc_{method}"] = np.full(len(counts), np.nan)
+            each[judged] = item_auc(test, components, [rank], columns=judged)[0]
         curves += [
-            pd.DataFrame(
-                {
-                    "method": method,
-                    "group": name,
-                    "items": inside.sum(),
-                    "users": counts[inside].mean(),
-                    "rank": np.arange(last + 1),
-                    "error": error[:, inside].mean(axis=1),
-                    "diagonal": diagonal[:, inside].mean(axis=1),
-                }
+            pd.DataFrame({"among": users, "method": method, "group": name, "rank": ranks}).assign(
+                auc=own.mean(axis=1), items=own.count(axis=1)
             )
-            for name, inside in members.items()
-            if inside.any()
+            for users, values in auc.items()
+            for name, inside in among.items()
+            for own in [pd.DataFrame(values[:, inside])]
         ]
-    return pd.concat(curves), pd.DataFrame(items)
+    return Diagnosis(
+        pd.concat(mechanisms), pd.concat(curves), pd.DataFrame(items).assign(rank=rank)
+    )
 
 
-def held_out_auc(X: Sparse, rank: int, max_users: int, rng: np.random.Generator) -> pd.DataFrame:
-    """Return each item's AUC among held-out users, and how many of them chose it."""
-    train, test = split_users(X, max(0.7, 1 - max_users / X.shape[0]), rng)
-    columns = {"held_out_users": popularity(test)}
-    for method in _COMPARED:
-        components = fit_pca(objective(train, method), [rank]).components
-        columns[f"auc_{method}"] = item_auc(test, components)[0]
-    return pd.DataFrame(columns)
+def recovered(X: Sparse, components: Array) -> Array:
+    """Return each item's mean score among its own users, as (rank + 1) × items, from rank 0.
+
+    The normalised error is 1 − 2·recovered + ‖XP_j‖² / ‖X_j‖², so it also rises with the scores of
+    the item's other users.
+    """
+    gains = components * (X.T @ (X @ components.T)).T / popularity(X)
+    return np.vstack([np.zeros(X.shape[1]), gains.cumsum(axis=0)])
 
 
 def worst_served(items: pd.DataFrame, count: int = 15) -> pd.DataFrame:
@@ -100,26 +97,18 @@ def worst_served(items: pd.DataFrame, count: int = 15) -> pd.DataFrame:
     return judged[enough].sort_values("auc_vanilla", kind="stable").head(count)
 
 
-def answers(low: pd.Series, top: pd.Series) -> tuple[str, str]:
-    """From two groups' means, say whether unpopular items are left out, and popular ones copied."""
+def answers(low: pd.Series, top: pd.Series, items: pd.DataFrame) -> tuple[str, str]:
+    """Say whether unpopular items are left out, and whether popular ones are copied.
+
+    The first goes by two groups' means. The second goes by single items: the diagonals sum to the
+    rank, so at a low rank or in a large catalogue no group's mean can be high.
+    """
     if top.users < 3 * low.users:
         return ("Cannot tell: the items are about equally popular",) * 2
     left_out = "Yes" if low.error - top.error > 0.1 else "Not markedly"
-    if top.diagonal <= max(0.1, 2 * low.diagonal):
-        return left_out, "Not markedly"
-    return left_out, "Yes" if top.diagonal > 0.5 else "In part"
-
-
-@dataclass(frozen=True)
-class Advice:
-    """The test row of the method that led on validation, and whether it beat most popular."""
-
-    row: pd.Series
-    beats_baseline: bool
-
-
-def advise(metrics: pd.DataFrame) -> Advice:
-    tried = metrics[(metrics.role == "tried") & ~metrics.method.isin(_NEVER_ADVISED)]
-    leader = tried.method.iloc[first_of_the_best(tried.ndcg)]
-    row = metrics[(metrics.role == "chosen") & (metrics.method == leader)].iloc[0]
-    return Advice(row, bool(row.over_most_popular_low > 0))
+    highest = items.diagonal_vanilla[items.users >= 3 * low.users].max()
+    if highest > COPIED:
+        return left_out, "Yes"
+    if items.diagonal_vanilla.max() > COPIED:
+        return left_out, "No, but some unpopular ones are"
+    return left_out, "In part" if highest > max(0.1, 2 * low.diagonal) else "Not markedly"

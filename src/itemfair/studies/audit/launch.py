@@ -12,8 +12,8 @@ from itemfair.pipeline.folder import lock
 from itemfair.pipeline.launch import run_quietly, snakemake
 from itemfair.pipeline.settings import read_config
 from itemfair.storage import write_text
+from itemfair.studies.audit.settings import AUDIT_FILES, INPUTS
 
-AUDIT_FILES = ("report.html", "metrics.csv", "items.csv", "mechanisms.csv")
 _BUILT = "results/audit/data"
 # The first release kept no record of what it wrote. Its files are known by these words.
 _SIGNATURES = {
@@ -27,21 +27,22 @@ _SIGNATURES = {
 def audit(
     dataset: dict[str, Any],
     out: Path,
+    choices: dict[str, Any],
     *,
     cores: str = "",
     configfile: Path | None = None,
     workflow_profile: str | None = None,
 ) -> None:
-    work, inputs = (
-        out.absolute() / "work",
-        [Path(dataset[k]) for k in ("path", "names") if k in dataset],
-    )
-    for file in inputs:
+    """Audit an entry of `datasets`. `choices` are laid over the config's section `audit`."""
+    work = out.absolute() / "work"
+    for file in (Path(dataset[key]) for key in INPUTS if key in dataset):
         if file.resolve() in [(out / name).resolve() for name in AUDIT_FILES]:
             raise ItemfairError(f"The audit would overwrite {file}. Choose another --out.")
     earlier = [out / name for name in AUDIT_FILES if _is_unrecorded_result(out, name)]
     outputs.check_ours(out, AUDIT_FILES, earlier)
     config = read_config(configfile) if configfile else {}
+    if isinstance(section := config.get("audit", {}), dict):  # the workflow refuses any other
+        config["audit"] = section | choices
     command = snakemake(work, workflow_profile)
 
     lock(work)

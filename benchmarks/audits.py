@@ -1,0 +1,76 @@
+"""Time whole audits on two cores: of MovieLens 1M, and of 19 million synthetic ratings.
+
+    .venv/bin/python benchmarks/audits.py --data-dir DIR
+
+Needs an idle machine. Writes results/benchmarks/audits.csv, with a row for each job too.
+"""
+
+import argparse
+import os
+import resource
+import subprocess
+import sys
+import time
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import numpy as np
+import pandas as pd
+from growth import ITEMS, USERS, in_new_process
+from run import load
+
+from itemfair.datasets.synthetic import long_tailed
+from itemfair.report.provenance import costs
+from itemfair.tables import write_table
+
+RATINGS = 19_000_000
+
+
+def time_audit(file: Path, cores: int) -> pd.DataFrame:
+    """Return a row for the whole command, and one for each of its rules."""
+    out = file.with_suffix("")
+    command = [sys.executable, "-m", "itemfair", "audit", str(file), "--out", str(out)]
+    start, before = time.perf_counter(), _cpu_seconds()
+    subprocess.run([*command, "--cores", str(cores)], check=True)
+    whole = {"rule": "whole audit", "seconds in all": time.perf_counter() - start}
+    whole["CPU seconds"] = _cpu_seconds() - before
+    table = pd.concat([pd.DataFrame([whole]), costs(out / "work/results/timings")])
+    table.insert(0, "data", file.stem)
+    return table
+
+
+def _cpu_seconds() -> float:
+    return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+
+
+def _generate(users: int, items: int, ratings: int, file: Path) -> None:
+    rng = np.random.default_rng(0)
+    table = long_tailed(users, items, int(1.25 * ratings), rng).sample(ratings, random_state=rng)
+    table.astype(int).to_csv(file, index=False)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--data-dir", type=Path, default=os.environ.get("ITEMFAIR_DATA"))
+    parser.add_argument("--out", type=Path, default=Path("results/benchmarks"))
+    parser.add_argument("--share", type=float, default=1, help="of the synthetic users to keep")
+    parser.add_argument("--only", choices=("movielens", "synthetic"))
+    parser.add_argument("--cores", type=int, default=2)
+    args = parser.parse_args()
+
+    with TemporaryDirectory(prefix="itemfair-") as folder:
+        real, synthetic = Path(folder, "movielens.csv"), Path(folder, "synthetic.csv")
+        if args.only != "synthetic":
+            load("movielens", args.data_dir, args.out).interactions().to_frame().to_csv(
+                real, index=False
+            )
+        if args.only != "movielens":
+            users, ratings = (round(args.share * full) for full in (USERS, RATINGS))
+            in_new_process(_generate, users, ITEMS, ratings, synthetic)
+        table = pd.concat(time_audit(f, args.cores) for f in (real, synthetic) if f.exists())
+    print(table.to_string(index=False, na_rep="", float_format="{:.0f}".format))
+    write_table(args.out / "audits.csv", table)
+
+
+if __name__ == "__main__":
+    main()

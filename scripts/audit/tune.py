@@ -1,0 +1,31 @@
+"""Choose one method's setting on validation and score it on test, or say why it is left out."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+from itemfair.interactions import Interactions
+from itemfair.methods.registry import find
+from itemfair.pipeline.job import Output, run
+from itemfair.storage import save_arrays
+from itemfair.studies.audit.trial import Trial
+from itemfair.tables import write_table
+
+
+def main(
+    method: str,
+    sample: Path,
+    facts: Path,
+    seed: int,
+    settings: dict[str, Any],
+    rows: Output,
+    per_user: Output,
+) -> None:
+    whole = json.loads(facts.read_bytes())["data"]
+    trial = Trial(Interactions.load(sample), settings, seed)
+    table, ndcg, verdict = trial.tune(find(method), (whole["users"], whole["items"]))
+    write_table(rows, table)
+    save_arrays(per_user, {method: ndcg}, {method: verdict})
+
+
+run(main, quiet=True)
