@@ -8,7 +8,7 @@ from numpy.polynomial.chebyshev import chebfit
 
 from itemfair.errors import ItemfairError
 from itemfair.methods.base import Setting, check_numbers
-from itemfair.methods.graph import RANK, GraphFilter
+from itemfair.methods.graph import GraphFilter
 
 
 class ChebyCF(GraphFilter):
@@ -28,9 +28,9 @@ class ChebyCF(GraphFilter):
     title = "ChebyCF"
     look = "#AA4499", "d"
     grid: ClassVar = {
-        "flatness": Setting((0.5, 1.0, 1.5, 4.0, 10.0, 25.0, 60.0), symbol="φ", start=[4.0]),
+        "flatness": Setting((0.5, 1.0, 1.5, 4.0, 10.0, 25.0, 60.0, 150.0), symbol="φ", start=[4.0]),
         "power": Setting((0.0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6), symbol="β", start=[0.1]),
-        "rank": RANK,
+        "rank": Setting([256], "n_components"),  # more would treble the time of a search
     }
 
     def __init__(

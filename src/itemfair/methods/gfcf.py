@@ -4,7 +4,8 @@ from numbers import Real
 from typing import Any, ClassVar
 
 from itemfair.methods.base import Setting, check_numbers
-from itemfair.methods.graph import RANK, GraphFilter
+from itemfair.methods.graph import GraphFilter
+from itemfair.methods.projection import RANKS
 
 
 class GFCF(GraphFilter):
@@ -18,8 +19,8 @@ class GFCF(GraphFilter):
     title = "GF-CF"
     look = "#44AA99", ">"
     grid: ClassVar = {
-        "weight": Setting((0.0, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0, 30.0), symbol="α", start=[0.3]),
-        "rank": RANK,
+        "weight": Setting((0.0, 0.03, 0.1, 0.3, 1.0, 10.0, 100.0, 1000.0), symbol="α", start=[0.3]),
+        "rank": Setting(RANKS, "n_components", start=(128, 256)),
     }
 
     def __init__(self, n_components: int = 256, *, weight: float = 0.3) -> None:

@@ -11,11 +11,9 @@ from sklearn.base import clone
 
 from itemfair.arrays import Array, Sparse
 from itemfair.interactions import Interactions
-from itemfair.methods.base import Recommender, Setting, binary, check_numbers, positive
+from itemfair.methods.base import Recommender, binary, check_numbers, positive
 from itemfair.solvers.graph_filter import Graph, degree_power, low_pass, singular_vectors
 from itemfair.solvers.top_n import Scorer
-
-RANK = Setting((8, 16, 32, 64, 128, 256, 384, 512, 1024), "n_components", start=(256, 384))
 
 _SWEPT: WeakKeyDictionary[Interactions, Any] = WeakKeyDictionary()  # the fit of the highest rank
 _GRAPHS: WeakKeyDictionary[Interactions, Graph] = WeakKeyDictionary()  # quick to make; not saved
