@@ -5,7 +5,7 @@ from itertools import product
 import numpy as np
 import pandas as pd
 import pytest
-from helpers import ROOT, for_seeds, ratings
+from helpers import ROOT, for_seeds, ratings, table
 
 from itemfair import evaluate
 from itemfair.evaluation.choosing import climb
@@ -84,6 +84,41 @@ def test_a_rank_near_the_number_of_users_is_solved_among_them():
     found = fit_pca(objective(wide, "vanilla"), [40], "sparse").components
     expected = np.linalg.svd(wide.toarray())[2][:40]
     assert found.T @ found == pytest.approx(expected.T @ expected, abs=1e-8)
+
+
+def searches():
+    """Yield each committed search: its grid, its validation NDCG by setting, and its choice."""
+    rows = table("comparison/top_n")
+    for (_, _, method), own in rows.groupby(["dataset", "seed", "method"]):
+        if grid := {name: each.values for name, each in find(method).grid.items()}:
+            tried, chosen = (own[own.role == role] for role in ("tried", "chosen"))
+            scores = dict(zip(map(tuple, tried[list(grid)].to_numpy()), tried.ndcg, strict=True))
+            yield method, grid, scores, chosen[list(grid)].to_dict("records")[0]
+
+
+def test_no_committed_winner_lies_at_an_edge():
+    found = list(searches())
+    assert len(found) == 2 * 3 * 8
+    for method, grid, scores, chosen in found:
+        for name in (name for name in grid if len(grid[name]) > 1):
+            line = [dict(zip(grid, point, strict=True)) for point in scores]
+            values = [p[name] for p in line if p | {name: chosen[name]} == chosen]
+            assert min(values) < chosen[name] < max(values), (method, name)
+
+
+@for_seeds(20)
+def test_no_committed_search_turns_on_round_off(rng):
+    task = Task(X, CONFIG, seed=0)
+    task.max_rank = 1800
+    for method, _, scores, chosen in searches():
+        asked = []
+
+        def measure(points, scores=scores, asked=asked):
+            asked.extend(keys := [tuple(point.values()) for point in points])
+            return [scores[key] + rng.uniform(-1e-5, 1e-5) for key in keys]
+
+        assert climb(task.grid(find(method)), task.settings(find(method)), measure) == chosen
+        assert asked == list(scores)
 
 
 def test_the_leaderboard_averages_the_splits():

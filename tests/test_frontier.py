@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
-from helpers import ROOT, ratings
+from helpers import ROOT, ratings, table
 
 from itemfair.arrays import with_values
 from itemfair.datasets.standard_split import TEST, TRAIN
@@ -68,3 +68,12 @@ def test_the_target_takes_the_least_strength_that_reaches_it():
     curve = curve.assign(way="balanced", role="swept")
     assert at_target(curve, 0.7).value.tolist() == [0.2]
     assert at_target(curve, 0.4).empty
+
+
+def test_we_are_the_evenest_at_small_losses_and_more_items_are_hit():
+    plain = table("comparison/frontier.csv").query("role == 'plain'").set_index("dataset")
+    rows = table("comparison/frontier_at_loss").query("max_loss <= 0.05")
+    for (dataset, _), ways in rows.groupby(["dataset", "max_loss"]):
+        best = ways.loc[ways.gini.idxmin()]
+        assert best.way == "balanced"
+        assert best.items_hit > plain.items_hit[dataset]

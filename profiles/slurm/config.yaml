@@ -32,6 +32,9 @@ set-resources:
   sensitivity: {mem_mb: 800, runtime: 8} # 300 MB, 65 s
   solve_sdp: {mem_mb: 1000, runtime: 10} # 430 MB, 19 s; SCS's time varies widely with the rank
   check_sdp: {mem_mb: 1000, runtime: 10}
+  frontier: {mem_mb: 2000, runtime: 8} # 1,100 MB, 60 s
+  benchmark_score: {mem_mb: 2500, runtime: 30} # 1,400 MB, 300 s
+  benchmark_frontier: {mem_mb: 2500, runtime: 25} # 1,400 MB, 250 s
   # The rest grow with the input, and are measured on 19 million synthetic ratings, where it has
   # 230 MB. audit_read is sized in workflow/audit/rules.smk, since a user's file is no rule's input.
   tune: &tune # 2,400 MB, 510 s; EASE on its largest matrix, of 8,000 items, 2,700 MB and 150 s

@@ -17,7 +17,7 @@ def main(
     method: str, data: Path, seed: int, settings: dict[str, Any], rows: Output, per_user: Output
 ) -> None:
     X, tables, ndcg = Interactions.load(data).matrix, [], {}
-    for repeat in range(settings.get("splits", 1)):
+    for repeat in range(settings["splits"]):
         task = Task(X, settings | {"fixed": {}} if repeat else settings, seed, repeat=repeat)
         table, ndcg[array_name(method, repeat)] = task.tune(find(method))
         tables.append(table.assign(seed=repeat))

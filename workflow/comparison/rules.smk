@@ -3,11 +3,10 @@
 from itemfair.methods.registry import module_of
 
 COMPARISON = config["comparison"]
-NOT_FOR_AUDITS = {key: COMPARISON[key] for key in ("splits", "validation_users")}
 TASK = {
     key: value
     for key, value in COMPARISON.items()
-    if key not in ("methods", "datasets", "frontier", *NOT_FOR_AUDITS)
+    if key not in ("methods", "datasets", "frontier")
 }
 
 
@@ -26,7 +25,7 @@ rule tune:
     params:
         run=lambda w: script("comparison/tune", module_of(w.method)),
         seed=config["seed"],
-        settings=TASK | NOT_FOR_AUDITS,
+        settings=TASK,
     shell:
         "{params.run} --method {wildcards.method} --data {input.data:q} --seed {params.seed} "
         "--settings {params.settings:q} --rows {output.rows:q} --per-user {output.per_user:q} "
@@ -74,7 +73,7 @@ rule frontier:
             *map(module_of, [COMPARISON["frontier"]["method"], "item_weighted", "klmat"]),
         ),
         seed=config["seed"],
-        settings=TASK | {"frontier": COMPARISON["frontier"]},
+        settings=TASK | {"validation_users": None, "frontier": COMPARISON["frontier"]},
     shell:
         "{params.run} --dataset {wildcards.dataset} --data {input.data:q} --base {input.base:q} "
         "--pca {input.pca:q} --seed {params.seed} --settings {params.settings:q} "

@@ -120,12 +120,9 @@ class Task:
 
         grid = self.grid(method)
         chosen = climb(grid, self.settings(method), measure)
-        fixed = [
-            setting
-            for name, value in self.config["fixed"].items()
-            if value in grid.get(name, ())
-            for setting in [s for s in tried if s[name] == value] or [chosen | {name: value}]
-        ]
+        named = {k: v for k, v in self.config["fixed"].items() if v in grid.get(k, ())}
+        moved = [setting | {name: value} for name, value in named.items() for setting in tried]
+        fixed = [setting for at, setting in enumerate(moved) if setting not in moved[:at]]
         final = [chosen, *(setting for setting in fixed if setting != chosen)]
         final.sort(key=lambda setting: [grid[k].index(v) for k, v in setting.items()])
         tested = list(self.outcomes(method, final, "test"))
