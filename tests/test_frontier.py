@@ -77,3 +77,20 @@ def test_we_are_the_evenest_at_small_losses_and_more_items_are_hit():
         best = ways.loc[ways.gini.idxmin()]
         assert best.way == "balanced"
         assert best.items_hit > plain.items_hit[dataset]
+
+
+def test_the_benchmark_meets_the_published_rows():
+    rows = table("benchmark/top_n")
+    ours = rows[rows.role.isin(["given", "chosen"])]
+    both = ours.merge(rows[rows.role == "quoted"], on=["dataset", "method"])
+    assert sorted(both.method) == ["chebycf", "gfcf", "gfcf", "most_popular", "most_popular"]
+    for key in "ndcg", "recall":
+        assert both[f"{key}_x"].tolist() == pytest.approx(both[f"{key}_y"].tolist(), abs=0.001)
+
+
+@pytest.mark.parametrize("dataset", ["gowalla", "yelp2018"])
+def test_even_lists_stay_ahead_of_lightgcn(dataset):
+    rows = table("benchmark/top_n").query(f"dataset == '{dataset}'")
+    even = rows[rows.role == "reranked"]
+    assert even.gini.item() <= 0.7
+    assert even.ndcg.item() > rows.ndcg[rows.method == "lightgcn"].item()
