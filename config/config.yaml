@@ -113,8 +113,10 @@ checks:
 
 controls:
   seeds: 5
+  splits: 10
   user_share: 0.7
   constant: 4.0
+  active_penalty: {lasso_penalty: 1.0e-7, alpha: 1.0e+9, betas: [1, 10, 100, 1000]}
   strengths: [0, 10, 30, 100]
   temperature: 0.03
   dot_product:

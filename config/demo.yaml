@@ -40,6 +40,7 @@ checks:
 
 controls:
   seeds: 3
+  splits: 3
 
 comparison:
   # No als, which needs an extra.

@@ -47,6 +47,12 @@ def test_scores_of_very_different_sizes(rng):
     np.testing.assert_allclose(item_auc(X, components)[0], expected, atol=1e-12)
 
 
+@for_seeds(5)
+def test_users_who_differ_only_in_the_item_itself_tie(rng):
+    X, components = 1.0 * (rng.random((200, 4)) < 0.5), rng.normal(size=(2, 4))
+    np.testing.assert_allclose(item_auc(X, components)[0], by_scikit_learn(X, components))
+
+
 def test_round_off_is_no_signal():
     X = random_matrix(np.random.default_rng(0))
     identity = fit_pca(objective(X, "vanilla"), [12]).components

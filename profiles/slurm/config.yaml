@@ -28,6 +28,8 @@ set-resources:
   klmat_controls: {mem_mb: 800, runtime: 5} # 300 MB, 22 s
   controlled: {mem_mb: 900, runtime: 6} # 370 MB, 40 s
   further_methods: {mem_mb: 900, runtime: 14} # 340 MB, 130 s
+  new_users: {runtime: 6} # 30 s
+  active_penalty: {mem_mb: 900, runtime: 8} # 400 MB, 60 s
   pca_control: {runtime: 8} # 65 s
   sensitivity: {mem_mb: 800, runtime: 8} # 300 MB, 65 s
   solve_sdp: {mem_mb: 1000, runtime: 10} # 430 MB, 19 s; SCS's time varies widely with the rank

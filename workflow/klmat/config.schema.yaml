@@ -33,6 +33,11 @@ properties:
   controls:
     properties:
       constant: {$ref: "#number"}
+      active_penalty:
+        properties:
+          lasso_penalty: {$ref: "#positive"}
+          alpha: {$ref: "#positive"}
+          betas: {$ref: "#list", items: {$ref: "#positive"}}
       strengths: {$ref: "#amounts", contains: {const: 0}}
       temperature: {$ref: "#positive"}
       dot_product:

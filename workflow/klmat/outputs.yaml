@@ -28,6 +28,9 @@ tables:
   controls/rounds:
     within: {mae: 0.005, mae_low: 0.005, mae_high: 0.005, mae_sd: 0.001, gini: 0, coverage: 0}
   controls/penalty: {within: {nonzero: 3, r_squared: 0.05, penalised: 0.005}}
+  controls/active_penalty:
+    within: {mae: 0.007, penalised: 0.005}
+    chaotic: {rows: collapsed, column: mae, beyond: beta == 0}
   controls/matthew_skew: {within: {gini: 1.0e-9, coverage: 0}}
   controls/exposure_kl: {within: {mae: 0.007, matthew: 0.0005}}
 
@@ -64,6 +67,13 @@ figures:
       set to zero, with the baseline given as many rounds, and with one constant as every prediction.
       Right, the share of training steps in which KL-Mat's penalty is defined, in each seed of the
       controlled protocol.
+  controls/active_penalty:
+    plot: control_plots.active_penalty
+    title: "KL-Mat control: a penalty that acts"
+    caption: >-
+      The controlled protocol with α from the author's Lasso penalty, and with a constant α so large
+      that the penalty acts wherever U·V > 0. Means and ranges over seeds. A cross marks fits that
+      predict ratings worse than a constant.
   controls/matthew_skew:
     plot: control_plots.skew
     title: "KL-Mat control: does the Matthew effect see skew?"

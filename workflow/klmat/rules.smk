@@ -101,14 +101,32 @@ rule further_methods:
         "<timings>/further_methods.tsv"
     priority: 30
     params:
-        run=script("klmat/further_methods"),
+        run=script("klmat/controlled_variants"),
+        experiment="exposure_kl",
         seed=config["seed"],
         seeds=KLMAT["seeds"],
         settings=KLMAT["controlled"],
-        methods={
-            key: CONTROLS[key] for key in ("constant", "strengths", "temperature", "dot_product")
+        options={
+            dataset: {key: CONTROLS[key] for key in ("constant", "strengths", "temperature")}
+            | {"dot_product": CONTROLS["dot_product"][dataset]}
+            for dataset in RATINGS
         },
     shell:
-        "{params.run} --records {input.records:q} --seed {params.seed} --seeds {params.seeds:q} "
-        "--settings {params.settings:q} --methods {params.methods:q} --table {output.table:q} "
-        "--log {log:q}"
+        "{params.run} --experiment {params.experiment} --records {input.records:q} "
+        "--seed {params.seed} --seeds {params.seeds:q} --settings {params.settings:q} "
+        "--options {params.options:q} --table {output.table:q} --log {log:q}"
+
+
+# KL-Mat with the author's Lasso penalty, and with a constant alpha.
+use rule further_methods as active_penalty with:
+    output:
+        table=table("controls/active_penalty"),
+    log:
+        "<logs>/active_penalty.log",
+    benchmark:
+        "<timings>/active_penalty.tsv"
+    params:
+        experiment="active_penalty",
+        options=dict.fromkeys(
+            RATINGS, CONTROLS["active_penalty"] | {"constant": CONTROLS["constant"]}
+        ),

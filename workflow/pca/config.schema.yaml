@@ -64,4 +64,5 @@ properties:
   controls:
     properties:
       seeds: {type: integer, minimum: 2}
+      splits: {type: integer, minimum: 2}
       user_share: {$ref: "#share"}

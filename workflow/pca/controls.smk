@@ -2,7 +2,7 @@
 
 
 rule pca_control:
-    """Figure 3 on shuffled columns, on held-out users, or with signs and no weights."""
+    """Figure 3 on shuffled columns, on held-out users, or on binary data."""
     input:
         matrices=rules.preprocess.output.matrices,
     output:
@@ -24,6 +24,34 @@ rule pca_control:
         "{params.run} --control {wildcards.control} --matrices {input.matrices:q} "
         "--seed {params.seed} --gamma={params.gamma} --seeds {params.seeds:q} "
         "--share {params.share} --table {output.table:q} --log {log:q}"
+
+
+rule new_users:
+    """Figure 4 on held-out users, each method at its best rank, and the ablation of the weights."""
+    input:
+        matrices=rules.preprocess.output.matrices,
+    output:
+        by_group=table("controls/held_out_groups"),
+        best_rank=table("controls/best_rank"),
+        weights=table("controls/weights"),
+    log:
+        "<logs>/new_users.log",
+    benchmark:
+        "<timings>/new_users.tsv"
+    params:
+        run=script("pca/new_users"),
+        medium=PCA["medium_popularity"],
+        seed=config["seed"],
+        splits=config["controls"]["splits"],
+        settings={
+            "gamma": PCA["gamma"],
+            "share": config["controls"]["user_share"],
+            "rank": PCA["robustness"]["rank"],
+        },
+    shell:
+        "{params.run} --matrices {input.matrices:q} --medium {params.medium:q} --seed {params.seed} "
+        "--splits {params.splits} --settings {params.settings:q} --by-group {output.by_group:q} "
+        "--best-rank {output.best_rank:q} --weights {output.weights:q} --log {log:q}"
 
 
 rule sensitivity:

@@ -32,6 +32,9 @@ tables:
     within: {auc: 0.0005, auc_low: 0.0005, auc_high: 0.0005,
              lead: 0.0005, lead_low: 0.0005, lead_high: 0.0005}
   controls/held_out: *paired
+  controls/held_out_groups: *paired
+  controls/best_rank: *paired
+  controls/weights: *paired
   controls/signs: *paired
   controls/sensitivity: *paired
   controls/sizes:
@@ -138,19 +141,25 @@ figures:
       another and a true predictor could do no better than chance (the grey line). Below, the lead of
       Item-Weighted PCA over each method. Bands are paired 95% intervals over seeds.
   controls/held_out:
-    plot: control_plots.paired
+    plot: control_plots.held_out
     title: "PCA control: held-out users"
     caption: >-
       Figure 3 when the projection is fitted on some users and scored on the others. Below, the lead of
       Item-Weighted PCA over each method. Bands are paired 95% intervals over random splits.
-      The next figure explains the methods that use signs.
+  controls/held_out_groups:
+    plot: control_plots.held_out_groups
+    title: "PCA control: held-out users, by popularity"
+    caption: Figure 4 on held-out users, as Item-Weighted PCA's lead, with paired 95% intervals.
+  controls/weights:
+    plot: control_plots.weights
+    title: "PCA control: without the weights"
+    caption: At γ = 0, Item-Weighted PCA keeps the signs in its objective and loses its weights.
   controls/signs:
     plot: control_plots.paired
-    title: "PCA control: signs without weights"
+    title: "PCA control: binary data"
     caption: >-
-      Item-Weighted PCA changes two things: it uses the signs of the entries, and it weights the items.
-      Vanilla PCA fitted on the signs has the first alone. The dotted methods also score from the signs,
-      where the others score from the values. Bands are paired 95% intervals over items.
+      Figure 3 with vanilla PCA fitted on the signs of the entries. The dotted methods also score from
+      the signs. Bands are paired 95% intervals over items.
   controls/sensitivity:
     plot: control_plots.sensitivity
     title: "PCA control: choices in preparing MovieLens"

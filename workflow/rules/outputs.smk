@@ -1,5 +1,7 @@
 # The tables, figures and targets that the studies list in their outputs.yaml.
 
+from itemfair.methods.registry import module_of
+
 OUTPUTS = {study: settings.read_yaml(ROOT / f"workflow/{study}/outputs.yaml") for study in STUDIES}
 for outputs in OUTPUTS.values():
     for kind in "tables", "figures":
@@ -41,3 +43,22 @@ def built(name):
 def target(name):
     """Add the last step, which compares and publishes, if this run is the replication itself."""
     return built(name) + [VERDICTS / f"{name}.json"] * AS_IN_PAPERS
+
+
+def figures_in(study, folder):
+    return {
+        name: {
+            "plot": f"itemfair.studies.{study}.{entry['plot']}",
+            "tables": entry.get("tables", [name]),
+            "options": entry.get("options", {}),
+        }
+        for name, entry in OUTPUTS[study]["figures"].items()
+        if name.startswith(f"{folder}/")
+    }
+
+
+def plot_script(figures):
+    """The methods' own files hold their titles and colours."""
+    modules = (entry["plot"].rpartition(".")[0] for entry in figures.values())
+    methods = map(module_file, map(module_of, config["comparison"]["methods"]))
+    return script("shared/plot", *modules, files=methods)

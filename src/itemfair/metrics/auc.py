@@ -106,7 +106,7 @@ def _sweep(
                     running[user] += loading * (factor[user] - loading * column[user])
             done = rank
             for user in range(users):
-                scores[user] = running[user] if abs(running[user]) > noise[user] else 0.0
+                scores[user] = _rounded(running[user]) if abs(running[user]) > noise[user] else 0.0
             auc[row, item] = _auc(scores, fans, bins)
     return auc
 
@@ -153,6 +153,13 @@ def _auc(scores: Array, fans: Array, bins: Array) -> float:
                 halves += (positives[at] > score) + (positives[at] >= score)
     # The positives among themselves account for count² of that.
     return (halves - count * count) / (2 * count * (len(scores) - count))
+
+
+@njit(cache=True)
+def _rounded(score: float) -> float:
+    """Keep 30 bits (Veltkamp), so that users who differ only in the item itself still tie."""
+    large = score * (2.0**23 + 1)
+    return large - (large - score)
 
 
 @njit(cache=True)

@@ -2,6 +2,7 @@
 
 from itertools import cycle
 
+import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
@@ -39,6 +40,36 @@ def rounds(table: pd.DataFrame, penalty: pd.DataFrame) -> Figure:
         row[-1].bar(seeds.seed, 100 * seeds.penalised, color=style.look("klmat").colour)
         row[-1].set(xlabel="Seed", ylabel="Steps penalised (%)", xticks=seeds.seed)
     return figure
+
+
+def active_penalty(table: pd.DataFrame) -> Figure:
+    figure, grid = style.panels(2, 2, height=4.6, sharex=True)
+    kinds = {
+        "lasso": ("α from the author's Lasso", style.OTHERS[0]),
+        "constant": ("Constant α", style.OTHERS[5]),
+    }
+    for column, (dataset, rows) in zip(grid.T, by(table, "dataset"), strict=True):
+        for axes, measure, label in (
+            (column[0], "gini", _GINI),
+            (column[1], "mae", "Mean absolute error"),
+        ):
+            for kind, own in by(rows, "alpha"):
+                title, colour = kinds[kind]
+                seeds, failed = own.groupby("beta")[measure], own.groupby("beta").collapsed.any()
+                x = np.arange(len(failed))
+                axes.plot(x, seeds.mean(), "o-", color=colour, label=title)
+                style.shade(axes, x, seeds.min(), seeds.max(), colour)
+                axes.plot(
+                    x[failed],
+                    seeds.mean()[failed],
+                    "kx",
+                    markersize=8,
+                    label="Worse than a constant",
+                )
+            axes.set(ylabel=label, xticks=x, xticklabels=[f"{beta:g}" for beta in failed.index])
+        column[0].set_title(find_dataset(dataset).title)
+        column[1].set_xlabel("β")
+    return style.legend_below(figure, 3)
 
 
 def skew(table: pd.DataFrame) -> Figure:

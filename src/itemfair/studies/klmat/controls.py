@@ -11,6 +11,7 @@ from itemfair.methods.most_popular import MostPopular
 from itemfair.metrics.exposure import spread
 from itemfair.metrics.intervals import mean_interval
 from itemfair.solvers.factorization import fit_cosine, fit_dot
+from itemfair.solvers.rank_lasso import fit_alpha
 from itemfair.studies.klmat.as_published import Experiment
 from itemfair.studies.klmat.controlled import Split
 
@@ -70,6 +71,30 @@ def further_methods(
             {"method": "constant", "mae": split.mae(constant)},
         ]
     )
+
+
+def active_penalty(
+    split: Split, *, lasso_penalty: float, alpha: float, betas: Sequence[float], constant: float
+) -> pd.DataFrame:
+    """Tabulate KL-Mat with the author's Lasso penalty, and with an α that acts wherever U·V > 0.
+
+    A fit has `collapsed` if it predicts ratings worse than a constant does.
+    """
+    train, training = split.train, split.training
+    cosine_mf = fit_cosine(train, training)
+    baseline = {"beta": 0, "penalised": 0, **split.evaluate_cosine(cosine_mf)}
+    lasso = fit_alpha(
+        cosine_mf, train, list_length=split.settings.list_length, penalty=lasso_penalty
+    )
+    rows = []
+    for name, weights in ("lasso", lasso.alpha), ("constant", np.full(train.shape[0], alpha)):
+        fits = {beta: fit_cosine(train, training, beta=beta, alpha=weights) for beta in betas}
+        each = [
+            {"beta": b, "penalised": f.penalised, **split.evaluate_cosine(f)}
+            for b, f in fits.items()
+        ]
+        rows += [{"alpha": name, **row} for row in (baseline, *each)]
+    return pd.DataFrame(rows).assign(collapsed=lambda table: table.mae > split.mae(constant))
 
 
 def known_skew(*, items: Sequence[int], exponents: Sequence[float]) -> pd.DataFrame:

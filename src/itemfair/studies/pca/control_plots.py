@@ -5,10 +5,12 @@ from matplotlib.figure import Figure
 
 from itemfair import style
 from itemfair.datasets.dataset import find_dataset
+from itemfair.solvers.objective import METHODS
 from itemfair.style import AUC, RANK, by
 
 _BLUE, _RED = style.look("vanilla"), style.look("item_weighted")
 style.LOOKS |= {
+    "unweighted": style.Look("Item-Weighted PCA at γ = 0", "#882255", "v"),
     "vanilla_sign": style.Look("Vanilla, fitted on signs", "#882255", "v"),
     "vanilla_binary": _BLUE._replace(title="Vanilla, all on signs", linestyle=":"),
     "item_weighted_binary": _RED._replace(title="Item-Weighted, all on signs", linestyle=":"),
@@ -24,6 +26,39 @@ _VARIANTS = {
 
 def paired(table: pd.DataFrame) -> Figure:
     return _auc_over_lead(table.assign(panel=[find_dataset(key).title for key in table.dataset]))
+
+
+def held_out(table: pd.DataFrame) -> Figure:
+    """Draw the paper's three methods. The table also has those that use signs."""
+    return paired(table[table.method.isin(METHODS)])
+
+
+def held_out_groups(table: pd.DataFrame) -> Figure:
+    figure, row = style.panels(1, 2, sharey=True)
+    leads = table[(table.method == "vanilla") & (table.group != "all")]
+    for axes, (dataset, rows) in zip(row, by(leads, "dataset"), strict=True):
+        style.group_lines(axes, rows, "lead")
+        for group, own in by(rows, "group"):
+            style.shade(axes, own["rank"], own.lead_low, own.lead_high, style.GROUP_COLOURS[group])
+        axes.axhline(0, color=style.GREY, linewidth=0.8)
+        axes.set_title(find_dataset(dataset).title)
+    row[0].set_ylabel("Lead over vanilla PCA, in Item AUC")
+    return style.legend_below(figure, 3, style.group_keys(leads))
+
+
+def weights(table: pd.DataFrame) -> Figure:
+    figure, grid = style.panels(2, 2, height=4.8, sharex="col", sharey=True)
+    for axes, ((dataset, users), rows) in zip(
+        grid.T.flat, by(table, "dataset", "users"), strict=True
+    ):
+        style.method_lines(axes, rows, "rank", "auc")
+        axes.set(
+            title=f"{find_dataset(dataset).title}, {users.replace('_', '-')} users",
+            xlabel=RANK,
+            ylabel=AUC,
+        )
+        axes.label_outer()
+    return style.legend_below(figure, 3)
 
 
 def sensitivity(table: pd.DataFrame) -> Figure:

@@ -37,7 +37,7 @@ def held_out(
 def signs(X: Sparse, gamma: float) -> pd.DataFrame:
     """The paper's metric, with vanilla PCA on sign(X). Nothing is random: items are the pairs."""
     auc = {method: _auc(X, X, method, gamma).T for method in WITH_SIGNS}
-    return _summary({method: each[~np.isnan(each[:, 0])] for method, each in auc.items()})
+    return paired_summary({method: each[~np.isnan(each[:, 0])] for method, each in auc.items()})
 
 
 def sensitivity(
@@ -76,16 +76,16 @@ def _over_seeds(
 ) -> pd.DataFrame:
     runs = [[mean_auc(_auc(*pair, method, gamma)) for method in methods] for pair in pairs]
     ranks = min(len(run[0]) for run in runs)  # a tie rule can change the number of items
-    return _summary(
+    return paired_summary(
         {method: np.array([run[at][:ranks] for run in runs]) for at, method in enumerate(methods)}
     )
 
 
-def _summary(samples: dict[str, Array]) -> pd.DataFrame:
+def paired_summary(samples: dict[str, Array], ranks: Array | None = None) -> pd.DataFrame:
     """From samples × ranks for each method: its AUC, and Item-Weighted PCA's lead over it."""
     tables = []
     for method, auc in samples.items():
         values = *mean_interval(auc), *mean_interval(samples["item_weighted"] - auc)
         table = pd.DataFrame(dict(zip(COLUMNS.split()[2:], values, strict=True)))
-        tables.append(table.assign(method=method, rank=table.index + 1))
+        tables.append(table.assign(method=method, rank=table.index + 1 if ranks is None else ranks))
     return pd.concat(tables)
