@@ -9,7 +9,7 @@ from itemfair.report.verdicts import judge, load_claims, load_tables
 from itemfair.studies.claim import Finding
 from itemfair.tables import read_table
 
-PAPERS = load_claims({name: studies()[name]["claims"] for name in ("pca", "klmat")})
+PAPERS = load_claims({name: studies()[name]["claims"] for name in ("pca", "pca2025", "klmat")})
 CLAIMS = {claim.key: claim for claims in PAPERS.values() for claim in claims}
 OURS, KLMAT = "method == 'item_weighted'", "method == 'klmat'"
 
@@ -37,11 +37,12 @@ FLIPS = {
     "lastfm_size": ("not reproduced", put("users", 1)),
     "movielens_size": ("reproduced", put("items", 308)),
     "data_description": ("reproduced", lambda t: t.assign(most_per_user=25, genres=17)),
-    "sharp_drops": ("reproduced", sharpen),
+    "sharp_drops": ("not reproduced", put("error", "1 - (rank == 1) - 0.1 * (rank == 9)")),
+    "same_groups": ("reproduced", *[put("items", 100)] * 2),
     "jessica_simpson": ("reproduced", sharpen),
     "popular_items_first": ("not reproduced", put("half_rank", 100)),
     "specialization": ("not reproduced", put("diagonal", 0.5)),
-    "linear_growth": ("not reproduced", lambda t: t.assign(mean=t.users**0.5, p01=1.0)),
+    "linear_growth": ("not reproduced", put("p99", "users ** 0.5")),
     "needs_sdp": ("reproduced", put("objective", "objective * 1.01")),
     "gain": ("not reproduced", put("auc", 0.8)),
     "every_rank": ("reproduced", put("auc", 1, OURS)),
@@ -57,19 +58,19 @@ FLIPS = {
     "chosen_rank": ("reproduced", put("auc", 1, OURS)),
     "robust_on_lastfm": ("partly", put("auc", 0.5, f"{OURS} and alpha == 0.55")),
     "more_robust_than_vanilla": ("not reproduced", put("auc", 0.5, OURS)),
-    "similar_on_movielens": ("not reproduced", put("auc", 1, OURS)),
+    "similar_on_movielens": ("not reproduced", put("auc", 1, f"{OURS} and dataset == 'movielens'")),
     "robust_at_all_ranks": ("not reproduced", put("auc", 0.5, OURS)),
     "comparable_at_all_ranks": ("not reproduced", put("auc", 0.1, OURS)),
     "overfits": ("not reproduced", put("auc", 0.5)),
     "much_fairer": ("reproduced", put("gini", 0.5, KLMAT), put("value", "value / 2", KLMAT)),
-    "figure2_fairer": ("not reproduced", put("value", -0.03, KLMAT)),
-    "figure4_fairer": ("not reproduced", put("value", -0.03, KLMAT)),
+    "figure2_fairer": ("not reproduced", put("value", -0.05, KLMAT)),
+    "figure4_fairer": ("not reproduced", put("value", -0.06, KLMAT)),
     "figure1_steadier": ("not reproduced", put("value", "value * 10", KLMAT)),
     "figure3_steadier": ("not reproduced", put("value", "value * 10", KLMAT)),
     "figure4_steadier": ("not reproduced", put("value", "value * 100", KLMAT)),
     "lower_variance": ("reproduced", *[put("value", 0.7, KLMAT)] * 2),
     "sometimes_worse": ("not reproduced", put("value", 0.1, KLMAT)),
-    "less_accurate": ("not reproduced", *[put("value", 0.1, KLMAT)] * 2),
+    "less_accurate": ("reproduced", *[put("value", 2, KLMAT)] * 2),
     "trade_off": ("reproduced", *[put("value", 0.9, KLMAT), put("gini", 0.5, KLMAT)] * 2),
     "better_on_1m": ("reproduced", put("value", 2)),
     "matthew_measures_skew": ("reproduced", put("matthew", "-exponent")),
@@ -91,6 +92,30 @@ def test_a_changed_table_flips_the_verdict(key, tables):
     assert claim.measure(*edited, *evidence[len(edits) :]).verdict == flipped
 
 
+# For each main claim with a control: an answer, and the edit of one table that must bring it about.
+CONTROL_FLIPS = {
+    "gain": ("yes", "controls/held_out", put("lead_high", 0.2)),
+    "beats_column_normalized": ("yes", "controls/best_rank", put("lead_low", 0.01)),
+    "every_group": ("yes", "controls/held_out_groups", put("lead_low", 0.01)),
+    "popular_items_first": ("no", "pca2025/fig1b_half_rank", put("half_rank", 9)),
+    "less_specialization": ("no", "pca2025/fig2_specialization", put("value", 1, OURS)),
+    "much_fairer": ("yes", "controls/active_penalty", put("gini", 0.5, "beta > 0")),
+    "figure2_fairer": ("yes", "controls/rounds", put("matthew", -0.03)),
+    "figure1_steadier": ("yes", "controls/rounds", put("mae_sd", 0.05)),
+    "beats_baselines": ("yes", "pca2025/fig4_held_out", put("value", 1, OURS)),
+}
+
+
+@pytest.mark.parametrize("key", CONTROL_FLIPS)
+def test_a_changed_table_flips_the_control(key, tables):
+    claim, (flipped, name, edit) = CLAIMS[key], CONTROL_FLIPS[key]
+    before, after = (
+        claim.measure(*map(each.get, claim.evidence))
+        for each in (tables, tables | {name: edit(tables[name])})
+    )
+    assert before.survives != flipped == after.survives
+
+
 def test_the_committed_verdicts_follow_from_the_committed_tables(tables):
     committed = read_table(ROOT / "figures/claims.csv").fillna("")
     assert committed.to_dict("records") == judge(PAPERS, tables).to_dict("records")
@@ -98,6 +123,8 @@ def test_the_committed_verdicts_follow_from_the_committed_tables(tables):
 
 def test_conditions_become_verdicts():
     verdicts = [Finding("", conditions).verdict for conditions in ([1, 1], [0, 1], [0, 0])]
+    answers = [Finding("", [1], "", each).survives for each in ([1, 1], [0, 1], [0, 0], [])]
+    assert answers == ["yes", "partly", "no", ""]
     assert verdicts == ["reproduced", "partly", "not reproduced"]
 
 

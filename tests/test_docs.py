@@ -2,7 +2,7 @@ import doctest
 import re
 import shlex
 
-from helpers import ROOT, itemfair, succeeded
+from helpers import ROOT, itemfair, ratings, succeeded
 
 import itemfair as package
 from itemfair.pipeline.settings import schema
@@ -59,3 +59,11 @@ def test_every_config_key_is_documented_in_its_own_row():
         depth = 1 if len(path) == 1 or path[0] == "synthetic" else 2
         assert tuple(path[:depth]) in documented, path
         assert len(path) == depth or path[-1] in documented[tuple(path[:depth])], path
+
+
+def test_the_readmes_example_runs(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    ratings(users=300, items=200, draws=9000).to_frame().to_csv("ratings.csv", index=False)
+    (code,) = re.findall(r"```python\n(.*?)```", PAGES[0].read_text("utf-8"), re.DOTALL)
+    exec(code, {})
+    assert re.search(r"plain.*\n.*even", capsys.readouterr().out)

@@ -50,9 +50,11 @@ def test_leaves_the_committed_figures_alone(checkout, demo):
 def test_the_report_is_marked_self_contained_and_gives_no_verdict(demo):
     page = (demo / "report.html").read_text("utf-8")
     assert "<strong>Synthetic data.</strong>" in page
-    assert set(re.findall(r'class="verdict[^>]*>([^<]*)', page)) == {"no verdict"}
+    assert "<td>No verdict</td>" in page
+    assert not re.search("<strong>(Yes|No|Partly)</strong>|Abstract</h2>", page)
     assert read_table(demo / "figures/claims.csv").verdict.isna().all()
-    links = re.findall(r'(?:src|href)="([^"]*)"', page)
+    assert 'src="http' not in page
+    links = re.findall(r'(?:src|href)="(?!https://)([^"]*)"', page)
     assert all(link.startswith(("data:", "#")) for link in links)
     anchors = {link[1:] for link in links if link.startswith("#")}
     assert anchors <= set(re.findall(r'id="([^"]*)"', page))

@@ -1,11 +1,12 @@
-"""Write the report, and the Markdown page of results."""
+"""Write the article, as one HTML page and as Markdown."""
 
 from pathlib import Path
 from typing import Any
 
 from itemfair.datasets.records import Records
+from itemfair.pipeline.agreement import agreement
 from itemfair.pipeline.job import Output, run
-from itemfair.report.replication import pages
+from itemfair.report.article import Article
 from itemfair.storage import write_text
 
 
@@ -17,10 +18,11 @@ def main(
     html: Output,
     markdown: Output,
 ) -> None:
+    article = Article(folder := Path(results, "figures"), **context)
     fingerprints = {path.stem: Records.load(path).fingerprint() for path in records}
-    page, text = pages(files, fingerprints, results=Path(results), **context)
-    write_text(html, page)
-    write_text(markdown, text)
+    found = agreement(folder, files) if article.as_in_papers else None
+    write_text(html, article.html(found, fingerprints))
+    write_text(markdown, article.markdown())
 
 
 run(main)

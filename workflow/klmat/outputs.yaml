@@ -1,5 +1,6 @@
 # What this study builds in figures/. docs/architecture.md explains the keys.
 title: KL-Mat
+short: KL-Mat
 about: >-
   Wang, "KL-Mat: Fair Recommender System via Information Geometry". The paper adds a penalty of weight
   beta to matrix factorisation (MF), to spread recommendations evenly over the items; a Lasso gives each
@@ -43,6 +44,9 @@ figures:
       seed's curve over the range of all seeds. The baseline gets a single round, with the x value as
       its step. Right, both methods trained equally on a disjoint split: the mean and range of the
       seeds. The baseline there is KL-Mat without its penalty.
+    result: >-
+      Left, KL-Mat's error is steadier, with {{ claim.figure1_steadier.measured }}. Right, trained
+      alike, the two coincide.
   klmat/fig2_matthew_small:
     plot: plots.matthew
     title: "KL-Mat Figure 2: Matthew effect, MovieLens small"
@@ -50,14 +54,20 @@ figures:
       The Degree of Matthew Effect, which the paper reads as fairer when nearer zero, under the same
       two protocols. It depends only on how many items appear, so the legends give Gini (lower is
       more even) and coverage (higher is wider) beside it, as means over the stable settings.
+    result: >-
+      Left, KL-Mat is nearer zero: {{ claim.figure2_fairer.measured }}. Right, the gap is gone.
   klmat/fig3_mae_1m:
     plot: plots.mae
     title: "KL-Mat Figure 3: rating error, MovieLens 1M"
     caption: *mae
+    result: >-
+      As on the small set, with {{ claim.figure3_steadier.measured }}.
   klmat/fig4_matthew_1m:
     plot: plots.matthew
     title: "KL-Mat Figure 4: Matthew effect, MovieLens 1M"
     caption: *matthew
+    result: >-
+      Left, {{ claim.figure4_fairer.measured }}. Right, no gap at any stable β.
   controls/rounds:
     plot: control_plots.rounds
     tables: [controls/rounds, controls/penalty]
@@ -67,6 +77,11 @@ figures:
       set to zero, with the baseline given as many rounds, and with one constant as every prediction.
       Right, the share of training steps in which KL-Mat's penalty is defined, in each seed of the
       controlled protocol.
+    result: >-
+      On MovieLens small, the Matthew effect is {{ at("controls/rounds", method="klmat").matthew |
+      f(".5f") }} for KL-Mat, {{ at("controls/rounds", method="klmat_untrained").matthew | f(".5f")
+      }} with no training, and {{ at("controls/rounds", method="vanilla_mf_equal_rounds").matthew |
+      f(".5f") }} for the baseline with equal rounds. A constant predicts better than all of them.
   controls/active_penalty:
     plot: control_plots.active_penalty
     title: "KL-Mat control: a penalty that acts"
@@ -74,11 +89,17 @@ figures:
       The controlled protocol with α from the author's Lasso penalty, and with a constant α so large
       that the penalty acts wherever U·V > 0. Means and ranges over seeds. A cross marks fits that
       predict ratings worse than a constant.
+    result: >-
+      Gini falls only in fits whose error has risen above a constant's, to {{
+      rows("controls/active_penalty", dataset="movielens", alpha="constant", beta=100).mae.mean() |
+      f(".1f") }} stars or more.
   controls/matthew_skew:
     plot: control_plots.skew
     title: "KL-Mat control: does the Matthew effect see skew?"
     caption: >-
       Both measures on generated exposures that go from even to steeply skewed, with every item shown.
+    result: >-
+      As the skew grows, {{ claim.matthew_measures_skew.measured }}.
   controls/exposure_kl:
     plot: control_plots.trade_off
     title: "Exposure-KL: the trade-off that KL-Mat set out to make"
@@ -86,3 +107,10 @@ figures:
       Our extension penalises uneven exposure directly, with strength lambda; at zero it is the
       baseline. Points are means over seeds under the controlled protocol; left is fairer. The lower
       panels also show how far every rating-trained model ranks below most popular.
+    result: >-
+      {% set ours = rows("controls/exposure_kl", dataset="movielens",
+      method="exposure_kl").groupby("strength").mean(numeric_only=True) %} On MovieLens 1M, Gini
+      falls from {{ ours.gini.iloc[0] | f(".2f") }} to {{ ours.gini.iloc[-1] | f(".2f") }} at an
+      NDCG of {{ ours.ndcg.iloc[-1] | f(".2f") }}, where most popular has {{
+      rows("controls/exposure_kl", dataset="movielens", method="most_popular").ndcg.mean() |
+      f(".2f") }}.

@@ -42,7 +42,7 @@ rule pages:
         results=lambda w: R,
         context={
             "config": settings.scientific(config),
-            "studies": REPORTED,
+            "studies": {study: each for study, each in OUTPUTS.items() if each["figures"]},
             "as_in_papers": AS_IN_PAPERS,
         },
     shell:

@@ -35,7 +35,7 @@ def differences(expected: pd.DataFrame, actual: pd.DataFrame, entry: dict[str, A
     if list(expected) != list(actual) or len(expected) != len(actual):
         return ["the rows or columns differ"]
     found = []
-    if chaotic := entry.get("chaotic"):
+    if (chaotic := entry.get("chaotic")) and not expected.equals(actual):
         sizes = [
             actual.query(chaotic[key])[chaotic["column"]].abs().mean() for key in ("rows", "beyond")
         ]

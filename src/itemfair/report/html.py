@@ -14,16 +14,24 @@ from itemfair import __version__, style
 
 def render(template: str, **context: Any) -> str:
     """Fill a template. In HTML, every value is escaped."""
+    return templates().get_template(template).render(version=__version__, **context)
+
+
+def templates() -> Environment:
     environment = Environment(
         loader=PackageLoader("itemfair.report"),
-        autoescape=select_autoescape(["html"]),
+        autoescape=select_autoescape(["html"], default_for_string=False),
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    environment.filters |= {"cell": cell, "name": lambda method: style.look(method).title}
-    return environment.get_template(template).render(version=__version__, **context)
+    environment.filters |= {
+        "cell": cell,
+        "name": lambda method: style.look(method).title,
+        "f": lambda number, form=".3f": format(number, form).replace("-", "−"),
+    }
+    return environment
 
 
 def data_uri(content: bytes, kind: str) -> str:

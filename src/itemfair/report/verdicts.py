@@ -9,6 +9,9 @@ import pandas as pd
 from itemfair.studies.claim import Claim, NotMeasured
 from itemfair.tables import read_table
 
+_COLUMNS = (
+    "paper claim stated measured verdict control evidence section rule key headline kind survives"
+)
 Papers = Mapping[str, Sequence[Claim]]
 
 
@@ -39,18 +42,20 @@ def judge(papers: Papers, tables: Mapping[str, pd.DataFrame] | None) -> pd.DataF
             "section": claim.section,
             "rule": claim.rule,
             "key": claim.key,
-            "headline": claim.headline,
+            "headline": claim.kind == "main",
+            "kind": claim.kind,
         }
         for paper, claims in papers.items()
         for claim in claims
-    )
+    )[_COLUMNS.split()]
 
 
 def _outcome(claim: Claim, tables: Mapping[str, pd.DataFrame] | None) -> dict[str, str]:
+    blank = dict.fromkeys(("measured", "verdict", "control", "survives"), "")
     if tables is None:
-        return {"measured": "not judged on synthetic data", "verdict": "", "control": ""}
+        return blank | {"measured": "not judged on synthetic data"}
     try:
         finding = claim.measure(*(tables[name] for name in claim.evidence))
     except NotMeasured:
-        return {"measured": "not measured under these settings", "verdict": "", "control": ""}
-    return {"measured": finding.measured, "verdict": finding.verdict, "control": finding.control}
+        return blank | {"measured": "not measured under these settings"}
+    return {column: getattr(finding, column) for column in blank}

@@ -1,10 +1,17 @@
-"""A claim, its rule, and what rules have in common."""
+"""A claim, its rule, and what rules have in common.
+
+A rule uses the paper's own threshold or a 95% interval, and no cut of ours.
+"""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any, TypeAlias, TypeVar
+from typing import Any, Literal, TypeAlias, TypeVar
 
+import numpy as np
 import pandas as pd
+
+from itemfair.datasets.dataset import find_dataset
+from itemfair.metrics.intervals import mean_interval
 
 Table: TypeAlias = pd.DataFrame
 _Rows = TypeVar("_Rows", pd.DataFrame, pd.Series)
@@ -16,48 +23,50 @@ class NotMeasured(LookupError):
 
 @dataclass(frozen=True)
 class Finding:
-    """What was measured, whether each condition of the rule holds, and what a control adds."""
+    """What was measured and whether each condition of the rule holds; the same for a control."""
 
     measured: str
     conditions: Sequence[Any]
     control: str = ""
+    control_conditions: Sequence[Any] = ()
 
     @property
     def verdict(self) -> str:
-        if all(self.conditions):
-            return "reproduced"
-        return "partly" if any(self.conditions) else "not reproduced"
+        return ("not reproduced", "partly", "reproduced")[_how_many(self.conditions)]
+
+    @property
+    def survives(self) -> str:
+        answer = ("no", "partly", "yes")[_how_many(self.control_conditions)]
+        return answer if self.control_conditions else ""
+
+
+def _how_many(conditions: Sequence[Any]) -> int:
+    return 2 if all(conditions) else int(any(conditions))
 
 
 @dataclass(frozen=True)
 class Claim:
     """`measure` takes the `evidence` tables, in order. `rule` says in words what it tests."""
 
-    key: str
     section: str
     claim: str
     stated: str
     rule: str
     evidence: Sequence[str]
     measure: Callable[..., Finding]
-    headline: bool = False
+    kind: Literal["main", "further", "erratum"] = "further"
+
+    @property
+    def key(self) -> str:
+        return self.measure.__name__
 
 
 class Claims(list[Claim]):
     def add(
-        self,
-        section: str,
-        claim: str,
-        *,
-        stated: str,
-        rule: str,
-        evidence: Sequence[str],
-        headline: bool = False,
+        self, section: str, claim: str, **more: Any
     ) -> Callable[[Callable[..., Finding]], None]:
         """Register the decorated function as a claim's rule, under the function's name."""
-        return lambda measure: self.append(
-            Claim(measure.__name__, section, claim, stated, rule, evidence, measure, headline)
-        )
+        return lambda measure: self.append(Claim(section, claim, measure=measure, **more))
 
 
 def some(rows: _Rows) -> _Rows:
@@ -76,13 +85,17 @@ def curves(table: Table, x: str, y: str = "auc", by: str = "method", **values: A
     return some(select(table, **values).pivot(index=x, columns=by, values=y).dropna())
 
 
-def throughout(holds: pd.Series) -> list[bool]:
-    """Return two conditions: that something holds everywhere, and in at least 90% of places."""
-    return [some(holds).all(), holds.mean() >= 0.9]
-
-
 def runs(holds: pd.Series) -> str:
     """Describe where a condition holds along its index, such as "1, 298 to 307"."""
     stretches = holds.index.to_series()[holds].groupby((~holds).cumsum()[holds])
     spans = (f"{s.iloc[0]:g}" + f" to {s.iloc[-1]:g}" * (len(s) > 1) for _, s in stretches)
     return ", ".join(spans) or "none"
+
+
+def below(lower: Any, upper: Any) -> bool:
+    """Say whether the 95% interval of one sample's mean lies wholly below another's."""
+    return bool(mean_interval(np.asarray(lower))[2] < mean_interval(np.asarray(upper))[1])
+
+
+def on_each(texts: dict[str, str]) -> str:
+    return "; ".join(f"{find_dataset(dataset).title}: {text}" for dataset, text in texts.items())

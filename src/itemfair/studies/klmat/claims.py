@@ -1,12 +1,14 @@
 """The KL-Mat paper's claims.
 
-A claim about what a figure shows is judged under the `published` protocol, which made the figure.
-A claim about what the method does is judged under the `controlled` one, which trains both alike.
+We have not seen its figures. The behaviour that its text describes in them is judged under the
+`published` protocol. A claim about what the method does is judged under the `controlled` one, which
+trains both methods alike.
 """
 
 import pandas as pd
+from scipy import stats
 
-from itemfair.studies.claim import Claims, Finding, Table, curves, select
+from itemfair.studies.claim import Claims, Finding, Table, below, select
 
 CLAIMS = Claims()
 _FIG1, _FIG2 = "klmat/fig1_mae_small", "klmat/fig2_matthew_small"
@@ -20,75 +22,93 @@ def _published(table: Table) -> Table:
     return rows.pivot(index=["seed", "beta"], columns="method", values="value")
 
 
-def _controlled(table: Table, measure: str = "value") -> Table:
-    """Return each method's mean over seeds, by beta, without the unstable ones."""
+def _controlled(table: Table, measure: str = "value") -> tuple[Table, pd.Series]:
+    """Return KL-Mat's values as seeds × stable betas, and the baseline's for each seed."""
     rows = select(table, protocol="controlled", unstable=False)
-    return rows.pivot_table(index="beta", columns="method", values=measure).dropna()
+    wide = rows.pivot(index="seed", columns=["method", "beta"], values=measure)
+    return wide.klmat, wide.vanilla_mf.iloc[:, 0]
+
+
+def _lowered(by_beta: Table, baseline: pd.Series) -> pd.Series:
+    return by_beta.apply(below, args=[baseline])
 
 
 def _variants(rounds: Table, figure: Table, measure: str) -> pd.Series:
     return select(rounds, dataset=figure.dataset.iloc[0]).set_index("method")[measure]
 
 
-def _fairer(figure: Table, rounds: Table) -> Finding:
-    means, control = _published(figure).mean(), _variants(rounds, figure, "matthew")
+def _smaller(seeds: Table, control: pd.Series, form: str, what: str = "") -> Finding:
+    """Judge whether KL-Mat's values are nearer 0, and whether its training is why."""
+    sizes, means = seeds.abs(), seeds.mean()
     return Finding(
-        f"{means.klmat:.5f} against the baseline's {means.vanilla_mf:.5f}",
-        [abs(means.klmat) < abs(means.vanilla_mf) / 2],
-        f"KL-Mat with no training gives {control.klmat_untrained:.5f}, and the baseline with as "
-        f"many rounds {control.vanilla_mf_equal_rounds:.5f}. The measure counts the items that the "
-        "rounds have drawn.",
+        f"{what}{means.klmat:{form}} against the baseline's {means.vanilla_mf:{form}}",
+        [below(sizes.klmat, sizes.vanilla_mf)],
+        f"KL-Mat with no training gives {control.klmat_untrained:{form}}, and the baseline with as "
+        f"many rounds {control.vanilla_mf_equal_rounds:{form}}.",
+        [below(sizes.klmat - abs(control.klmat_untrained), 0 * sizes.klmat)],
     )
+
+
+def _fairer(figure: Table, rounds: Table) -> Finding:
+    means = _published(figure).groupby("seed").mean()
+    return _smaller(means, _variants(rounds, figure, "matthew"), ".5f")
 
 
 def _steadier(figure: Table, rounds: Table, measure: str) -> Finding:
-    spread = _published(figure).groupby("seed").std().mean()
+    spreads = _published(figure).groupby("seed").std()
     control = _variants(rounds, figure, f"{measure}_sd")
-    return Finding(
-        f"standard deviation {spread.klmat:.2g} against the baseline's {spread.vanilla_mf:.2g}",
-        [spread.klmat < spread.vanilla_mf / 2],
-        f"KL-Mat with no training gives {control.klmat_untrained:.2g}, and the baseline with as "
-        f"many rounds {control.vanilla_mf_equal_rounds:.2g}.",
-    )
+    return _smaller(spreads, control, ".2g", "a standard deviation of ")
 
 
 @CLAIMS.add(
     "Abstract, VI",
     "KL-Mat gives much fairer results than vanilla matrix factorisation.",
     stated="by a large margin",
-    rule="Trained alike (controlled protocol), on each data set some stable beta lowers Gini by "
-    "0.02, or brings the Matthew effect 10% nearer 0.",
-    evidence=[_FIG2, _FIG4, "controls/penalty"],
-    headline=True,
+    rule="Trained alike, on each data set some stable beta puts the interval over seeds of Gini, "
+    "or of the Matthew effect's size, below the baseline's. Control: the same for Gini with either "
+    "of two other alphas, among fits that predict better than a constant.",
+    evidence=[_FIG2, _FIG4, "controls/penalty", "controls/active_penalty"],
+    kind="main",
 )
-def much_fairer(small: Table, million: Table, penalty: Table) -> Finding:
-    ginis = [(g := _controlled(t, "gini")).klmat.sub(g.vanilla_mf).min() for t in (small, million)]
-    ratios = [(m := _controlled(t)).klmat.div(m.vanilla_mf).min() for t in (small, million)]
+def much_fairer(small: Table, million: Table, penalty: Table, active: Table) -> Finding:
+    ginis = [_controlled(table, "gini") for table in (small, million)]
+    sizes = [_controlled(table.assign(value=table.value.abs())) for table in (small, million)]
+    changes = [each.mean().min() - baseline.mean() for each, baseline in ginis]
+    acting = []
+    for _, rows in active.groupby("dataset"):
+        sound = rows[~rows.groupby(["alpha", "beta"]).collapsed.transform("any")]
+        wide = sound[sound.beta > 0].pivot(index="seed", columns=["alpha", "beta"], values="gini")
+        acting.append((wide, select(rows, alpha="lasso", beta=0).gini))
     return Finding(
-        "at best, Gini changes by {:+.4f} (small) and {:+.4f} (1M), ".format(*ginis)
-        + "and the Matthew effect is {:.3f} and {:.3f} times the baseline's".format(*ratios),
-        [gini <= -0.02 or ratio <= 0.9 for gini, ratio in zip(ginis, ratios, strict=True)],
+        "at best, Gini changes by {:+.3f} (small) and {:+.3f} (1M)".format(*changes),
+        [_lowered(*a).any() or _lowered(*b).any() for a, b in zip(ginis, sizes, strict=True)],
         f"The Lasso leaves alpha above 0 for {penalty.nonzero.min()} to {penalty.nonzero.max()} "
-        f"users ({penalty.nonzero_with_intercept.max()} with an intercept; R² at most "
-        f"{penalty.r_squared.max():.2f}), so the penalty applies to at most "
-        f"{penalty.penalised.max():.1%} of steps.",
+        f"users, so the penalty acts on at most {penalty.penalised.max():.1%} of steps. With the "
+        "author's Lasso penalty, or an alpha under which it always acts, Gini changes at best by "
+        f"{min(wide.mean().min() - plain.mean() for wide, plain in acting):+.3f}, among fits that "
+        "predict better than a constant.",
+        [_lowered(*pair).any() for pair in acting],
     )
 
 
-_FAIRER = "Under the published protocol, KL-Mat's mean is less than half as far from 0."
+_UNTRAINED = " Control: it is also below that of KL-Mat with no training."
+_FAIRER = (
+    "Under the published protocol, the interval over seeds of KL-Mat's distance from 0 is below "
+    "the baseline's." + _UNTRAINED
+)
 _STEADIER = (
-    "Under the published protocol, KL-Mat's standard deviation along the x axis is less than half "
-    "the baseline's."
+    "Under the published protocol, the interval over seeds of KL-Mat's standard deviation along "
+    "the x axis is below the baseline's." + _UNTRAINED
 )
 
 
 @CLAIMS.add(
     "V",
-    "Figure 2 shows a far better Matthew effect for KL-Mat on MovieLens small.",
+    "KL-Mat has a far better Matthew effect (as described of Figure 2).",
     stated="far superior",
     rule=_FAIRER,
     evidence=[_FIG2, _ROUNDS],
-    headline=True,
+    kind="main",
 )
 def figure2_fairer(figure: Table, rounds: Table) -> Finding:
     return _fairer(figure, rounds)
@@ -96,7 +116,7 @@ def figure2_fairer(figure: Table, rounds: Table) -> Finding:
 
 @CLAIMS.add(
     "V",
-    "Figure 4 shows a better Matthew effect for KL-Mat on MovieLens 1M.",
+    "KL-Mat has a better Matthew effect on MovieLens 1M (as described of Figure 4).",
     stated="superior",
     rule=_FAIRER,
     evidence=[_FIG4, _ROUNDS],
@@ -107,10 +127,11 @@ def figure4_fairer(figure: Table, rounds: Table) -> Finding:
 
 @CLAIMS.add(
     "V",
-    "Figure 1 shows a steadier error for KL-Mat on MovieLens small.",
+    "KL-Mat has a steadier error (as described of Figure 1).",
     stated="more robust",
     rule=_STEADIER,
     evidence=[_FIG1, _ROUNDS],
+    kind="main",
 )
 def figure1_steadier(figure: Table, rounds: Table) -> Finding:
     return _steadier(figure, rounds, "mae")
@@ -118,7 +139,7 @@ def figure1_steadier(figure: Table, rounds: Table) -> Finding:
 
 @CLAIMS.add(
     "V",
-    "Figure 3 shows a steadier error for KL-Mat on MovieLens 1M.",
+    "KL-Mat has a steadier error on MovieLens 1M (as described of Figure 3).",
     stated="only a small spread",
     rule=_STEADIER,
     evidence=[_FIG3, _ROUNDS],
@@ -129,7 +150,7 @@ def figure3_steadier(figure: Table, rounds: Table) -> Finding:
 
 @CLAIMS.add(
     "V",
-    "Figure 4 shows a steadier Matthew effect for KL-Mat.",
+    "KL-Mat has a steadier Matthew effect (as described of Figure 4).",
     stated="more stable",
     rule=_STEADIER,
     evidence=[_FIG4, _ROUNDS],
@@ -142,30 +163,23 @@ def figure4_steadier(figure: Table, rounds: Table) -> Finding:
     "Abstract, VI",
     "KL-Mat's error is more robust than vanilla matrix factorisation's.",
     stated="much lower variance",
-    rule="Trained alike, on each data set the standard deviation of KL-Mat's error over seeds, at "
-    "some stable beta, is less than half the baseline's.",
+    rule="Trained alike, on each data set at some stable beta, the interval of the ratio of their "
+    "errors' variances over seeds is below 1.",
     evidence=[_FIG1, _FIG3],
 )
 def lower_variance(small: Table, million: Table) -> Finding:
-    ratios = []
-    for table in small, million:
-        rows = select(table, protocol="controlled", unstable=False)
-        spread = curves(
-            rows.groupby(["protocol", "method", "beta"]).value.std().reset_index(),
-            "beta",
-            "value",
-            protocol="controlled",
-        )
-        ratios.append((spread.klmat / spread.vanilla_mf).min())
+    pairs = [_controlled(table) for table in (small, million)]
+    ratios = [klmat.var().min() / baseline.var() for klmat, baseline in pairs]
+    limits = [stats.f.ppf(0.025, len(baseline) - 1, len(baseline) - 1) for _, baseline in pairs]
     return Finding(
-        "at best {:.2f} (small) and {:.2f} (1M) times the baseline's".format(*ratios),
-        [ratio < 0.5 for ratio in ratios],
+        "at best {:.1f} (small) and {:.1f} (1M) times the baseline's".format(*ratios),
+        [ratio < limit for ratio, limit in zip(ratios, limits, strict=True)],
     )
 
 
 @CLAIMS.add(
     "V",
-    "In Figure 1, KL-Mat has the higher error over part of the x axis.",
+    "KL-Mat has the higher error over part of the x axis (as described of Figure 1).",
     stated="in some sub-interval",
     rule="Under the published protocol, it is higher at some points and lower at others.",
     evidence=[_FIG1],
@@ -178,18 +192,20 @@ def sometimes_worse(figure: Table) -> Finding:
 
 @CLAIMS.add(
     "VI",
-    "In the figures, KL-Mat is less accurate than vanilla matrix factorisation.",
+    "KL-Mat is less accurate than vanilla matrix factorisation.",
     stated="inferior",
-    rule="Under the published protocol, on each data set its mean error is higher.",
+    rule="Under the published protocol, on each data set the interval over seeds of its "
+    "error is above the baseline's.",
     evidence=[_FIG1, _FIG3, _ROUNDS],
 )
 def less_accurate(small: Table, million: Table, rounds: Table) -> Finding:
-    a, b = _published(small).mean(), _published(million).mean()
+    seeds = [_published(table).groupby("seed").mean() for table in (small, million)]
+    a, b = (each.mean() for each in seeds)
     c, d = _variants(rounds, small, "mae"), _variants(rounds, million, "mae")
     return Finding(
         f"{a.klmat:.3f} against {a.vanilla_mf:.3f} (small); "
         f"{b.klmat:.3f} against {b.vanilla_mf:.3f} (1M)",
-        [means.klmat > means.vanilla_mf for means in (a, b)],
+        [below(each.vanilla_mf, each.klmat) for each in seeds],
         f"KL-Mat with no training gives {c.klmat_untrained:.3f} and {d.klmat_untrained:.3f}, and a "
         f"constant prediction {c.constant:.3f} and {d.constant:.3f}.",
     )
@@ -199,26 +215,20 @@ def less_accurate(small: Table, million: Table, rounds: Table) -> Finding:
     "V",
     "KL-Mat trades accuracy for fairness.",
     stated="there is a trade-off",
-    rule="Trained alike, on each data set some stable beta both raises the error and lowers "
-    "Gini by 0.02.",
-    evidence=[_FIG1, _FIG2, _FIG3, _FIG4, "controls/exposure_kl"],
+    rule="Trained alike, on each data set some stable beta both raises the error and puts Gini's "
+    "interval over seeds below the baseline's.",
+    evidence=[_FIG1, _FIG2, _FIG3, _FIG4],
 )
-def trade_off(
-    mae_small: Table, small: Table, mae_1m: Table, million: Table, ours: Table
-) -> Finding:
-    changes = []
+def trade_off(mae_small: Table, small: Table, mae_1m: Table, million: Table) -> Finding:
+    changes, traded = [], []
     for errors, exposures in (mae_small, small), (mae_1m, million):
-        mae, gini = _controlled(errors), _controlled(exposures, "gini")
-        changes.append((mae.klmat - mae.vanilla_mf, gini.klmat - gini.vanilla_mf))
-    path = select(ours, method="exposure_kl", dataset="movielens").groupby("strength")
-    start, end = (path[["gini", "mae"]].mean().iloc[at] for at in (0, -1))
+        pairs = _controlled(errors), _controlled(exposures, "gini")
+        mae, gini = (klmat.mean() - baseline.mean() for klmat, baseline in pairs)
+        changes.append(f"{mae.iloc[-1]:+.3f} and {gini.iloc[-1]:+.3f}")
+        traded.append(((mae > 0) & _lowered(*pairs[1])).any())
     return Finding(
-        "at the largest stable beta, error and Gini change by "
-        + " and ".join(f"{mae.iloc[-1]:+.4f}, {gini.iloc[-1]:+.4f}" for mae, gini in changes)
-        + " (small, then 1M)",
-        [((mae > 0) & (gini <= -0.02)).any() for mae, gini in changes],
-        f"Penalising exposure itself (our exposure-KL) takes Gini on 1M from {start.gini:.3f} to "
-        f"{end.gini:.3f}, and the error from {start.mae:.3f} to {end.mae:.3f}.",
+        "at the largest stable beta, error and Gini change by {} (small), {} (1M)".format(*changes),
+        traded,
     )
 
 
@@ -226,16 +236,18 @@ def trade_off(
     "V",
     "KL-Mat performs better on MovieLens 1M than on MovieLens small.",
     stated="better on 1M",
-    rule="Its mean error is lower on 1M under (1) the published and (2) the controlled protocol.",
+    rule="Its error's interval over seeds is lower on 1M under (1) the published and (2) the "
+    "controlled protocol.",
     evidence=[_FIG1, _FIG3],
 )
 def better_on_1m(small: Table, million: Table) -> Finding:
-    pairs = [[view(t).klmat.mean() for t in (million, small)] for view in (_published, _controlled)]
+    published = [_published(table).klmat.groupby("seed").mean() for table in (million, small)]
+    controlled = [_controlled(table)[0].mean(axis=1) for table in (million, small)]
     return Finding(
         "error {:.3f} on 1M against {:.3f} (published); {:.3f} against {:.3f} (controlled)".format(
-            *pairs[0], *pairs[1]
+            *(seeds.mean() for seeds in (*published, *controlled))
         ),
-        [on_million < on_small for on_million, on_small in pairs],
+        [below(*published), below(*controlled)],
     )
 
 
