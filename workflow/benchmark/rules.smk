@@ -1,16 +1,7 @@
 # The standard splits of Gowalla and Yelp2018. Only the target `benchmark` builds this.
 
-from itemfair.methods.registry import module_of
 
-BENCHMARK = config["benchmark"]
-SPLITS = BENCHMARK["datasets"]
-
-
-def benchmark_task(wildcards):
-    """Item-Weighted PCA is scored at the highest rank for each γ tried, which is its curve."""
-    task = {key: BENCHMARK[key] for key in ("validation_share", "validation_users", "grid")}
-    fixed = {"rank": max(task["grid"]["rank"])} if wildcards.method == "item_weighted" else {}
-    return task | {"fixed": fixed, "training": config["comparison"]["training"]}
+include: "inputs.smk"
 
 
 rule benchmark_score:

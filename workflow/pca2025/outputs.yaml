@@ -1,11 +1,13 @@
 # What this study builds in figures/. docs/architecture.md explains the keys.
 title: Item-Weighted PCA, 2025 version
+short: PCA 2025
 about: >-
   The version published at FAccT 2025 has larger matrices, an objective without signs, and held-out
   top-N lists. We could not read its body, and have seen only its Figure 1. For the other figures we
   follow the protocol in the authors' code, and do not claim their published values. Its Figure 5 is
   the earlier Figure 6. LightGCN, one of its baselines, is left out.
 datasets: [lastfm, movielens]
+claims: [claims]
 targets:
   pca2025: [pca2025/]
 
@@ -40,12 +42,23 @@ figures:
       Vanilla PCA on the larger LastFM matrix. (A) The error of single artists and of the whole matrix
       against the rank. (B) The rank needed to halve an artist's error, against the norm of its column.
       (C) The diagonal of the projection P in each popularity group.
+    result: >-
+      Both mechanisms appear on the larger matrix. {{ rows("pca2025/published_points").matches.sum()
+      }} of the {{ rows("pca2025/published_points") | length }} values in the authors' stored output
+      match.
   pca2025/fig2_specialization:
     plot: plots.by_rank
     title: "2025 Figure 2: specialisation"
     caption: >-
       The mean of the largest tenth of the diagonal of P, and the mean diagonal in each popularity
       group. This is the authors' protocol; we have not seen their figure.
+    result: >-
+      On LastFM at rank 100, Item-Weighted PCA's {{ at("pca2025/fig2_specialization",
+      dataset="lastfm", method="item_weighted", metric="specialization", rank=100).value | f(".2f")
+      }} lies between vanilla PCA's {{ at("pca2025/fig2_specialization", dataset="lastfm",
+      method="vanilla", metric="specialization", rank=100).value | f(".2f") }} and the normalised
+      baseline's {{ at("pca2025/fig2_specialization", dataset="lastfm", method="column_normalized",
+      metric="specialization", rank=100).value | f(".2f") }}.
   pca2025/fig3_in_sample:
     plot: plots.in_sample
     title: "2025 Figure 3: item precision and Item AUC"
@@ -53,6 +66,12 @@ figures:
       How well the other items predict who has an item, on the entries that were fitted, for all items
       and for the least popular. Scaling Normalized PCA back changes neither measure. This is the
       authors' protocol; we have not seen their figure.
+    result: >-
+      On LastFM at rank 30 the normalised baseline has the higher Item AUC: {{
+      at("pca2025/fig3_in_sample", dataset="lastfm", method="column_normalized", group="all",
+      metric="item_auc", rank=30).value | f }} against {{ at("pca2025/fig3_in_sample",
+      dataset="lastfm", method="item_weighted", group="all", metric="item_auc", rank=30).value | f
+      }}.
   pca2025/fig4_held_out:
     plot: plots.by_rank
     title: "2025 Figure 4: held-out lists"
@@ -60,18 +79,40 @@ figures:
       Top-N lists against each user's held-out entries, on the authors' one split. They leave Normalized
       PCA's scores in the units of the normalised columns; the dashed line, which is ours, returns them
       to the units of the data. This is the authors' protocol; we have not seen their figure.
+    result: >-
+      Item-Weighted PCA beats both baselines as the authors score them. Returning the normalised
+      baseline's scores to the units of the data (dashed) reverses the order on LastFM, {{
+      at("pca2025/baselines", dataset="lastfm", method="column_normalized_scaled_back",
+      best_on_test=True).ndcg | f }} against {{ at("pca2025/baselines", dataset="lastfm",
+      method="item_weighted", best_on_test=True).ndcg | f }} in NDCG, and nearly ties it on
+      MovieLens. On binary LastFM the weights do help: {{ at("pca2025/baselines", dataset="lastfm",
+      method="item_weighted_binary", best_on_test=True).ndcg | f }} against {{
+      at("pca2025/baselines", dataset="lastfm", method="vanilla_binary", best_on_test=True).ndcg | f
+      }}.
   pca2025/fig6_all_metrics:
     plot: plots.by_rank
     title: "2025 Figure 6: all four measures of the lists"
     caption: >-
       The run of Figure 4. The authors' "MRR" adds the reciprocal positions of all of a user's hits.
       This is their protocol; we have not seen their figure, nor which of these panels it holds.
+    result: >-
+      On LastFM, the best recall is {{ rows("pca2025/fig6_all_metrics", dataset="lastfm",
+      method="item_weighted", metric="recall").value.max() | f }} for Item-Weighted PCA and {{
+      rows("pca2025/fig6_all_metrics", dataset="lastfm", method="column_normalized",
+      metric="recall").value.max() | f }} for the normalised baseline.
   pca2025/fig7_weighted_mf:
     plot: plots.by_rank
     title: "2025 Figure 7: beside weighted matrix factorisation"
     caption: >-
       The lists of Figure 6, with one run of weighted MF at each of the lower ranks. The authors also
       run LightGCN on MovieLens, which we leave out. This is their protocol; we have not seen their figure.
+    result: >-
+      Weighted MF leads on LastFM, {{ at("pca2025/baselines", dataset="lastfm",
+      method="weighted_mf", best_on_test=True).ndcg | f }} against {{ at("pca2025/baselines",
+      dataset="lastfm", method="item_weighted", best_on_test=True).ndcg | f }} in NDCG, and trails
+      on MovieLens, {{ at("pca2025/baselines", dataset="movielens", method="weighted_mf",
+      best_on_test=True).ndcg | f }} against {{ at("pca2025/baselines", dataset="movielens",
+      method="item_weighted", best_on_test=True).ndcg | f }}.
   pca2025/fig8_gamma:
     plot: plots.by_gamma
     title: "2025 Figure 8: the exponent of the weights"
@@ -79,6 +120,11 @@ figures:
       Held-out recall and in-sample Item AUC against γ, with the baselines as levels. At γ = 0 the method
       is vanilla PCA. Unlike Figure 3's, this AUC keeps the diagonal of P, so an item helps to predict
       itself. This is the authors' protocol; we have not seen their figure.
+    result: >-
+      {% set peaks = rows("pca2025/fig8_gamma", method="item_weighted",
+      metric="recall").sort_values("value").groupby("dataset").gamma.last() %} Recall peaks between
+      the two baselines' weights: at γ = {{ peaks.lastfm | f("g") }} on LastFM and {{
+      peaks.movielens | f("g") }} on MovieLens.
   pca2025/published_fig1:
     plot: plots.overlay
     real_data_only: true
@@ -96,3 +142,7 @@ figures:
       Figure 3 after one shuffle of each item's column on its own, so that no item says anything about
       another and a true predictor could do no better than chance (the grey line). The dotted lines are
       Figure 3 itself.
+    result: >-
+      With nothing to learn, Item-Weighted PCA's Item AUC on LastFM at rank 700 is {{
+      at("pca2025/shuffled", dataset="lastfm", method="item_weighted", group="all",
+      metric="item_auc", rank=700).value | f(".2f") }}, as high as on the real data.

@@ -37,6 +37,8 @@ VERDICTS = Path(f".snakemake/itemfair/verdicts/{STARTED}")  # new, so that every
 # up to date; this file is then made anew, and so everything is rebuilt.
 HISTORY = checked(folder.history, Path(R))
 
+# The nearest folder that exists, since a dry run must make none.
+checked(folder.check_writable, next(each for each in (Path(R), *Path(R).parents) if each.exists()))
 if (config["check"] or config["accept"]) and not AS_IN_PAPERS:
     refuse("--check and --accept need the real data and the papers' settings. Drop the others.")
 os.environ.update(ITEMFAIR_PYTHON=sys.executable, ITEMFAIR_SCRIPTS=str(ROOT / "scripts"))

@@ -8,7 +8,7 @@ import shutil
 import sys
 import tempfile
 import time
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -70,9 +70,8 @@ def history(results: Path) -> Path:
     return file
 
 
-def begin_run(written: Sequence[Path]) -> None:
+def begin_run(written: Iterable[Path]) -> None:
     """Take the working folder for this process and its jobs, and tidy the folders they write."""
-    check_writable(written[0])
     os.environ[_RUN] = lock(_STATE)
     remove_partial_files(written)
 

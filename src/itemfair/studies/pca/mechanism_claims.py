@@ -86,7 +86,9 @@ def less_specialization(table: Table, larger: Table) -> Finding:
         wide = _diagonals(table, dataset)
         pair = wide.item_weighted, wide.vanilla
         ranges[dataset] = [(each.max(axis=1) - each.min(axis=1)).mean() for each in pair]
-        again[dataset] = curves(larger, "rank", "value", dataset=dataset, metric="specialization").mean()
+        again[dataset] = curves(
+            larger, "rank", "value", dataset=dataset, metric="specialization"
+        ).mean()
     form = "{0.item_weighted:.2f}, against {0.vanilla:.2f} and {0.column_normalized:.2f}"
     return Finding(
         on_each({d: "a range of {:.3f} against {:.3f}".format(*r) for d, r in ranges.items()}),
