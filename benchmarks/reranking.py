@@ -2,7 +2,7 @@
 
 import resource
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 from typing import Any
@@ -17,16 +17,12 @@ from threadpoolctl import threadpool_limits
 from itemfair import EASE, Balanced, Interactions, rerank, split
 from itemfair.arrays import Array, popularity, row_blocks
 from itemfair.datasets.records import Records
-from itemfair.evaluation import rivals
 from itemfair.evaluation.balancing import Penalty, at_prices, balance
-from itemfair.evaluation.budget import Search
 from itemfair.evaluation.candidates import as_candidates, candidates_from, scaled
 from itemfair.metrics.lists import Outcome
-from itemfair.reading.lists import Lists
 
 N = 20
-RIDGES = {"lastfm": 50, "movielens": 500}  # as the comparison chooses them, on validation data
-LOSSES = 0.02, 0.05, 0.1, 0.2
+RIDGES = {"lastfm": 50, "movielens": 500}
 Row = dict[str, Any]
 
 
@@ -35,7 +31,7 @@ def measure(lastfm: Records, movielens: Records, large: bool) -> Iterator[tuple[
     datasets = {"lastfm": lastfm.interactions(), "movielens": movielens.interactions()}
     works: list[Callable[[EASE, Interactions], Iterator[Row]]] = [beside_highs, new_users]
     if large:
-        works += [beside_rivals, ten_splits]
+        works += [ten_splits]
         with ProcessPoolExecutor(1, get_context("spawn")) as pool:  # to have a peak of its own
             yield "generated", pd.DataFrame([pool.submit(generated).result()])
     for work in works:
@@ -88,56 +84,6 @@ def generated(users: int = 10**6, depth: int = 200, items: int = 50_000) -> Row:
     return {"users": users, "seconds": seconds, "peak_gb": peak, "gap": table.attrs["gap"]}
 
 
-def beside_rivals(model: EASE, data: Interactions) -> Iterator[Row]:
-    """Read each method's curve at some losses of test NDCG. Our scaling is chosen on validation.
-
-    FairRec may choose from every unseen item, and the others from 2,000. A curve that has no point
-    on one side of a loss does not reach it.
-    """
-    train, test = split(data)
-    kept, validation = split(train, test=0.125)
-    search = Search(_candidates(model, kept, 2000), validation.matrix, N)
-    everything = _candidates(model, train, len(data.items))
-    offers, counts = _candidates(model, train, 2000), popularity(train.matrix)
-    plain = _scores(offers.top(N), train, test)
-    yield {"method": "plain", "loss": 0, "gini": plain["gini"], "items_hit": plain["items_hit"]}
-
-    def read(method: str, curve: Iterable[Array], losses: Iterable[float]) -> Iterator[Row]:
-        table = pd.DataFrame([_scores(lists, train, test) for lists in curve])
-        lost = (1 - table.ndcg / plain["ndcg"]).cummax()
-        for loss in losses:
-            found = {
-                k: np.interp(loss, lost, table[k], np.nan, np.nan) for k in ("gini", "items_hit")
-            }
-            yield {"method": method, "loss": loss, **found}
-
-    rng, share = np.random.default_rng(0), len(data.users) * N / len(data.items)
-    curves = {
-        "random filler": (
-            rivals.random_filler(offers, N, places, train.matrix, rng)
-            for places in (0.5, 1, 1.5, 2, 3, 4, 6, 8, 11)
-        ),
-        "popularity discount": (
-            rivals.popularity_discount(offers, N, counts, exponent)
-            for exponent in np.arange(0.05, 0.7, 0.05)
-        ),
-        "FairRec": (
-            rivals.fair_rec(everything, N, (copies + 0.01) / share)
-            for copies in range(1, int(share) + 1)
-        ),
-    }
-    for method, curve in curves.items():
-        yield from read(method, curve, LOSSES)
-    for loss in LOSSES:
-        chosen = search.within(loss).penalty
-        penalties = (
-            Penalty(chosen.strength * factor, chosen.scale, chosen.power)
-            for factor in 2 ** np.linspace(-1, 1, 9)
-        )
-        for row in read("ours", (balance(offers, N, each).lists for each in penalties), [loss]):
-            yield row | {"scale": chosen.scale, "power": chosen.power}
-
-
 def new_users(model: EASE, data: Interactions) -> Iterator[Row]:
     """Serve half of the users at the prices that the other half set, and beside it at their own."""
     train, test = split(data)
@@ -175,11 +121,6 @@ def ten_splits(model: EASE, data: Interactions, splits: int = 10) -> Iterator[Ro
         for key in "gini", "items_hit", "tail_recall":
             row |= {f"plain_{key}": plain[key], key: even[key]}
         yield row
-
-
-def _candidates(model: EASE, train: Interactions, depth: int) -> Lists:
-    rows = np.arange(len(train.users))
-    return candidates_from(clone(model).fit(train).top_n, rows, depth, len(train.items))
 
 
 def _scores(lists: Array, train: Interactions, test: Interactions) -> dict[str, float]:

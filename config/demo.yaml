@@ -43,9 +43,6 @@ controls:
   splits: 3
 
 comparison:
-  # No als, which needs an extra.
-  methods: [most_popular, random, ease, vanilla, column_normalized, item_weighted,
-            scaled_pca, gfcf, chebycf]
   splits: 2
   training: {epochs: 15}
   grid:

@@ -37,4 +37,4 @@ def test_the_body_is_under_2500_words(article):
 def test_every_figure_is_shown_and_states_its_result(article):
     for name, entry in (pair for study in STUDIES.values() for pair in study["figures"].items()):
         shown = f"**{entry['title']}.**" in article and "result" in entry
-        assert shown or f"{name}.png" in article and "published_fig" in name, name
+        assert shown or (f"{name}.png" in article and "published_fig" in name), name

@@ -61,6 +61,7 @@ FLIPS = {
     "similar_on_movielens": ("not reproduced", put("auc", 1, f"{OURS} and dataset == 'movielens'")),
     "robust_at_all_ranks": ("not reproduced", put("auc", 0.5, OURS)),
     "comparable_at_all_ranks": ("not reproduced", put("auc", 0.1, OURS)),
+    "beats_baselines": ("not reproduced", put("value", 0, OURS)),
     "overfits": ("not reproduced", put("auc", 0.5)),
     "much_fairer": ("reproduced", put("gini", 0.5, KLMAT), put("value", "value / 2", KLMAT)),
     "figure2_fairer": ("not reproduced", put("value", -0.05, KLMAT)),

@@ -8,7 +8,7 @@ import pytest
 from helpers import for_seeds
 
 from itemfair import Interactions, ItemfairError, from_frame, read_interactions
-from itemfair.studies.audit.diagnosis import filtered
+from itemfair.studies.audit.preparing import filtered
 
 DAY = datetime(2024, 1, 31, tzinfo=UTC).timestamp()
 TEN = DAY + 10 * 3600

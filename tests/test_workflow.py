@@ -121,6 +121,19 @@ def test_the_first_releases_configs_still_work(checkout):
         succeeded(checkout.reproduce("--dry-run", "--quiet", "all", "--configfile", file))
 
 
+def test_without_the_als_extra_only_its_jobs_are_left_out(checkout, tmp_path):
+    (tmp_path / "sitecustomize.py").write_text("import sys; sys.modules['implicit'] = None")
+    hidden = {"PYTHONPATH": f"{tmp_path}:{checkout / 'src'}"}
+    plans = (
+        succeeded(itemfair("reproduce", "--demo", "-n", cwd=tmp_path, env=env))
+        for env in (checkout.env, hidden)
+    )
+    assert [("method=als" in plan, "family=weighted_mf" in plan) for plan in plans] == [
+        (1, 1),
+        (0, 0),
+    ]
+
+
 def test_a_profile_is_never_passed_over(checkout, tmp_path):
     refused(checkout.reproduce("--demo", "--workflow-profile", "slrum"), "no workflow profile")
     (tmp_path / "slurm").mkdir()

@@ -25,6 +25,18 @@ figures:
     caption: >-
       Filled marks are measured here, and rings are quoted. The published settings were chosen on
       the test part by their authors. Re-ranking is our extension.
+    result: >-
+      {% set even = at("benchmark/top_n", dataset="gowalla", role="reranked") %} On Gowalla, our
+      ChebyCF has an NDCG of {{ at("benchmark/top_n", dataset="gowalla", method="chebycf",
+      role="given").ndcg | f(".4f") }} (published: {{ at("benchmark/top_n", dataset="gowalla",
+      method="chebycf", role="quoted").ndcg | f(".4f") }}). Re-ranked to a Gini of {{ even.gini |
+      f(".2f") }}, it keeps {{ even.ndcg | f(".4f") }}, above LightGCN's published {{
+      at("benchmark/top_n", dataset="gowalla", method="lightgcn").ndcg | f(".4f") }} [13]. On
+      Yelp2018, re-ranked GF-CF keeps {{ at("benchmark/top_n", dataset="yelp2018",
+      role="reranked").ndcg | f(".4f") }} against LightGCN's {{ at("benchmark/top_n",
+      dataset="yelp2018", method="lightgcn").ndcg | f(".4f") }}. Item-Weighted PCA is far behind on
+      Gowalla, at {{ at("benchmark/top_n", dataset="gowalla", method="item_weighted",
+      role="chosen").ndcg | f(".4f") }}. Rings are quoted values.
   benchmark/frontier:
     plot: plots.frontier
     tables: [benchmark/frontier, benchmark/top_n]
@@ -32,3 +44,8 @@ figures:
     caption: >-
       Every re-ranker chooses from the same candidates, which holds FairRec back: it is meant to
       choose from all items. Rings mark the strengths that validation chose for each budget.
+    result: >-
+      Within 5% of NDCG, our re-ranking reaches a Gini of {{ at("benchmark/frontier_at_loss",
+      dataset="gowalla", way="balanced", max_loss=0.05).gini | f(".2f") }} on Gowalla and {{
+      at("benchmark/frontier_at_loss", dataset="yelp2018", way="balanced", max_loss=0.05).gini |
+      f(".2f") }} on Yelp2018.

@@ -23,6 +23,13 @@ figures:
       Each method's chosen setting on the test part, over whole catalogues. Large marks are means,
       and small ones are single splits. Up is more accurate; a lower Gini and more items hit are
       fairer.
+    result: >-
+      {% set ndcg = rows("comparison/top_n", role="chosen").groupby(["dataset",
+      "method"]).ndcg.mean() %} On LastFM, Item-Weighted PCA is more accurate and more even than
+      vanilla PCA, with an NDCG of {{ ndcg.lastfm.item_weighted | f }} against {{
+      ndcg.lastfm.vanilla | f }}. The older scaled PCA is more accurate still, on every split ({{
+      ndcg.lastfm.scaled_pca | f }}). On MovieLens, EASE reaches {{ ndcg.movielens.ease | f }}
+      against Item-Weighted PCA's {{ ndcg.movielens.item_weighted | f }}.
   comparison/frontier:
     plot: plots.frontier
     title: What evener lists cost
@@ -31,3 +38,8 @@ figures:
       knobs. Re-ranking with the KL penalty is our extension, and is in neither paper. Rings mark
       the penalties that validation chose for each budget. The random filler is a control: its Gini
       falls, but no more items find a taker.
+    result: >-
+      Ours reaches the lowest Gini up to a loss of 10%. FairRec passes it on MovieLens at 20%, and
+      the popularity discount keeps more recall and mostly hits more items. KL-Mat's β is off the
+      scale, at an NDCG of {{ rows("comparison/frontier", dataset="movielens",
+      way="beta").ndcg.max() | f(".2f") }} or less.

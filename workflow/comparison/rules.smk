@@ -3,6 +3,7 @@
 from itemfair.methods.registry import module_of
 
 COMPARISON = config["comparison"]
+COMPARED = [method for method in COMPARISON["methods"] if method != "als" or HAS_ALS]
 TASK = {
     key: value
     for key, value in COMPARISON.items()
@@ -35,12 +36,8 @@ rule tune:
 rule leaderboard:
     """Join the methods, with paired intervals for their leads over the baselines."""
     input:
-        rows=expand(
-            "<results>/comparison/{d}/{m}.csv", d=COMPARISON["datasets"], m=COMPARISON["methods"]
-        ),
-        per_user=expand(
-            "<results>/comparison/{d}/{m}.npz", d=COMPARISON["datasets"], m=COMPARISON["methods"]
-        ),
+        rows=expand("<results>/comparison/{d}/{m}.csv", d=COMPARISON["datasets"], m=COMPARED),
+        per_user=expand("<results>/comparison/{d}/{m}.npz", d=COMPARISON["datasets"], m=COMPARED),
     output:
         table=table("comparison/top_n"),
     log:

@@ -76,7 +76,7 @@ figures:
       How well the other items predict who likes an item, averaged over items; higher is better.
       The projection is fitted on the same entries that it is scored against.
     result: >-
-      The largest lead over vanilla PCA between ranks 50 and 250 is, on {{ claim.gain.measured }}.
+      Its largest lead over vanilla PCA between ranks 50 and 250, by data set: {{ claim.gain.measured }}.
   pca/fig4_auc_by_popularity:
     plot: plots.auc_by_popularity
     title: "PCA Figure 4: Item AUC by popularity"

@@ -10,6 +10,8 @@ LIST_FAMILIES = {
     "closed_forms": {key: REVISED[key] for key in ("ranks", "gamma", "ridges")},
     "weighted_mf": REVISED["weighted_mf"] | {"seed": config["seed"]},
 }
+if not HAS_ALS:
+    del LIST_FAMILIES["weighted_mf"]
 
 
 rule pca2025_prepare:

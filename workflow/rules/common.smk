@@ -6,6 +6,7 @@ import logging
 import os
 import sys
 import time
+from importlib.util import find_spec
 
 from itemfair.errors import ItemfairError
 from itemfair.pipeline import folder, settings
@@ -31,6 +32,7 @@ checked(settings.validate, config)
 R = Path(config["results"]).as_posix()
 SYNTHETIC = config["synthetic"] is not None
 AS_IN_PAPERS = settings.is_default(config)
+HAS_ALS = find_spec("implicit") is not None  # an extra, which scripts/setup installs
 STARTED = time.time()
 VERDICTS = Path(f".snakemake/itemfair/verdicts/{STARTED}")  # new, so that every run gives one
 # An input of each rule that has no other. Without .snakemake, Snakemake would take any result for
@@ -88,6 +90,11 @@ if workflow.is_main_process:
 
 
 onstart:
+    if not HAS_ALS and not config["datasets"]:
+        print(
+            "warning: Without the `als` extra, ALS and weighted MF are left out.",
+            file=sys.stderr,
+        )
     checked(folder.begin_run, [Path(R), Path("figures")])
     # On a full disk, each line of Snakemake's log would add a traceback.
     logging.raiseExceptions = False

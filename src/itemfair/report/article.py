@@ -17,7 +17,7 @@ from itemfair.datasets.dataset import find_dataset
 from itemfair.pipeline.agreement import COMMITTED, Agreement
 from itemfair.report import provenance
 from itemfair.report.html import data_uri, render, templates
-from itemfair.studies.claim import select
+from itemfair.studies.claim import NotMeasured, select
 from itemfair.studies.comparison.leaderboard import leaderboard
 from itemfair.tables import read_table
 
@@ -74,14 +74,22 @@ class Article:
             "config": self.config,
             "rank": self.config["pca"]["robustness"]["rank"],
         }
+
+        def fill(sentence: str) -> str:
+            try:
+                return templates().from_string(sentence).render(**facts)
+            except NotMeasured:
+                return "Part of this was not measured in this run."
+
         return render(
             "article.md",
             **facts,
-            fill=lambda text: templates().from_string(text).render(**facts),
+            fill=fill,
             claims=claims.to_dict("records"),
             studies=self.studies,
             figures={name: f for s in self.studies.values() for name, f in s["figures"].items()},
             leaderboard=leaderboard,
+            dataset_title=lambda key: find_dataset(key).title,
             address=address,
             web=web,
             prose=self.as_in_papers,

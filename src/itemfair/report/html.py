@@ -29,9 +29,13 @@ def templates() -> Environment:
     environment.filters |= {
         "cell": cell,
         "name": lambda method: style.look(method).title,
-        "f": lambda number, form=".3f": format(number, form).replace("-", "−"),
+        "f": _number,
     }
     return environment
+
+
+def _number(number: float, form: str = ".3f") -> str:
+    return format(number, form).replace("-", "−")
 
 
 def data_uri(content: bytes, kind: str) -> str:

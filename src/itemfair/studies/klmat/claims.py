@@ -80,7 +80,7 @@ def much_fairer(small: Table, million: Table, penalty: Table, active: Table) -> 
         wide = sound[sound.beta > 0].pivot(index="seed", columns=["alpha", "beta"], values="gini")
         acting.append((wide, select(rows, alpha="lasso", beta=0).gini))
     return Finding(
-        "at best, Gini changes by {:+.3f} (small) and {:+.3f} (1M)".format(*changes),
+        "at best, Gini changes by {:+.4f} (small) and {:+.4f} (1M)".format(*changes),
         [_lowered(*a).any() or _lowered(*b).any() for a, b in zip(ginis, sizes, strict=True)],
         f"The Lasso leaves alpha above 0 for {penalty.nonzero.min()} to {penalty.nonzero.max()} "
         f"users, so the penalty acts on at most {penalty.penalised.max():.1%} of steps. With the "

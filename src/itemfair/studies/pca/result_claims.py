@@ -39,8 +39,8 @@ def _throughout(lead: pd.Series) -> list[bool]:
     "Item-Weighted PCA improves Item AUC over vanilla PCA by up to 0.1.",
     stated="by up to 0.1",
     rule="On LastFM, its largest lead over ranks 50 to 250, which the paper singles out, is at "
-    "least 0.1. Control: at that rank on held-out users, the lead's interval (1) is above 0 and (2) "
-    "reaches 0.1.",
+    "least 0.1. Control: at that rank on held-out users, the lead's interval (1) is above 0 and "
+    "(2) reaches 0.1.",
     evidence=[_FIG3, _SHUFFLED, _HELD_OUT],
     kind="main",
 )
