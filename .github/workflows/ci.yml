@@ -11,7 +11,7 @@ permissions:
 jobs:
   reproduce:
     runs-on: ubuntu-latest
-    timeout-minutes: 30
+    timeout-minutes: 45
     strategy:
       fail-fast: false
       matrix:
@@ -23,8 +23,10 @@ jobs:
           python-version: ${{ matrix.python }}
           cache: pip
           cache-dependency-path: envs/*.txt
-      - name: Test, and regenerate the figures from the real data
+      - name: Test, and regenerate the papers' figures from the real data
         run: bash .ci/run --download
+      - name: Regenerate the controls, the comparison and the article
+        run: scripts/reproduce --check --quiet rules host reason
       - uses: actions/upload-artifact@v7
         if: ${{ !cancelled() }}
         with:
