@@ -11,7 +11,7 @@ from pyarrow import parquet
 from itemfair.errors import ItemfairWarning
 from itemfair.reading.describe import as_text, describe
 from itemfair.reading.reader import read_interactions
-from itemfair.reading.source import read_frame
+from itemfair.reading.source import open_table
 
 pytestmark = pytest.mark.filterwarnings("error::itemfair.errors.ItemfairWarning")
 
@@ -267,8 +267,10 @@ def test_description(read):
         ('{"sku": 1.10, "shop": null}\n{"shop": "x"}', ["sku", "shop"], ["1.10 ", " x"]),
     ],
 )
-def test_any_file_as_a_frame_of_text(tmp_path, content, labels, rows):
+def test_any_file_as_a_table_of_text(tmp_path, content, labels, rows):
     (tmp_path / "file").write_text(content)
-    frame = read_frame(tmp_path / "file", wanted=["shop"])
-    assert list(frame.columns) == list(labels)
-    assert [" ".join(row) for row in frame.to_numpy()] == rows
+    with open_table(tmp_path / "file", wanted=["shop"]) as table:
+        cells = table.read(range(len(table.sample)))
+    columns = (table.trim(column.texts).to_pylist() for column in cells.values())
+    assert list(table.header or cells) == list(labels)
+    assert [" ".join(row) for row in zip(*columns, strict=True)] == rows

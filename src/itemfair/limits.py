@@ -3,6 +3,7 @@
 import resource
 from collections.abc import Iterator
 from contextlib import suppress
+from numbers import Integral
 from pathlib import Path
 
 import psutil
@@ -65,3 +66,8 @@ def require_room(rows: int = 0, size: int = 0, columns: int = 0) -> None:
     if rows > MAX_INTERACTIONS:
         raise ItemfairError(f"The file is above the limit of {MAX_INTERACTIONS:,} rows. {remedy}")
     require_memory(rows * _BYTES_PER_ROW, f"Reading {rows:,} rows or more", remedy)
+
+
+def check_list_length(n: object) -> None:
+    if not isinstance(n, Integral) or int(n) < 1:
+        raise ItemfairError(f"n must be a whole number of at least 1, not {n!r}.")

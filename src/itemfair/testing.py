@@ -110,7 +110,7 @@ class Contract:
         assert set(model.recommend(["new", "007"], unknown="skip").user) == {"007"}
 
     def test_a_sweep_equals_separate_fits(self, model: Recommender) -> None:
-        grid = {setting.argument or name: setting.values for name, setting in model.grid.items()}
+        grid = model.arguments({name: setting.values for name, setting in model.grid.items()})
         settings = [{name: values[:2][at] for name, values in grid.items()} for at in (0, -1)]
         for setting, swept in zip(settings, model.sweep(DATA, settings), strict=True):
             alone = clone(model).set_params(**setting).fit(DATA)

@@ -3,8 +3,13 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from itemfair.commands.flags import add_reading_flags, given, reading_options, share
-from itemfair.errors import ItemfairError
+from itemfair.commands.flags import (
+    add_reading_flags,
+    check_group_flags,
+    given,
+    reading_options,
+    share,
+)
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -27,8 +32,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> None:
     from itemfair.studies.audit.launch import audit
 
-    if args.group and not args.groups:
-        raise ItemfairError("--group names a column of the file of groups. Give it with --groups.")
+    check_group_flags(args)
     dataset = given(args, "min_item_users", "min_user_items", "ranks", "group")
     dataset |= reading_options(args)
     files = {"path": args.file, "names": args.names, "groups": args.groups}

@@ -7,6 +7,7 @@ from pathlib import Path
 from itemfair.commands.flags import (
     add_list_flags,
     add_reading_flags,
+    check_group_flags,
     list_options,
     reading_options,
 )
@@ -34,8 +35,7 @@ def run(args: Namespace) -> None:
     from itemfair.reading.reader import read_interactions
     from itemfair.report.evaluation import as_text, write_report
 
-    if args.group and not args.groups:
-        raise ItemfairError("--group names a column of the file of groups. Give it with --groups.")
+    check_group_flags(args)
     train, test = (read_interactions(f, **reading_options(args)) for f in (args.train, args.test))
     systems = {
         name: read_lists(file, **list_options(args)) for name, file in _named(args.lists).items()

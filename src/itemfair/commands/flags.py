@@ -3,6 +3,8 @@
 from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction, Namespace
 from typing import Any
 
+from itemfair.errors import ItemfairError
+
 _READING = {
     "user": ("COLUMN", "the column of user ids, by name or by position from 1"),
     "item": ("COLUMN", "the column of item ids"),
@@ -49,6 +51,11 @@ def list_options(args: Namespace) -> dict[str, Any]:
     """Return the flags as keywords of `read_lists`."""
     columns = {role: getattr(args, f"list_{role}") for role in _ROLES}
     return given(args, "encoding", "delimiter", "header") | columns | {"flag": "--list-{}"}
+
+
+def check_group_flags(args: Namespace) -> None:
+    if args.group and not args.groups:
+        raise ItemfairError("--group names a column of the file of groups. Give it with --groups.")
 
 
 def given(args: Namespace, *names: str) -> dict[str, Any]:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from itemfair.commands.flags import (
     add_list_flags,
     add_reading_flags,
+    check_group_flags,
     given,
     list_options,
     reading_options,
@@ -67,8 +68,7 @@ def run(args: Namespace) -> None:
 
 
 def _check_flags(args: Namespace) -> None:
-    if args.group and not args.groups:
-        raise ItemfairError("--group names a column of the file of groups. Give it with --groups.")
+    check_group_flags(args)
     if len(given(args, "max_loss", "train", "validation")) not in (0, 3):
         raise ItemfairError("--max-loss, --train and --validation go together. Give all, or none.")
     if args.max_loss is not None and given(args, "scale", "power"):

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
-import pandas as pd
 from numba import njit
 
 from itemfair.arrays import Array, row_blocks
@@ -18,12 +17,7 @@ _ROUND_OFF = 1e-11
 
 def as_candidates(lists: Array, scores: Array, items: int) -> Lists:
     """Take what `top_n` returns, users × depth and padded with −1, and the catalogue's size."""
-    filled = lists >= 0
-    indptr = np.append(0, filled.sum(axis=1).cumsum())
-    ids = pd.RangeIndex(len(lists)), pd.RangeIndex(items)
-    keep = slice(None) if filled.all() else filled.ravel()
-    columns = lists.ravel()[keep].astype(np.int32, copy=False)
-    return Lists(*ids, indptr, columns, scores.ravel()[keep], positional=True)
+    return Lists.unpadded(lists, scores, lists >= 0, items)
 
 
 def candidates_from(

@@ -13,6 +13,7 @@ from itemfair.errors import ItemfairError, ItemfairWarning
 from itemfair.evaluation.balancing import Partition, Penalty, balance, check_depth
 from itemfair.evaluation.budget import Search, check_budget
 from itemfair.evaluation.matching import Split
+from itemfair.limits import check_list_length
 from itemfair.metrics.ranking import held
 from itemfair.reading.lists import Lists, read_lists
 
@@ -51,8 +52,7 @@ def rerank(
         The columns user, item, score and rank, with each list in order of score. Its `attrs` hold
         strength, scale, power, the certified `gap`, and with a budget `validation_loss`.
     """
-    if not isinstance(n, int | np.integer) or n < 1:
-        raise ItemfairError(f"n must be a whole number of at least 1, not {n!r}.")
+    check_list_length(n)
     if len({part is None for part in (max_loss, train, validation)}) > 1:
         raise ItemfairError("A budget needs max_loss, train and validation. Give all, or none.")
     penalty, facts = Penalty(strength, scale, power), {}

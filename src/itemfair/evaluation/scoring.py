@@ -13,6 +13,7 @@ from itemfair.arrays import Array, popularity, with_values
 from itemfair.errors import ItemfairError, ItemfairWarning
 from itemfair.evaluation.breakdown import by_popularity, group_gini, group_table, item_table
 from itemfair.evaluation.matching import Placed, Split
+from itemfair.limits import check_list_length
 from itemfair.metrics.exposure import long_tail
 from itemfair.metrics.intervals import mean_interval
 from itemfair.metrics.lists import Outcome
@@ -60,8 +61,7 @@ def evaluate(lists: Any, test: Any, *, train: Any, n: int = 20, groups: Any = No
         n: how many places of each list to judge.
         groups: each item's seller, author or genre, as a mapping, Series, DataFrame or file.
     """
-    if not isinstance(n, int | np.integer) or n < 1:
-        raise ItemfairError(f"n must be a whole number of at least 1, not {n!r}.")
+    check_list_length(n)
     systems = lists if isinstance(lists, Mapping) else {"lists": lists}
     if not systems:
         raise ItemfairError("The mapping of systems is empty. Give the lists of at least one.")

@@ -142,8 +142,7 @@ class Task:
             estimator.set_params(random_state=stream(self.seed, *self._key, split))
 
         def lister(settings: Sequence[Mapping[str, Any]], n: int) -> Iterator[tuple[Array, Array]]:
-            arguments = [{method.grid[k].argument or k: v for k, v in s.items()} for s in settings]
-            for model in estimator.sweep(data, arguments):
+            for model in estimator.sweep(data, list(map(method.arguments, settings))):
                 lists, scores = model.top_n(users, n)
                 yield np.where(lists >= 0, known[lists], -1), scores
 

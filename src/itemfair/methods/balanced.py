@@ -19,7 +19,7 @@ from itemfair.evaluation.budget import Search, Trial, check_budget
 from itemfair.evaluation.candidates import as_candidates, candidates_from
 from itemfair.evaluation.splits import random_share
 from itemfair.interactions import Interactions
-from itemfair.methods.base import Recommender, check_numbers, positive, seed_of
+from itemfair.methods.base import Recommender, check_numbers, has_history, positive, seed_of
 from itemfair.methods.ease import EASE
 from itemfair.reading.lists import Lists
 from itemfair.solvers.top_n import Scorer
@@ -168,7 +168,7 @@ class Balanced(Recommender):
 
     def _candidates(self, model: Recommender) -> tuple[Array, Lists]:
         """Return which users have a history, and their candidates."""
-        active = _has_history(model.interactions_.matrix)
+        active = has_history(model.interactions_.matrix)
         rows = np.flatnonzero(active)
         candidates = candidates_from(model.top_n, rows, self.depth_, len(model.item_ids_))
         return active, replace(candidates, users=model.user_ids_[rows])
@@ -196,18 +196,15 @@ class Balanced(Recommender):
         depth, penalty = max(self.depth_, n), Penalty(self.strength_, self.scale_, self.power_)
         lists = np.full((users, min(n, items)), -1)
         scores = np.full(lists.shape, -np.inf)
-        active = _has_history(history)
+        active = has_history(history)
         lists[~active], scores[~active] = best(np.flatnonzero(~active), n)
-        for block in row_blocks(int(active.sum()), min(depth, items)):
-            some = np.flatnonzero(active)[block]
+        rows = np.flatnonzero(active)
+        for block in row_blocks(len(rows), min(depth, items)):
+            some = rows[block]
             candidates = as_candidates(*best(some, depth), items)
             found, worth = at_prices(candidates, n, penalty, self.item_prices_, self.n_)
             lists[some, : found.shape[1]], scores[some, : found.shape[1]] = found, worth
         return lists, scores
-
-
-def _has_history(X: Sparse) -> Array:
-    return np.diff((X != 0).indptr) > 0
 
 
 def _is_pairs(groups: Any) -> bool:

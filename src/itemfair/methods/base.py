@@ -18,6 +18,7 @@ from itemfair.arrays import Array, Sparse, as_sparse, entry_rows, keep_entries, 
 from itemfair.errors import ItemfairError, ItemfairWarning
 from itemfair.evaluation.splits import hold_out_per_user
 from itemfair.interactions import Interactions
+from itemfair.limits import check_list_length
 from itemfair.methods import registry, saving
 from itemfair.metrics.ranking import ndcg
 from itemfair.reading.frames import from_frame, from_wide_frame, is_long, to_pandas
@@ -104,6 +105,11 @@ class Recommender(BaseEstimator):
         """Return the estimator whose grid the comparison and audits sweep, given their config."""
         return cls()
 
+    @classmethod
+    def arguments(cls, setting: Mapping[str, Any]) -> dict[str, Any]:
+        """Rename the keys of a setting from their names in `grid` to those in the constructor."""
+        return {cls.grid[name].argument or name: value for name, value in setting.items()}
+
     def sweep(self, data: Interactions, settings: Sequence[Mapping[str, Any]]) -> Iterator[Self]:
         """Yield a fitted copy for each set of arguments. Override this to share work among them."""
         return (clone(self).set_params(**each).fit(data) for each in settings)
@@ -145,8 +151,7 @@ class Recommender(BaseEstimator):
             unknown: for one of `users` who was not fitted: "error", "popular" or "skip".
         """
         check_is_fitted(self)
-        if not isinstance(n, int | np.integer) or n < 1:
-            raise ItemfairError(f"n must be a whole number of at least 1, not {n!r}.")
+        check_list_length(n)
         if unknown not in ("error", "popular", "skip"):
             raise ItemfairError(f"unknown must be 'error', 'popular' or 'skip', not {unknown!r}.")
         offered = None if items is None else self._offered(items)
@@ -308,7 +313,7 @@ class Recommender(BaseEstimator):
         seen = sparse.csr_array(history.shape) if keep_seen else history
         lists = np.empty((seen.shape[0], min(n, seen.shape[1])), np.int64)
         scores = np.empty(lists.shape)
-        active = np.diff((history != 0).indptr) > 0
+        active = has_history(history)
         for chosen, source in (active, scorer_of), (~active, self._popular):
             if len(some := np.flatnonzero(chosen)):
                 found = top_n(source(some), seen[some], n, offered, self.threaded)
@@ -346,6 +351,10 @@ def _ids(given: Any, name: str) -> pd.Index:
     if ids.dtype.kind == "b":
         raise ItemfairError(f"`{name}` takes ids, not a mask. Select the ids with it first.")
     return ids
+
+
+def has_history(X: Sparse) -> Array:
+    return np.diff((X != 0).indptr) > 0
 
 
 def same_for_all(scores: Array) -> Scorer:

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -40,6 +40,19 @@ class Lists:
     columns: Array
     scores: Array | None
     positional: bool = False
+
+    @classmethod
+    def unpadded(cls, ids: Array, scores: Array | None, filled: Array, items: int) -> Self:
+        """Keep the filled places of users × n item positions, with no copy if all are filled."""
+        keep = slice(None) if filled.all() else filled.ravel()
+        return cls(
+            pd.RangeIndex(len(ids)),
+            pd.RangeIndex(items),
+            np.append(0, filled.sum(axis=1).cumsum()),
+            ids.ravel()[keep].astype(np.int32, copy=False),
+            None if scores is None else scores.ravel()[keep],
+            positional=True,
+        )
 
     @property
     def rows(self) -> Array:
@@ -121,23 +134,15 @@ def _from_arrays(ids: Array, scores: Array | None) -> Lists:
         )
     if scores is not None and (scores.shape != ids.shape or scores.dtype.kind not in "iuf"):
         raise ItemfairError(f"The scores must be numbers, in the ids' shape {ids.shape}.")
-    items = pd.RangeIndex(int(ids.max()) + 1)
-    if len(items) > np.iinfo(np.int32).max:
+    items = int(ids.max()) + 1
+    if items > np.iinfo(np.int32).max:
         raise ItemfairError("An array holds items' positions. Give other ids in a DataFrame.")
     filled = ids >= 0
     if scores is not None:
         filled &= ~(scores <= _FILTERED)
     if not filled.any():
         raise ItemfairError("The lists hold nothing but padding.")
-    keep = slice(None) if filled.all() else filled.ravel()
-    lists = Lists(
-        pd.RangeIndex(len(ids)),
-        items,
-        np.append(0, filled.sum(axis=1).cumsum()),
-        ids.ravel()[keep].astype(np.int32, copy=False),
-        None if scores is None else scores.ravel()[keep],
-        positional=True,
-    )
+    lists = Lists.unpadded(ids, scores, filled, items)
     if lists.scores is not None and not np.isfinite(lists.scores.max()):
         raise ItemfairError("The scores hold NaN or infinity. Pad a short list with the id −1.")
     return _without_repeats(lists)

@@ -1,7 +1,6 @@
 """A text, JSON-lines or Parquet file as a table of text."""
 
 import re
-import warnings
 from array import array
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -13,14 +12,13 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 import numpy as np
-import pandas as pd
 import pyarrow as pa
 from pyarrow import parquet
 
 from itemfair import limits
-from itemfair.errors import ItemfairError, ItemfairWarning
+from itemfair.errors import ItemfairError
 from itemfair.reading import json_lines, text
-from itemfair.reading.cells import Cells, as_text, in_order, unpadded
+from itemfair.reading.cells import Cells, as_text, unpadded
 from itemfair.reading.layout import find_layout
 from itemfair.storage import PathLike
 
@@ -54,29 +52,6 @@ class Table:
     def trim(self, texts: pa.Array) -> pa.Array:
         """Remove the spaces around cells where they are layout, as in text, rather than data."""
         return unpadded(texts) if self.notes["format"] == "text" else texts
-
-
-def read_frame(
-    path: PathLike,
-    *,
-    encoding: str | None = None,
-    delimiter: str | None = None,
-    header: bool | None = None,
-    wanted: Sequence[str] = (),
-) -> pd.DataFrame:
-    """Read any file as categorical columns of text, labelled by its header or else 0, 1, ….
-
-    A missing cell is empty text. `wanted` are further column names by which to know a header.
-    """
-    with open_table(path, encoding, delimiter, header, wanted) as table:
-        columns = {}
-        for i, cells in table.read(range(len(table.sample))).items():
-            codes, texts = cells.distinct()
-            positions, ordered = in_order(table.trim(texts))
-            columns[i] = pd.Categorical.from_codes(positions[codes], ordered)
-    for doubt in table.doubts:
-        warnings.warn(f"{path}: {doubt}", ItemfairWarning, stacklevel=2)
-    return pd.DataFrame(columns).set_axis(table.header or range(len(columns)), axis=1)
 
 
 @contextmanager

@@ -11,7 +11,7 @@ from itemfair import style
 from itemfair.evaluation.scoring import PAIRED, Evaluation
 from itemfair.metrics.lists import METRICS
 from itemfair.outputs import deliver
-from itemfair.report.html import render, svg_uri
+from itemfair.report.html import render, shown, svg_uri
 from itemfair.report.lorenz import lorenz_figure
 from itemfair.storage import PathLike
 from itemfair.tables import write_table
@@ -83,9 +83,9 @@ def evaluation_page(result: Evaluation) -> str:
 
 def metric_grid(metrics: pd.DataFrame) -> pd.DataFrame:
     """Lay out the metrics for reading: a row for each, and a column for each system."""
-    rows = [[metric.title, *_shown(metrics[key], metric.form)] for key, metric in METRICS.items()]
+    rows = [[metric.title, *shown(metrics[key], metric.form)] for key, metric in METRICS.items()]
     if "group_gini" in metrics:
-        rows.append(["Gini across groups", *_shown(metrics.group_gini, ".3f")])
+        rows.append(["Gini across groups", *shown(metrics.group_gini, ".3f")])
     return pd.DataFrame(rows, columns=["Metric", *map(str, metrics.system)])
 
 
@@ -94,7 +94,7 @@ def difference_grid(metrics: pd.DataFrame) -> pd.DataFrame:
     later = metrics.iloc[1:]
     grid = {"System": list(map(str, later.system))}
     for key in PAIRED if len(later) else ():
-        parts = (_shown(later[f"{key}_difference{end}"], "+.4f") for end in ("", "_low", "_high"))
+        parts = (shown(later[f"{key}_difference{end}"], "+.4f") for end in ("", "_low", "_high"))
         grid[METRICS[key].title] = list(map("{} ({} to {})".format, *parts))
     return pd.DataFrame(grid)
 
@@ -107,9 +107,9 @@ def group_grid(groups: pd.DataFrame) -> pd.DataFrame:
     grid = {
         "Group": list(map(str, rows.group)),
         "System": list(map(str, rows.system)),
-        "Items": _shown(rows["items"], ","),
-        "Never shown": _shown(rows.never_shown, ","),
-        **{title: _shown(rows[key], ".1%") for key, title in _SHARES.items()},
+        "Items": shown(rows["items"], ","),
+        "Never shown": shown(rows.never_shown, ","),
+        **{title: shown(rows[key], ".1%") for key, title in _SHARES.items()},
     }
     return pd.DataFrame(grid).drop(columns=["System"] * (groups.system.nunique() == 1))
 
@@ -124,7 +124,3 @@ def _about_items(items: pd.DataFrame) -> dict[str, Any]:
         "tail_choices": items.test_entries[items.long_tail].sum() / items.test_entries.sum(),
         "worst": worst.filter(list(_MISSED)).astype({"item": str}).rename(columns=_MISSED),
     }
-
-
-def _shown(values: pd.Series, form: str) -> list[str]:
-    return ["n/a" if pd.isna(value) else format(value, form) for value in values]

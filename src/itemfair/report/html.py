@@ -56,3 +56,7 @@ def cell(value: Any) -> str:
     if isinstance(value, int | float) and not isinstance(value, bool):
         return f"{value:,.0f}" if abs(value) >= 1000 else f"{value:.4g}"
     return str(value)
+
+
+def shown(values: pd.Series, form: str) -> list[str]:
+    return ["n/a" if pd.isna(value) else format(value, form) for value in values]

@@ -3,6 +3,7 @@
 import pandas as pd
 
 from itemfair.methods.registry import find
+from itemfair.report.html import shown
 from itemfair.studies.comparison.leaderboard import describe_setting
 
 GROUPS_SHOWN = 25
@@ -19,7 +20,7 @@ def costs(table: pd.DataFrame) -> pd.DataFrame:
     """Lay out each budget beside the plain lists, which are the first row."""
     plain = table.iloc[0]
     ends = (table[f"ndcg_difference{end}"] / plain.ndcg for end in ("", "_low", "_high"))
-    changes = list(map("{} ({} to {})".format, *(_shown(end, "+.1%") for end in ends)))
+    changes = list(map("{} ({} to {})".format, *(shown(end, "+.1%") for end in ends)))
     budgets = [
         f"{100 * row.max_loss:g}%" + " (advised)" * (row.system == "advised")
         for row in table.itertuples()
@@ -27,7 +28,7 @@ def costs(table: pd.DataFrame) -> pd.DataFrame:
     grid = {
         "Budget": ["Most accurate", *budgets[1:]],
         "Accuracy (95% interval)": [f"NDCG {plain.ndcg:.3f}", *changes[1:]],
-        "Choices found": _shown(table.recall, ".1%"),
+        "Choices found": shown(table.recall, ".1%"),
     }
     named = {"Method": [find(key).title for key in table.method]}
     return pd.DataFrame(grid | _evenness(table) | (named if table.method.nunique() > 1 else {}))
@@ -38,8 +39,8 @@ def methods(chosen: pd.DataFrame) -> pd.DataFrame:
     grid = {
         "Method": [find(key).title for key in rows.method],
         "Setting": [describe_setting(row) for _, row in rows.iterrows()],
-        "Accuracy (NDCG)": _shown(rows.ndcg, ".3f"),
-        "Choices found": _shown(rows.recall, ".1%"),
+        "Accuracy (NDCG)": shown(rows.ndcg, ".3f"),
+        "Choices found": shown(rows.recall, ".1%"),
     }
     return pd.DataFrame(grid | _evenness(rows))
 
@@ -52,8 +53,8 @@ def groups(table: pd.DataFrame, kind: str) -> pd.DataFrame:
     )
     grid = {
         "Group": plain.group.map(str) if kind == "own" else plain.group.str.capitalize(),
-        "Items": _shown(plain["items"], ","),
-        "Share of choices": _shown(plain.test_share, ".1%"),
+        "Items": shown(plain["items"], ","),
+        "Share of choices": shown(plain.test_share, ".1%"),
         "Share of places": _change(plain.exposure_share, advised.exposure_share, ".1%"),
         "Items never shown": _change(plain.never_shown, advised.never_shown, ","),
         "Choices found": _change(plain.recall, advised.recall, ".1%"),
@@ -72,7 +73,7 @@ def movers(items: pd.DataFrame, sign: int) -> pd.DataFrame:
     return pd.DataFrame(
         {
             "Item": list(rows.name),
-            "Users so far": _shown(rows.training_users, ","),
+            "Users so far": shown(rows.training_users, ","),
             "Lists that show it": _change(rows.exposure_plain, rows.exposure_advised, ","),
             "Takers": _change(rows.hits_plain, rows.hits_advised, ","),
         }
@@ -95,20 +96,16 @@ def _by_method(rows: pd.DataFrame, key: str, title: str) -> pd.DataFrame:
         {
             "Item": list(rows.name),
             "Users": list(rows.users),
-            f"{title}, vanilla": _shown(rows[f"{key}_vanilla"], ".3f"),
-            f"{title}, Item-Weighted": _shown(rows[f"{key}_item_weighted"], ".3f"),
+            f"{title}, vanilla": shown(rows[f"{key}_vanilla"], ".3f"),
+            f"{title}, Item-Weighted": shown(rows[f"{key}_item_weighted"], ".3f"),
         }
     )
 
 
 def _evenness(table: pd.DataFrame) -> dict[str, list[str]]:
     """Gini and coverage can be gamed, so they never come without the two that cannot."""
-    return {title: _shown(table[key], form) for key, (title, form) in _EVENNESS.items()}
+    return {title: shown(table[key], form) for key, (title, form) in _EVENNESS.items()}
 
 
 def _change(before: pd.Series, after: pd.Series, form: str) -> list[str]:
-    return list(map("{} → {}".format, _shown(before, form), _shown(after, form)))
-
-
-def _shown(values: pd.Series, form: str) -> list[str]:
-    return ["n/a" if pd.isna(value) else format(value, form) for value in values]
+    return list(map("{} → {}".format, shown(before, form), shown(after, form)))

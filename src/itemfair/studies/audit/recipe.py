@@ -18,7 +18,7 @@ def advised_model(advice: dict[str, Any], settings: dict[str, Any], seed: int) -
     model = method.for_comparison(settings)
     if "random_state" in model.get_params():
         model.set_params(random_state=seed)
-    model.set_params(**{method.grid[k].argument or k: v for k, v in advice["setting"].items()})
+    model.set_params(**method.arguments(advice["setting"]))
     return Balanced(
         model,
         **{key: advice[key] for key in (*_PENALTY, "depth")},
@@ -61,7 +61,7 @@ def as_code(model: Balanced, path: str, reading: dict[str, Any], filters: dict[s
 
 def _given(model: Recommender) -> dict[str, Any]:
     """Return the arguments that were swept, and any others that are not the defaults."""
-    swept = {setting.argument or name for name, setting in model.grid.items()}
+    swept = model.arguments(model.grid)
     usual = signature(type(model)).parameters
     arguments = model.get_params(deep=False).items()
     return {key: value for key, value in arguments if key in swept or value != usual[key].default}

@@ -8,7 +8,7 @@ from itemfair.studies.claim import Claims, Finding, Table, curves, on_each, runs
 
 CLAIMS = Claims()
 _DATASETS = ("lastfm", "movielens")
-_FIG2, _FIG3, _FIG4 = "pca/fig2_specialization", "pca/fig3_auc", "pca/fig4_auc_by_popularity"
+_FIG3, _FIG4 = "pca/fig3_auc", "pca/fig4_auc_by_popularity"
 _FIG5, _FIG7 = "pca/fig5_missing_data", "pca/fig7_missing_data_by_rank"
 _SHUFFLED, _HELD_OUT, _SIGNS = "controls/shuffled", "controls/held_out", "controls/signs"
 _GROUPS, _BEST = "controls/held_out_groups", "controls/best_rank"

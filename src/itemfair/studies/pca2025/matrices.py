@@ -1,13 +1,12 @@
 """The authors' two matrices, split and groups. docs/departures.md explains each step."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from itemfair.arrays import Array, Sparse, column_sums, keep_entries
+from itemfair.arrays import Array, Sparse, column_sums
 from itemfair.datasets.records import Records
 from itemfair.errors import ItemfairError
 from itemfair.interactions import Interactions
@@ -54,8 +53,7 @@ def split(data: Interactions, share: float) -> tuple[Interactions, Interactions]
         held[start + rng.permutation(count)[count - int(round(share * count, 6)) :]] = True
     if not held.any():
         raise ItemfairError("No user has an entry held out. Raise pca2025.test_share.")
-    train, test = (replace(data, matrix=keep_entries(X, part)) for part in (~held, held))
-    return train, test
+    return data.keep(~held), data.keep(held)
 
 
 def groups(X: Sparse) -> dict[str, Array]:
