@@ -36,6 +36,7 @@ class ImplicitALS(Recommender):
         loss_: the arguments that define the loss, as they were fitted.
     """
 
+    key = "als"
     title = "Implicit ALS"
     look = "#999933", "<"
     grid: ClassVar = {

@@ -48,6 +48,7 @@ class Balanced(Recommender):
         prices_: each item's price, by id.
     """
 
+    key = "balanced"
     title = "Balanced"
 
     def __init__(

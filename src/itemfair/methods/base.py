@@ -53,8 +53,8 @@ class Recommender(BaseEstimator):
     or `Interactions`. A Polars or Arrow table serves as a DataFrame.
 
     Class attributes:
-        key: its name in configs and tables, which is set for you: `module.Class`, or for a method
-            of ours its file's name.
+        key: its name in configs, tables and saved models. Yours is set to `module.Class`; a method
+            of ours states its own.
         title: its name in figures and pages; by default the class's.
         look: its colour and marker; by default a pair that no other method has.
         grid: the settings that the comparison and audits try, by their names in tables.
@@ -76,9 +76,9 @@ class Recommender(BaseEstimator):
 
     def __init_subclass__(cls, **options: Any) -> None:
         super().__init_subclass__(**options)
-        folder, _, file = cls.__module__.rpartition(".")
-        cls.key = file if folder == __package__ else f"{cls.__module__}.{cls.__name__}"
-        if folder != __package__ or "title" in vars(cls):  # our shared bases have no title
+        if not cls.__module__.startswith("itemfair."):
+            cls.key = f"{cls.__module__}.{cls.__name__}"
+        if "key" in vars(cls):  # our shared bases have none
             registry.KNOWN[cls.key] = cls
         cls.title, cls.look = vars(cls).get("title", cls.__name__), vars(cls).get("look")
 

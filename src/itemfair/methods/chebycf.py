@@ -25,6 +25,7 @@ class ChebyCF(GraphFilter):
         power: β, from 0 to 1.
     """
 
+    key = "chebycf"
     title = "ChebyCF"
     look = "#AA4499", "d"
     grid: ClassVar = {

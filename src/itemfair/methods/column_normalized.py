@@ -13,6 +13,7 @@ from itemfair.solvers.pca import fit_pca
 class ColumnNormalizedPCA(Projection):
     """Vanilla PCA of the columns scaled to unit norm. Scores use the unscaled data."""
 
+    key = "column_normalized"
     title = "Column-normalized PCA"
     look = "#009E73", "s"
     grid: ClassVar = {"rank": Setting(RANKS, "n_components", start=(128, 256, 512, 1024))}

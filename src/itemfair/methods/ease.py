@@ -26,6 +26,7 @@ class EASE(Recommender):
         ridge_: the ridge that was fitted.
     """
 
+    key = "ease"
     title = "EASE"
     look = "#000000", "*"
     grid: ClassVar = {"ridge": Setting((5, 15, 50, 150, 500, 1500, 5000, 15_000), start=[500])}

@@ -18,6 +18,7 @@ class ExposureKL(CosineMF):
         temperature: τ of the softmax that stands in for a top-N list.
     """
 
+    key = "exposure_kl"
     title = "Exposure-KL"
     look = "#E69F00", "X"
     grid: ClassVar = {"strength": Setting((10, 100), symbol="λ")}

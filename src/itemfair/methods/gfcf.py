@@ -16,6 +16,7 @@ class GFCF(GraphFilter):
         weight: α.
     """
 
+    key = "gfcf"
     title = "GF-CF"
     look = "#44AA99", ">"
     grid: ClassVar = {

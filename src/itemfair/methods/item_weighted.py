@@ -32,6 +32,7 @@ class ItemWeightedPCA(Projection):
             2025, which has X for sign(X) throughout. They agree on binary data.
     """
 
+    key = "item_weighted"
     title = "Item-Weighted PCA"
     look = "#D55E00", "^"
     grid: ClassVar = {

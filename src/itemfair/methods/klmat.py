@@ -22,6 +22,7 @@ class KLMat(CosineMF):
         penalised_share_: the share of steps in which the penalty was defined, and so applied.
     """
 
+    key = "klmat"
     title = "KL-Mat"
     look = "#CC79A7", "P"
     grid: ClassVar = {"beta": Setting((100, 10_000), symbol="β")}

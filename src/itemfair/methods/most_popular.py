@@ -13,6 +13,7 @@ class MostPopular(Recommender):
         popularity_: each item's number of users.
     """
 
+    key = "most_popular"
     title = "Most popular"
     look = "#777777", "h"
 

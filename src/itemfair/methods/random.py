@@ -14,6 +14,7 @@ from itemfair.solvers.top_n import Scorer
 class Random(Recommender):
     """Give each user items at random: the evenest lists, and the floor of accuracy."""
 
+    key = "random"
     title = "Random"
     look = "#BBBBBB", "p"
 

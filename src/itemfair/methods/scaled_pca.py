@@ -21,6 +21,7 @@ class ScaledPCA(Projection):
         solver: as for `Projection`.
     """
 
+    key = "scaled_pca"
     title = "Scaled PCA"
     look = "#332288", "v"
     grid: ClassVar = {

@@ -10,6 +10,7 @@ from itemfair.solvers.pca import fit_pca
 class VanillaPCA(Projection):
     """The projection with the least squared error: a truncated SVD."""
 
+    key = "vanilla"
     title = "Vanilla PCA"
     look = "#0072B2", "o"
 

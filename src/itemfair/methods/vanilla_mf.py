@@ -42,6 +42,7 @@ class CosineMF(Recommender):
         logged_: whether the logarithms were learnt.
     """
 
+    key = "vanilla_mf"
     title = "Vanilla MF"
     look = "#56B4E9", "D"
     learns_values = True
