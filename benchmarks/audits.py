@@ -20,7 +20,7 @@ from growth import ITEMS, USERS, in_new_process
 from run import load
 
 from itemfair.datasets.synthetic import long_tailed
-from itemfair.report.provenance import costs
+from itemfair.studies.article.provenance import costs
 from itemfair.tables import write_table
 
 RATINGS = 19_000_000

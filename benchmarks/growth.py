@@ -13,8 +13,9 @@ import pandas as pd
 from matplotlib.figure import Figure
 from threadpoolctl import threadpool_limits
 
-from itemfair import Interactions, ItemWeightedPCA, style
+from itemfair import Interactions, ItemWeightedPCA
 from itemfair.datasets.synthetic import long_tailed
+from itemfair.report import style
 
 USERS, ITEMS, ENTRIES = 200_000, 100_000, 20_000_000
 

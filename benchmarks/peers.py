@@ -15,8 +15,8 @@ from sklearn.metrics import roc_auc_score
 from threadpoolctl import threadpool_limits
 
 from itemfair.arrays import Array, Sparse, entry_rows
+from itemfair.data.splits import hold_out_per_user
 from itemfair.datasets.records import Records
-from itemfair.evaluation.splits import hold_out_per_user
 from itemfair.metrics.auc import item_auc
 from itemfair.solvers.factorization import Training, fit_cosine
 from itemfair.solvers.objective import objective

@@ -17,9 +17,9 @@ from threadpoolctl import threadpool_limits
 from itemfair import EASE, Balanced, Interactions, rerank, split
 from itemfair.arrays import Array, popularity, row_blocks
 from itemfair.datasets.records import Records
-from itemfair.evaluation.balancing import Penalty, at_prices, balance
-from itemfair.evaluation.candidates import as_candidates, candidates_from, scaled
 from itemfair.metrics.lists import Outcome
+from itemfair.reranking.balancing import Penalty, at_prices, balance
+from itemfair.reranking.candidates import as_candidates, candidates_from, scaled
 
 N = 20
 RIDGES = {"lastfm": 50, "movielens": 500}

@@ -13,11 +13,11 @@ from pathlib import Path
 import filters
 import growth
 
-from itemfair import style
 from itemfair.datasets.dataset import find_dataset
 from itemfair.datasets.fetch import download
 from itemfair.datasets.records import Records
 from itemfair.errors import ItemfairError
+from itemfair.report import style
 from itemfair.tables import write_table
 
 

@@ -13,9 +13,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from itemfair.arrays import as_sparse
+from itemfair.data.interactions import Interactions
 from itemfair.datasets.dataset import find_dataset
 from itemfair.datasets.synthetic import long_tailed
-from itemfair.interactions import Interactions
 from itemfair.tables import read_table
 
 ROOT = Path(__file__).parents[1]

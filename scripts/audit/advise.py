@@ -6,13 +6,13 @@ from typing import Any
 
 import pandas as pd
 
-from itemfair.interactions import Interactions
+from itemfair.audit.advice import advise, by_group, by_item, depth_for
+from itemfair.audit.trial import Trial
+from itemfair.data.interactions import Interactions
 from itemfair.pipeline.job import Output, run
 from itemfair.storage import load_arrays, write_text
-from itemfair.studies.audit.advice import advise, by_group, by_item, depth_for
-from itemfair.studies.audit.trial import Trial
-from itemfair.studies.comparison.leaderboard import gather
 from itemfair.tables import write_table
+from itemfair.tuning.leaderboard import gather
 
 
 def main(

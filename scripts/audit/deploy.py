@@ -4,9 +4,9 @@ import json
 from pathlib import Path
 from typing import Any
 
-from itemfair.interactions import Interactions
+from itemfair.audit.recipe import advised_model, fitted
+from itemfair.data.interactions import Interactions
 from itemfair.pipeline.job import Output, run
-from itemfair.studies.audit.recipe import advised_model, fitted
 from itemfair.tables import write_table
 
 

@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
-from itemfair.interactions import Interactions
+from itemfair.audit.diagnosis import diagnose
+from itemfair.data.interactions import Interactions
 from itemfair.pipeline.job import Output, run
 from itemfair.seeds import stream
-from itemfair.studies.audit.diagnosis import diagnose
 from itemfair.tables import read_table, write_table
 
 

@@ -5,6 +5,7 @@ import warnings
 from pathlib import Path
 from typing import Any
 
+from itemfair.audit.preparing import doubt_of_lists, filtered, sample_of
 from itemfair.errors import ItemfairWarning
 from itemfair.pipeline.job import Output, run
 from itemfair.reading.describe import describe
@@ -12,7 +13,6 @@ from itemfair.reading.groups import read_groups, read_memberships
 from itemfair.reading.reader import read_interactions
 from itemfair.seeds import stream
 from itemfair.storage import write_text
-from itemfair.studies.audit.preparing import doubt_of_lists, filtered, sample_of
 
 
 def main(

@@ -7,10 +7,10 @@ from typing import Any
 import pandas as pd
 
 from itemfair.arrays import popularity
-from itemfair.interactions import Interactions
+from itemfair.audit.page import Findings, audit_page
+from itemfair.data.interactions import Interactions
 from itemfair.pipeline.job import Output, run
 from itemfair.storage import write_text
-from itemfair.studies.audit.page import Findings, audit_page
 from itemfair.tables import read_table, write_table
 
 

@@ -4,11 +4,11 @@ import json
 from pathlib import Path
 from typing import Any
 
-from itemfair.interactions import Interactions
-from itemfair.methods.registry import find
+from itemfair.audit.trial import Trial
+from itemfair.data.interactions import Interactions
+from itemfair.loading import find
 from itemfair.pipeline.job import Output, run
 from itemfair.storage import save_arrays
-from itemfair.studies.audit.trial import Trial
 from itemfair.tables import write_table
 
 

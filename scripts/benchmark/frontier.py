@@ -5,13 +5,13 @@ from typing import Any
 
 import pandas as pd
 
-from itemfair.interactions import Interactions
-from itemfair.methods.registry import find
+from itemfair.data.interactions import Interactions
+from itemfair.loading import find
 from itemfair.metrics.lists import METRICS
 from itemfair.pipeline.job import Output, run
 from itemfair.studies.benchmark.protocol import standard_task
-from itemfair.studies.comparison.frontier import Frontier
 from itemfair.tables import write_table
+from itemfair.tuning.frontier import Frontier
 
 
 def main(

@@ -5,8 +5,8 @@ from typing import Any
 
 import pandas as pd
 
-from itemfair.interactions import Interactions
-from itemfair.methods.registry import find
+from itemfair.data.interactions import Interactions
+from itemfair.loading import find
 from itemfair.pipeline.job import Output, run
 from itemfair.studies.benchmark.protocol import standard_task
 from itemfair.tables import write_table

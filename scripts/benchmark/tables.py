@@ -9,8 +9,8 @@ from itemfair.metrics.lists import METRICS
 from itemfair.pipeline.code import ROOT
 from itemfair.pipeline.job import Table, run
 from itemfair.studies.benchmark.protocol import at_target, gamma_curve, top_n_table
-from itemfair.studies.comparison.frontier import at_losses, tabulate
 from itemfair.tables import read_table
+from itemfair.tuning.frontier import at_losses, tabulate
 
 
 def main(

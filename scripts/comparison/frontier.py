@@ -3,13 +3,13 @@
 from pathlib import Path
 from typing import Any
 
-from itemfair.evaluation.budget import SCALINGS
-from itemfair.evaluation.task import Task
-from itemfair.interactions import Interactions
-from itemfair.methods.registry import find
+from itemfair.data.interactions import Interactions
+from itemfair.loading import find
 from itemfair.pipeline.job import Output, run
-from itemfair.studies.comparison.frontier import Frontier, chosen_setting, knob, tabulate
+from itemfair.reranking.budget import SCALINGS
 from itemfair.tables import read_table, write_table
+from itemfair.tuning.frontier import Frontier, chosen_setting, knob, tabulate
+from itemfair.tuning.task import Task
 
 
 def main(

@@ -5,8 +5,8 @@ from pathlib import Path
 import pandas as pd
 
 from itemfair.pipeline.job import Table, run
-from itemfair.studies.comparison.frontier import at_losses
 from itemfair.tables import read_table
+from itemfair.tuning.frontier import at_losses
 
 
 def main(rows: list[Path], losses: list[float], curves: Table, at_loss: Table) -> None:

@@ -5,7 +5,7 @@ from pathlib import Path
 import pandas as pd
 
 from itemfair.pipeline.job import Table, run
-from itemfair.studies.comparison.leaderboard import gather
+from itemfair.tuning.leaderboard import gather
 
 
 def main(datasets: list[str], rows: list[Path], per_user: list[Path], table: Table) -> None:

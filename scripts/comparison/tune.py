@@ -5,12 +5,12 @@ from typing import Any
 
 import pandas as pd
 
-from itemfair.evaluation.task import Task, array_name
-from itemfair.interactions import Interactions
-from itemfair.methods.registry import find
+from itemfair.data.interactions import Interactions
+from itemfair.loading import find
 from itemfair.pipeline.job import Output, run
 from itemfair.storage import save_arrays
 from itemfair.tables import write_table
+from itemfair.tuning.task import Task, array_name
 
 
 def main(

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from itemfair.interactions import Interactions
+from itemfair.data.interactions import Interactions
 from itemfair.pipeline.job import Table, run
 from itemfair.seeds import streams
 from itemfair.studies.pca import controls

@@ -6,8 +6,8 @@ from typing import Any
 
 import pandas as pd
 
-from itemfair.evaluation.groups import popularity_groups
-from itemfair.interactions import Interactions
+from itemfair.data.interactions import Interactions
+from itemfair.data.popularity import popularity_groups
 from itemfair.pipeline.job import Table, run
 from itemfair.solvers.fit import Fit
 from itemfair.solvers.objective import METHODS

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from itemfair.interactions import Interactions
+from itemfair.data.interactions import Interactions
 from itemfair.pipeline.job import Output, Table, run
 from itemfair.solvers.objective import METHODS, objective
 from itemfair.solvers.pca import fit_pca

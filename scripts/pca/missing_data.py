@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from itemfair.interactions import Interactions
+from itemfair.data.interactions import Interactions
 from itemfair.pipeline.job import Table, run
 from itemfair.solvers.fit import Fit
 from itemfair.solvers.objective import METHODS, objective

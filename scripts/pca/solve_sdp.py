@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from itemfair.interactions import Interactions
+from itemfair.data.interactions import Interactions
 from itemfair.pipeline.job import Output, Table, run
 from itemfair.solvers.objective import objective
 from itemfair.solvers.sdp import fit_sdp

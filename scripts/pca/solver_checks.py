@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from itemfair.interactions import Interactions
+from itemfair.data.interactions import Interactions
 from itemfair.pipeline.job import Table, run
 from itemfair.solvers.fit import Fit
 from itemfair.studies.pca import sdp_checks

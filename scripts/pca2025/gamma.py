@@ -5,7 +5,7 @@ from typing import Any
 
 import pandas as pd
 
-from itemfair.interactions import Interactions
+from itemfair.data.interactions import Interactions
 from itemfair.pipeline.job import Table, run
 from itemfair.studies.pca2025.held_out import HeldOut
 

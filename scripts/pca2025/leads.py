@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from itemfair.interactions import Interactions
+from itemfair.data.interactions import Interactions
 from itemfair.pipeline.job import Table, run
 from itemfair.studies.pca2025.held_out import HeldOut
 from itemfair.tables import read_table

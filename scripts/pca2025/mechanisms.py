@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from itemfair.interactions import Interactions
+from itemfair.data.interactions import Interactions
 from itemfair.pipeline.job import Table, run
 from itemfair.studies.pca2025.mechanisms import panels
 

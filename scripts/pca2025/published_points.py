@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from itemfair.interactions import Interactions
+from itemfair.data.interactions import Interactions
 from itemfair.pipeline.job import Table, run
 from itemfair.studies.pca2025.published_points import compare
 from itemfair.tables import read_table

@@ -6,8 +6,8 @@ from typing import Any
 
 import pandas as pd
 
-from itemfair.evaluation.splits import shuffle_columns
-from itemfair.interactions import Interactions
+from itemfair.data.interactions import Interactions
+from itemfair.data.splits import shuffle_columns
 from itemfair.pipeline.job import Table, run
 from itemfair.seeds import stream
 from itemfair.studies.pca2025.in_sample import COLUMNS, curves

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from itemfair.pipeline.job import Output, run
-from itemfair.report.verdicts import judge, load_claims, load_tables
+from itemfair.studies.article.verdicts import judge, load_claims, load_tables
 from itemfair.tables import write_table
 
 

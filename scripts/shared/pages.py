@@ -6,8 +6,8 @@ from typing import Any
 from itemfair.datasets.records import Records
 from itemfair.pipeline.agreement import agreement
 from itemfair.pipeline.job import Output, run
-from itemfair.report.article import Article
 from itemfair.storage import write_text
+from itemfair.studies.article.text import Article
 
 
 def main(

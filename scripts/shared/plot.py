@@ -4,8 +4,8 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from itemfair import style
 from itemfair.pipeline.job import Output, run
+from itemfair.report import style
 from itemfair.tables import read_table
 
 

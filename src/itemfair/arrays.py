@@ -63,3 +63,19 @@ def row_blocks(rows: int, columns: int, cells: int = 2**21) -> list[slice]:
     """Cut rows into slices whose dense form has about `cells` entries."""
     step = max(1, cells // max(columns, 1))
     return [slice(start, min(start + step, rows)) for start in range(0, rows, step)]
+
+
+def has_history(X: Sparse) -> Array:
+    return np.diff((X != 0).indptr) > 0
+
+
+def positive(X: Sparse) -> Sparse:
+    """Return 1 where a value is above 0."""
+    return as_sparse(X > 0)
+
+
+def binary(X: Sparse) -> Sparse:
+    """Return the same for data to fit, which must hold such a value."""
+    if not (X.data > 0).any():
+        raise ItemfairError("Every value is 0 or less, so there is nothing to fit.")
+    return positive(X)

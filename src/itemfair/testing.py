@@ -17,11 +17,12 @@ import pytest
 from sklearn.base import clone
 from sklearn.exceptions import NotFittedError
 
+from itemfair.data.interactions import Interactions
 from itemfair.datasets.synthetic import long_tailed
 from itemfair.errors import ItemfairError
-from itemfair.interactions import Interactions
+from itemfair.loading import load
 from itemfair.methods.base import Recommender
-from itemfair.methods.saving import FORMAT_VERSION, load
+from itemfair.methods.saving import FORMAT_VERSION
 
 _SYNTHETIC = long_tailed(40, 25, 500, np.random.default_rng(0))
 DATA = Interactions.from_columns(_SYNTHETIC.user, _SYNTHETIC["item"], _SYNTHETIC.value)

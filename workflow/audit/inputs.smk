@@ -2,9 +2,9 @@
 
 from functools import cache
 
-from itemfair.methods.registry import module_of
+from itemfair.loading import module_of
 from itemfair.pipeline.integrity import file_digest
-from itemfair.studies.audit.settings import AUDIT_FILES, INPUTS, audit_settings
+from itemfair.audit.settings import AUDIT_FILES, INPUTS, audit_settings
 
 AUDITED = audit_settings(config)["methods"]
 AUDITED_CODE = [module_of(method) for method in AUDITED]

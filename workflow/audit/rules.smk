@@ -170,7 +170,7 @@ rule audit_report:
         run=lambda w: script(
             "audit/report",
             *AUDITED_CODE,
-            files=[PACKAGE / f"report/templates/{t}.html" for t in ("audit", "page", "parts")],
+            files=[*PACKAGE.glob("audit/templates/*"), *PACKAGE.glob("report/templates/*")],
         ),
         source=own_source,
         seed=config["seed"],

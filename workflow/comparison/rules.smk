@@ -1,6 +1,6 @@
 # All methods on one held-out top-N task.
 
-from itemfair.methods.registry import module_of
+from itemfair.loading import module_of
 
 COMPARISON = config["comparison"]
 COMPARED = [method for method in COMPARISON["methods"] if method != "als" or HAS_ALS]

@@ -1,6 +1,6 @@
 # The tables, figures and targets that the studies list in their outputs.yaml.
 
-from itemfair.methods.registry import module_of
+from itemfair.loading import module_of
 
 OUTPUTS = {study: settings.read_yaml(ROOT / f"workflow/{study}/outputs.yaml") for study in STUDIES}
 for outputs in OUTPUTS.values():

@@ -1,7 +1,7 @@
 # The verdicts and the report; last, the comparison with figures/, and the copy into it.
 
 CLAIMS = {study: each["claims"] for study, each in REPORTED.items() if "claims" in each}
-TEMPLATES = sorted((PACKAGE / "report/templates").iterdir())
+TEMPLATES = [*PACKAGE.glob("studies/article/templates/*"), *PACKAGE.glob("report/templates/*")]
 
 
 rule claims:

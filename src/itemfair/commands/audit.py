@@ -30,7 +30,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    from itemfair.studies.audit.launch import audit
+    from itemfair.audit.launch import audit
 
     check_group_flags(args)
     dataset = given(args, "min_item_users", "min_user_items", "ranks", "group")

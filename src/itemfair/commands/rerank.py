@@ -41,11 +41,11 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    from itemfair.evaluation.reranking import rerank
     from itemfair.outputs import check_ours, deliver
     from itemfair.reading.groups import read_memberships
     from itemfair.reading.lists import read_lists
     from itemfair.reading.reader import read_interactions
+    from itemfair.reranking.rerank import rerank
 
     _check_flags(args)
     check_ours(args.out.parent, [args.out.name])

@@ -8,7 +8,7 @@ from typing import Any, Self
 
 import pandas as pd
 
-from itemfair.interactions import Interactions
+from itemfair.data.interactions import Interactions
 from itemfair.storage import PathLike, load_arrays, save_arrays
 
 _COLUMNS = {"user": "<i8", "item": "<i8", "value": "<f8"}

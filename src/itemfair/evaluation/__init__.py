@@ -1,1 +1,1 @@
-"""Splitting data, scoring lists and choosing settings."""
+"""Scoring lists against held-out data."""

@@ -5,10 +5,10 @@ import pandas as pd
 from scipy import sparse
 
 from itemfair.arrays import Sparse
-from itemfair.evaluation.groups import GROUPS, popularity_groups
+from itemfair.data.groups import NO_GROUP, Groups
+from itemfair.data.popularity import GROUPS, popularity_groups
 from itemfair.metrics.exposure import gini, long_tail
 from itemfair.metrics.lists import Outcome
-from itemfair.reading.groups import NO_GROUP, Groups
 
 
 def item_table(outcome: Outcome) -> pd.DataFrame:

@@ -5,10 +5,10 @@ from typing import Any, Literal
 import numpy as np
 
 from itemfair.arrays import Array, entry_rows
+from itemfair.data.interactions import Interactions
+from itemfair.data.splits import random_share
 from itemfair.errors import ItemfairError
 from itemfair.evaluation.matching import read_any
-from itemfair.evaluation.splits import random_share
-from itemfair.interactions import Interactions
 from itemfair.seeds import stream
 
 

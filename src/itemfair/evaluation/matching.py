@@ -9,11 +9,11 @@ import pandas as pd
 from scipy import sparse
 
 from itemfair.arrays import Array, Sparse, entry_rows, keep_entries
+from itemfair.data.ids import comparable, examples, positions, sorted_codes
+from itemfair.data.interactions import Interactions
+from itemfair.data.lists import Lists
 from itemfair.errors import ItemfairError
-from itemfair.interactions import Interactions
 from itemfair.reading.frames import as_interactions, from_frame, is_long
-from itemfair.reading.ids import comparable, examples, positions, sorted_codes
-from itemfair.reading.lists import Lists
 from itemfair.reading.reader import read_interactions
 
 

@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from itemfair.arrays import Array, popularity, with_values
+from itemfair.data.ids import examples, positions
 from itemfair.errors import ItemfairError, ItemfairWarning
 from itemfair.evaluation.breakdown import by_popularity, group_gini, group_table, item_table
 from itemfair.evaluation.matching import Placed, Split
@@ -19,7 +20,6 @@ from itemfair.metrics.intervals import mean_interval
 from itemfair.metrics.lists import Outcome
 from itemfair.metrics.ranking import held
 from itemfair.reading.groups import read_groups
-from itemfair.reading.ids import examples, positions
 from itemfair.reading.lists import BY_NAME, read_lists
 
 PAIRED = ("ndcg", "recall", "tail_recall")

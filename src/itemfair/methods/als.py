@@ -7,11 +7,12 @@ from typing import Any, ClassVar, Self
 import numpy as np
 from scipy import sparse
 
-from itemfair.arrays import Array, Sparse, keep_entries, with_values
+from itemfair.arrays import Array, Sparse, binary, keep_entries, positive, with_values
+from itemfair.data.interactions import Interactions
 from itemfair.errors import ItemfairError
-from itemfair.interactions import Interactions
 from itemfair.limits import require_memory
-from itemfair.methods.base import Recommender, Setting, binary, check_numbers, positive, seed_of
+from itemfair.methods.arguments import Setting, check_numbers, seed_of
+from itemfair.methods.base import Recommender
 from itemfair.solvers.threads import own_threads
 from itemfair.solvers.top_n import Scorer
 

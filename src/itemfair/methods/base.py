@@ -4,45 +4,36 @@ import os
 import warnings
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from copy import copy, deepcopy
-from dataclasses import dataclass
-from numbers import Integral
 from typing import Any, ClassVar, Self
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 from sklearn.base import BaseEstimator, clone
-from sklearn.utils import Tags, check_random_state
+from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from itemfair.arrays import Array, Sparse, as_sparse, entry_rows, keep_entries, popularity
+from itemfair.arrays import (
+    Array,
+    Sparse,
+    as_sparse,
+    entry_rows,
+    has_history,
+    keep_entries,
+    popularity,
+    positive,
+)
+from itemfair.data.ids import comparable, positions
+from itemfair.data.interactions import Interactions
+from itemfair.data.splits import hold_out_per_user
 from itemfair.errors import ItemfairError, ItemfairWarning
-from itemfair.evaluation.splits import hold_out_per_user
-from itemfair.interactions import Interactions
 from itemfair.limits import check_list_length
 from itemfair.methods import registry, saving
+from itemfair.methods.arguments import Setting
 from itemfair.metrics.ranking import ndcg
 from itemfair.reading.frames import from_frame, from_wide_frame, is_long, to_pandas
-from itemfair.reading.ids import comparable, positions
-from itemfair.solvers.top_n import Scorer, top_n
+from itemfair.solvers.top_n import Scorer, same_for_all, top_n
 from itemfair.storage import PathLike
-
-
-@dataclass(frozen=True)
-class Setting:
-    """The values to try for one of a method's arguments.
-
-    Attributes:
-        argument: its name in the constructor, if that is not its name in tables and configs.
-        symbol: how pages print it, if not by that name.
-        start: the values to try first; by default all. Any other is tried only once the best
-            setting so far lies next to it in `values`.
-    """
-
-    values: Sequence[Any]
-    argument: str = ""
-    symbol: str = ""
-    start: Sequence[Any] = ()
 
 
 class Recommender(BaseEstimator):
@@ -356,40 +347,3 @@ def _ids(given: Any, name: str) -> pd.Index:
     if ids.dtype.kind == "b":
         raise ItemfairError(f"`{name}` takes ids, not a mask. Select the ids with it first.")
     return ids
-
-
-def has_history(X: Sparse) -> Array:
-    return np.diff((X != 0).indptr) > 0
-
-
-def same_for_all(scores: Array) -> Scorer:
-    return lambda block: np.tile(scores.astype(float), (block.stop - block.start, 1))
-
-
-def seed_of(random_state: Any) -> int:
-    """Draw a seed from None, a number, or either of NumPy's generators."""
-    if isinstance(random_state, np.random.Generator):
-        return int(random_state.integers(2**63))
-    return int(check_random_state(random_state).randint(2**31))
-
-
-def check_numbers(model: BaseEstimator, **kinds: tuple[type, float]) -> None:
-    """Refuse a parameter that is not a finite number of its kind, at least some value."""
-    for name, (kind, least) in kinds.items():
-        value = getattr(model, name)
-        if not (isinstance(value, kind) and least <= value < np.inf):  # type: ignore[operator]
-            number = "a whole number" if kind is Integral else "a finite number"
-            bound = f" of at least {least}" * bool(np.isfinite(least))
-            raise ItemfairError(f"{name} must be {number}{bound}, not {value!r}.")
-
-
-def positive(X: Sparse) -> Sparse:
-    """Return 1 where a value is above 0."""
-    return as_sparse(X > 0)
-
-
-def binary(X: Sparse) -> Sparse:
-    """Return the same for data to fit, which must hold such a value."""
-    if not (X.data > 0).any():
-        raise ItemfairError("Every value is 0 or less, so there is nothing to fit.")
-    return positive(X)

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.polynomial.chebyshev import chebfit
 
 from itemfair.errors import ItemfairError
-from itemfair.methods.base import Setting, check_numbers
+from itemfair.methods.arguments import Setting, check_numbers
 from itemfair.methods.graph import GraphFilter
 
 

@@ -2,8 +2,8 @@
 
 from typing import ClassVar
 
-from itemfair.interactions import Interactions
-from itemfair.methods.base import Setting
+from itemfair.data.interactions import Interactions
+from itemfair.methods.arguments import Setting
 from itemfair.methods.projection import RANKS, Projection
 from itemfair.solvers.fit import Fit
 from itemfair.solvers.objective import objective

@@ -6,10 +6,11 @@ from typing import ClassVar
 import numpy as np
 from scipy import linalg
 
-from itemfair.arrays import Array, Sparse, row_blocks
-from itemfair.interactions import Interactions
+from itemfair.arrays import Array, Sparse, binary, positive, row_blocks
+from itemfair.data.interactions import Interactions
 from itemfair.limits import require_memory
-from itemfair.methods.base import Recommender, Setting, binary, check_numbers, positive
+from itemfair.methods.arguments import Setting, check_numbers
+from itemfair.methods.base import Recommender
 from itemfair.solvers.products import symmetric_product, times_wide
 from itemfair.solvers.top_n import Scorer
 

@@ -3,7 +3,7 @@
 from numbers import Real
 from typing import Any, ClassVar
 
-from itemfair.methods.base import Setting, check_numbers
+from itemfair.methods.arguments import Setting, check_numbers
 from itemfair.methods.graph import GraphFilter
 from itemfair.methods.projection import RANKS
 

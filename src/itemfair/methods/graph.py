@@ -9,9 +9,10 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from sklearn.base import clone
 
-from itemfair.arrays import Array, Sparse
-from itemfair.interactions import Interactions
-from itemfair.methods.base import Recommender, binary, check_numbers, positive
+from itemfair.arrays import Array, Sparse, binary, positive
+from itemfair.data.interactions import Interactions
+from itemfair.methods.arguments import check_numbers
+from itemfair.methods.base import Recommender
 from itemfair.solvers.graph_filter import Graph, degree_power, low_pass, singular_vectors
 from itemfair.solvers.top_n import Scorer
 

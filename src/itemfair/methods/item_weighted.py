@@ -7,9 +7,10 @@ from typing import Any, ClassVar, Self
 import numpy as np
 import pandas as pd
 
+from itemfair.data.interactions import Interactions
 from itemfair.errors import ItemfairError
-from itemfair.interactions import Interactions
-from itemfair.methods.base import Recommender, Setting, check_numbers
+from itemfair.methods.arguments import Setting, check_numbers
+from itemfair.methods.base import Recommender
 from itemfair.methods.projection import Projection
 from itemfair.solvers.bounded import fit_bounded
 from itemfair.solvers.fit import SDP_SOLVERS, Fit

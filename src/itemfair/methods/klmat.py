@@ -4,7 +4,7 @@ from numbers import Real
 from typing import Any, ClassVar
 
 from itemfair.arrays import Sparse
-from itemfair.methods.base import Setting, check_numbers
+from itemfair.methods.arguments import Setting, check_numbers
 from itemfair.methods.vanilla_mf import CosineMF
 from itemfair.solvers.factorization import Factors, Training, fit_cosine
 from itemfair.solvers.rank_lasso import fit_alpha

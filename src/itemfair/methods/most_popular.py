@@ -1,9 +1,9 @@
 """Most popular."""
 
-from itemfair.arrays import Array, Sparse, popularity
-from itemfair.interactions import Interactions
-from itemfair.methods.base import Recommender, binary, same_for_all
-from itemfair.solvers.top_n import Scorer
+from itemfair.arrays import Array, Sparse, binary, popularity
+from itemfair.data.interactions import Interactions
+from itemfair.methods.base import Recommender
+from itemfair.solvers.top_n import Scorer, same_for_all
 
 
 class MostPopular(Recommender):

@@ -12,9 +12,10 @@ from sklearn.base import ClassNamePrefixFeaturesOutMixin, TransformerMixin, clon
 from sklearn.utils.validation import check_array, check_is_fitted
 
 from itemfair.arrays import Array, Sparse
+from itemfair.data.interactions import Interactions
 from itemfair.errors import ItemfairError
-from itemfair.interactions import Interactions
-from itemfair.methods.base import Recommender, Setting
+from itemfair.methods.arguments import Setting
+from itemfair.methods.base import Recommender
 from itemfair.reading.frames import is_long
 from itemfair.solvers.fit import Fit, check_rank
 from itemfair.solvers.top_n import Scorer

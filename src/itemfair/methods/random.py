@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from itemfair.arrays import Sparse
-from itemfair.interactions import Interactions
-from itemfair.methods.base import Recommender, binary
+from itemfair.arrays import Sparse, binary
+from itemfair.data.interactions import Interactions
+from itemfair.methods.base import Recommender
 from itemfair.solvers.top_n import Scorer
 
 

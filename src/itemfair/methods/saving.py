@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 
 from itemfair.arrays import Array
+from itemfair.data.interactions import Interactions
 from itemfair.errors import ItemfairError
-from itemfair.interactions import Interactions
 from itemfair.methods import registry
 from itemfair.storage import PathLike, load_arrays, save_arrays
 

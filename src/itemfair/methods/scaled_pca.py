@@ -3,9 +3,9 @@
 from numbers import Real
 from typing import ClassVar
 
-from itemfair.arrays import Sparse, popularity, with_values
-from itemfair.interactions import Interactions
-from itemfair.methods.base import Setting, binary, check_numbers, positive
+from itemfair.arrays import Sparse, binary, popularity, positive, with_values
+from itemfair.data.interactions import Interactions
+from itemfair.methods.arguments import Setting, check_numbers
 from itemfair.methods.projection import Projection
 from itemfair.solvers.fit import Fit
 from itemfair.solvers.objective import objective

@@ -1,6 +1,6 @@
 """Vanilla PCA."""
 
-from itemfair.interactions import Interactions
+from itemfair.data.interactions import Interactions
 from itemfair.methods.projection import Projection
 from itemfair.solvers.fit import Fit
 from itemfair.solvers.objective import objective

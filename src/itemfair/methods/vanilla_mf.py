@@ -9,10 +9,11 @@ import pandas as pd
 from sklearn.utils.validation import check_is_fitted
 
 from itemfair.arrays import Array, Sparse, with_values
+from itemfair.data.ids import positions
+from itemfair.data.interactions import Interactions
 from itemfair.errors import ItemfairError
-from itemfair.interactions import Interactions
-from itemfair.methods.base import Recommender, check_numbers, seed_of
-from itemfair.reading.ids import positions
+from itemfair.methods.arguments import check_numbers, seed_of
+from itemfair.methods.base import Recommender
 from itemfair.solvers.factorization import (
     Factors,
     Training,

@@ -8,8 +8,8 @@ import numpy as np
 from numba import njit
 
 from itemfair.arrays import Array, as_sparse, row_blocks
+from itemfair.data.interactions import Interactions
 from itemfair.errors import ItemfairError, ItemfairWarning
-from itemfair.interactions import Interactions
 
 _ROUND_OFF = 1e-10
 _BINS_PER_FAN = 8

@@ -24,7 +24,7 @@ def code_digest(modules: Sequence[Path], files: Iterable[Path] = ()) -> str:
 
 
 def module_file(name: str) -> Path:
-    """Return the file of a module: one of ours, such as "itemfair.style", or a user's."""
+    """Return the file of a module: one of ours, such as "itemfair.seeds", or a user's."""
     if name.startswith("itemfair."):
         return PACKAGE.joinpath(*name.split(".")[1:]).with_suffix(".py")
     return Path(str(import_module(name).__file__))

@@ -12,6 +12,7 @@ from jsonschema import Draft202012Validator, ValidationError
 
 from itemfair.datasets.dataset import find_dataset
 from itemfair.errors import ItemfairError
+from itemfair.loading import find
 from itemfair.methods import registry
 from itemfair.pipeline.code import ROOT
 
@@ -93,7 +94,7 @@ def is_default(config: dict[str, Any]) -> bool:
 
 def _check_methods(config: dict[str, Any], section: str) -> None:
     named = *config["comparison"]["methods"], *config[section]["methods"]
-    methods = [*registry.built_in().values(), *map(registry.find, named)]
+    methods = [*registry.built_in().values(), *map(find, named)]
     swept = sorted({name for method in methods for name in method.grid})
     for key in "grid", "fixed":
         if unknown := [name for name in config[section].get(key, ()) if name not in swept]:

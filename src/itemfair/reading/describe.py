@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from itemfair.interactions import Interactions
+from itemfair.data.interactions import Interactions
 
 _EXAMPLES = 3
 

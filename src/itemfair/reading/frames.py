@@ -11,8 +11,8 @@ import pyarrow as pa
 from pandas.api.types import infer_dtype
 
 from itemfair.arrays import Array, as_sparse
+from itemfair.data.interactions import Interactions
 from itemfair.errors import ItemfairError, ItemfairWarning
-from itemfair.interactions import Interactions
 from itemfair.reading.cells import Cells, as_text
 from itemfair.reading.columns import (
     ITEMS,

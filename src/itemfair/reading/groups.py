@@ -3,37 +3,22 @@
 import os
 import warnings
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from itemfair.arrays import Sparse
+from itemfair.data.groups import NO_GROUP, Groups
+from itemfair.data.ids import examples, positions, sorted_codes
 from itemfair.errors import ItemfairError, ItemfairWarning
 from itemfair.reading.columns import ITEM, ITEM_NAME, Choice, matching, position_of, quoted
 from itemfair.reading.frames import to_pandas
-from itemfair.reading.ids import examples, positions, sorted_codes
 from itemfair.reading.source import open_table
 from itemfair.storage import PathLike
 
-NO_GROUP = "(no group)"
 _SAMPLE_ROWS = 1000
 _GROUP = "(group|genre|seller|author|category|categorie|provider|brand|publisher|label)s?(id|name)?"
-
-
-@dataclass(frozen=True, eq=False)
-class Groups:
-    """Items in groups.
-
-    Attributes:
-        names: the sorted groups; then `NO_GROUP`, if some items are in none.
-        shares: items × groups. Each row sums to 1: an item in several is shared equally.
-    """
-
-    names: pd.Index
-    shares: Sparse
 
 
 def read_groups(

@@ -2,76 +2,23 @@
 
 import os
 from collections.abc import Callable
-from dataclasses import dataclass, replace
-from typing import Any, Self
+from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from itemfair.arrays import Array, row_blocks
+from itemfair.data.ids import examples, sorted_codes
+from itemfair.data.lists import Lists
 from itemfair.errors import ItemfairError
 from itemfair.reading.columns import Choice
 from itemfair.reading.frames import to_pandas
-from itemfair.reading.ids import examples, sorted_codes
 from itemfair.reading.list_tables import Choices, ListTable, from_file, from_frame
 from itemfair.reading.source import open_table
 
 BY_NAME = "the name {!r}"  # a `flag` for a caller who has no options
 _FILTERED = np.finfo(np.float32).min  # implicit's score for an item that it was to leave out
-
-
-@dataclass(frozen=True, eq=False)
-class Lists:
-    """Each user's items, best first, laid end to end as in a CSR matrix.
-
-    Attributes:
-        users: the sorted ids of the users.
-        items: the sorted ids of the items.
-        indptr: user u has the entries from indptr[u] up to indptr[u + 1].
-        columns: each entry's position in `items`.
-        scores: each entry's score, if scores were given. They need not fall along a list.
-        positional: whether the ids are only the rows and columns of the training matrix.
-    """
-
-    users: pd.Index
-    items: pd.Index
-    indptr: Array
-    columns: Array
-    scores: Array | None
-    positional: bool = False
-
-    @classmethod
-    def unpadded(cls, ids: Array, scores: Array | None, filled: Array, items: int) -> Self:
-        """Keep the filled places of users × n item positions, with no copy if all are filled."""
-        keep = slice(None) if filled.all() else filled.ravel()
-        return cls(
-            pd.RangeIndex(len(ids)),
-            pd.RangeIndex(items),
-            np.append(0, filled.sum(axis=1).cumsum()),
-            ids.ravel()[keep].astype(np.int32, copy=False),
-            None if scores is None else scores.ravel()[keep],
-            positional=True,
-        )
-
-    @property
-    def rows(self) -> Array:
-        """Each entry's position in `users`."""
-        return np.repeat(np.arange(len(self.users), dtype=np.int32), np.diff(self.indptr))
-
-    @property
-    def ranks(self) -> Array:
-        """Each entry's place in its list, from 1."""
-        starts = np.repeat(self.indptr[:-1], np.diff(self.indptr))
-        return (np.arange(1, len(starts) + 1) - starts).astype(np.int32)
-
-    def top(self, n: int) -> Array:
-        """Return the first n columns of each list: users × n, padded with −1."""
-        if (np.diff(self.indptr) == (length := self.indptr[1])).all() and length >= n:
-            return self.columns.reshape(-1, length)[:, :n]
-        filled = np.arange(n) < np.diff(self.indptr)[:, None]
-        top = np.full(filled.shape, -1, dtype=np.int32)
-        top[filled] = self.columns[(self.indptr[:-1, None] + np.arange(n))[filled]]
-        return top
 
 
 def read_lists(

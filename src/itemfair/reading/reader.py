@@ -12,8 +12,8 @@ import pyarrow.compute as pc
 
 from itemfair import limits
 from itemfair.arrays import Array
+from itemfair.data.interactions import Interactions
 from itemfair.errors import ItemfairError, ItemfairWarning
-from itemfair.interactions import Interactions
 from itemfair.reading.cells import Cells, in_order
 from itemfair.reading.columns import (
     Choice,

@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from itemfair import style
 from itemfair.evaluation.scoring import PAIRED, Evaluation
 from itemfair.metrics.lists import METRICS
 from itemfair.outputs import deliver
+from itemfair.report import style
 from itemfair.report.html import render, shown, svg_uri
 from itemfair.report.lorenz import lorenz_figure
 from itemfair.storage import PathLike

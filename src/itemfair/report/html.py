@@ -6,20 +6,22 @@ import warnings
 from typing import Any
 
 import pandas as pd
-from jinja2 import Environment, PackageLoader, StrictUndefined, select_autoescape
+from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined, select_autoescape
 from matplotlib.figure import Figure
 
-from itemfair import __version__, style
+from itemfair import __version__
+from itemfair.report import style
 
 
-def render(template: str, **context: Any) -> str:
-    """Fill a template. In HTML, every value is escaped."""
-    return templates().get_template(template).render(version=__version__, **context)
+def render(template: str, package: str = "itemfair.report", /, **context: Any) -> str:
+    """Fill one of a package's templates. In HTML, every value is escaped."""
+    return templates(package).get_template(template).render(version=__version__, **context)
 
 
-def templates() -> Environment:
+def templates(package: str = "itemfair.report") -> Environment:
+    """Look in a package's folder `templates`, and then among those that all pages share."""
     environment = Environment(
-        loader=PackageLoader("itemfair.report"),
+        loader=ChoiceLoader([PackageLoader(package), PackageLoader("itemfair.report")]),
         autoescape=select_autoescape(["html"], default_for_string=False),
         undefined=StrictUndefined,
         trim_blocks=True,

@@ -86,3 +86,7 @@ def _read(keys: Array, block: Array, lists: Array, scores: Array) -> None:
                 break
             lowest = min(lowest, block[row, item]) if level else 0.0
             lists[row, at], scores[row, at] = item, lowest
+
+
+def same_for_all(scores: Array) -> Scorer:
+    return lambda block: np.tile(scores.astype(float), (block.stop - block.start, 1))

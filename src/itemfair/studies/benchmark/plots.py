@@ -5,11 +5,11 @@ from typing import Any
 import pandas as pd
 from matplotlib.figure import Figure
 
-from itemfair import style
 from itemfair.datasets.dataset import find_dataset
 from itemfair.metrics.lists import METRICS
+from itemfair.report import style
+from itemfair.report.style import by
 from itemfair.studies.comparison import plots
-from itemfair.style import by
 
 _SHOWN = "ndcg", "recall", "gini", "items_hit"
 _OURS: dict[str, Any] = {"color": "#0077BB", "ms": 4.5, "label": "Measured here"}

@@ -6,11 +6,11 @@ from typing import Any
 import pandas as pd
 
 from itemfair.arrays import Sparse, keep_entries
+from itemfair.data.splits import hold_out_entries
 from itemfair.datasets.standard_split import TEST, TRAIN
-from itemfair.evaluation.splits import hold_out_entries
-from itemfair.evaluation.task import Task
 from itemfair.metrics.lists import METRICS
 from itemfair.seeds import stream
+from itemfair.tuning.task import Task
 
 LIST_LENGTH = 20  # as published
 _FIRST = "dataset", "method", "split", "role", "source"

@@ -7,10 +7,10 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from itemfair import style
 from itemfair.datasets.dataset import find_dataset
 from itemfair.metrics.lists import METRICS
-from itemfair.style import Look, by
+from itemfair.report import style
+from itemfair.report.style import Look, by
 
 WAYS = {
     "balanced": Look("Re-ranking by KL (our extension)", "#CC3311", "o"),

@@ -7,9 +7,9 @@ import pandas as pd
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from itemfair import style
 from itemfair.datasets.dataset import find_dataset
-from itemfair.style import by
+from itemfair.report import style
+from itemfair.report.style import by
 
 _GINI = "Gini of exposure"
 style.LOOKS |= {

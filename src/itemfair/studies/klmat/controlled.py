@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from itemfair.arrays import Array, Sparse, entry_rows, keep_entries, popularity
-from itemfair.evaluation.splits import hold_out_per_user
+from itemfair.data.splits import hold_out_per_user
 from itemfair.metrics.exposure import spread
 from itemfair.metrics.lists import Outcome
 from itemfair.seeds import stream

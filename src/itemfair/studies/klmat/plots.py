@@ -7,8 +7,8 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from itemfair import style
 from itemfair.datasets.dataset import find_dataset
+from itemfair.report import style
 
 
 def mae(table: pd.DataFrame) -> Figure:

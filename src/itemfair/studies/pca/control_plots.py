@@ -3,10 +3,10 @@
 import pandas as pd
 from matplotlib.figure import Figure
 
-from itemfair import style
 from itemfair.datasets.dataset import find_dataset
+from itemfair.report import style
+from itemfair.report.style import AUC, RANK, by
 from itemfair.solvers.objective import METHODS
-from itemfair.style import AUC, RANK, by
 
 _BLUE, _RED = style.look("vanilla"), style.look("item_weighted")
 style.LOOKS |= {

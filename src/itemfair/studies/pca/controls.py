@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 
 from itemfair.arrays import Array, Sparse
+from itemfair.data.splits import shuffle_columns, split_users
 from itemfair.datasets.records import Records
-from itemfair.evaluation.splits import shuffle_columns, split_users
 from itemfair.metrics.intervals import mean_interval
 from itemfair.solvers.objective import METHODS, objective
 from itemfair.solvers.pca import fit_pca

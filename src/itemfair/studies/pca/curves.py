@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from itemfair.arrays import Array, Sparse
-from itemfair.evaluation.groups import GROUPS
+from itemfair.data.popularity import GROUPS
 from itemfair.metrics.auc import item_auc
 from itemfair.metrics.reconstruction import diagonals
 from itemfair.solvers.fit import Fit

@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 
 from itemfair.arrays import Array
+from itemfair.data.interactions import Interactions
 from itemfair.datasets.records import Records
 from itemfair.errors import ItemfairError
-from itemfair.interactions import Interactions
 from itemfair.studies.pca.classic_sort import classic_argsort
 
 

@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 
 from itemfair.arrays import Array, column_sums
+from itemfair.data.interactions import Interactions
 from itemfair.errors import ItemfairError
-from itemfair.interactions import Interactions
 from itemfair.metrics.reconstruction import item_errors
 
 OVERALL = "overall"

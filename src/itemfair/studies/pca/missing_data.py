@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from itemfair.arrays import Sparse, keep_entries
-from itemfair.evaluation.splits import hold_out_entries
+from itemfair.data.splits import hold_out_entries
 from itemfair.seeds import stream
 from itemfair.solvers.fit import Fit
 from itemfair.studies.pca.curves import fit_auc, mean_auc

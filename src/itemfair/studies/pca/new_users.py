@@ -9,14 +9,14 @@ import numpy as np
 import pandas as pd
 
 from itemfair.arrays import Array, Sparse
-from itemfair.evaluation.choosing import first_of_the_best
-from itemfair.evaluation.groups import GROUPS
-from itemfair.evaluation.splits import split_users
+from itemfair.data.popularity import GROUPS
+from itemfair.data.splits import split_users
 from itemfair.metrics.auc import item_auc
 from itemfair.solvers.objective import METHODS, objective
 from itemfair.solvers.pca import fit_pca
 from itemfair.studies.pca.controls import paired_summary
 from itemfair.studies.pca.curves import mean_auc
+from itemfair.tuning.choosing import first_of_the_best
 
 # "unweighted" is Item-Weighted PCA at gamma = 0: the signs in its objective, without the weights.
 _METHODS = (*METHODS, "unweighted")

@@ -6,8 +6,8 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from itemfair import style
 from itemfair.datasets.dataset import find_dataset
+from itemfair.report import style
 from itemfair.studies.pca import plots
 
 _SOURCE = "Dots: vertices of the vector paths in the paper's PDF (arXiv 2310.09687, October 2023)"

@@ -5,9 +5,9 @@ from itertools import cycle
 import pandas as pd
 from matplotlib.figure import Figure
 
-from itemfair import style
 from itemfair.datasets.dataset import find_dataset
-from itemfair.style import AUC, RANK, by, legend_below, panels
+from itemfair.report import style
+from itemfair.report.style import AUC, RANK, by, legend_below, panels
 
 _DIAGONAL = "Mean diagonal of P"
 

@@ -3,7 +3,7 @@
 import pandas as pd
 from matplotlib.figure import Figure
 
-from itemfair import style
+from itemfair.report import style
 
 
 def convergence(table: pd.DataFrame) -> Figure:

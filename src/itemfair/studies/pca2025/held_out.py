@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from itemfair.arrays import Array
-from itemfair.interactions import Interactions
+from itemfair.data.interactions import Interactions
 from itemfair.methods.als import ImplicitALS
 from itemfair.methods.base import Recommender
 from itemfair.methods.ease import EASE

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from itemfair.interactions import Interactions
+from itemfair.data.interactions import Interactions
 from itemfair.metrics.reconstruction import diagonals
 from itemfair.studies.pca2025.matrices import groups, ranks_below
 from itemfair.studies.pca2025.methods import AUTHORS, fitted

@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 
 from itemfair.arrays import Array, Sparse, column_sums
+from itemfair.data.interactions import Interactions
 from itemfair.datasets.records import Records
 from itemfair.errors import ItemfairError
-from itemfair.interactions import Interactions
 
 GROUPS = ("high", "medium", "low")
 _SAMPLE_SEED, _SPLIT_SEED = 2020, 1024  # the authors'

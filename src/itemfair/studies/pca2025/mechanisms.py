@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from itemfair.interactions import Interactions
+from itemfair.data.interactions import Interactions
 from itemfair.metrics.reconstruction import diagonals
 from itemfair.solvers.objective import objective
 from itemfair.solvers.pca import fit_pca

@@ -4,9 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
-from itemfair.arrays import Sparse, with_values
-from itemfair.interactions import Interactions
-from itemfair.methods.base import positive
+from itemfair.arrays import Sparse, positive, with_values
+from itemfair.data.interactions import Interactions
 from itemfair.methods.column_normalized import ColumnNormalizedPCA
 from itemfair.methods.item_weighted import ItemWeightedPCA
 from itemfair.methods.projection import Projection

@@ -6,10 +6,10 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from itemfair import style
 from itemfair.datasets.dataset import find_dataset
+from itemfair.report import style
+from itemfair.report.style import AUC, GREY, RANK, by, legend_below, panels
 from itemfair.studies.pca import plots as earlier
-from itemfair.style import AUC, GREY, RANK, by, legend_below, panels
 
 _NORMALIZED = style.look("column_normalized")
 _LOOKS = {

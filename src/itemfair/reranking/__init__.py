@@ -1,0 +1,1 @@
+"""Choosing lists from any model's candidates, so that they serve more items."""

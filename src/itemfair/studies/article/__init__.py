@@ -1,0 +1,1 @@
+"""The article that reports on all the studies."""

@@ -1,0 +1,99 @@
+"""The article. One Markdown source gives docs/results.md and the self-contained report.
+
+Its prose states what we found with the papers' settings, with each number read from a table. Under
+other settings the prose is left out, and the verdicts, figures and tables stand alone.
+"""
+
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+import yaml
+from markdown_it import MarkdownIt
+
+from itemfair.datasets.dataset import find_dataset
+from itemfair.pipeline.agreement import COMMITTED, Agreement
+from itemfair.report.html import data_uri, render, templates
+from itemfair.studies.article import provenance
+from itemfair.studies.claim import NotMeasured, select
+from itemfair.tables import read_table
+from itemfair.tuning.leaderboard import leaderboard
+
+_KINDS = {".csv": "text/csv", ".png": "image/png"}
+
+
+class Article:
+    """The article on a folder of figures. An `optional` study is quoted from the committed ones."""
+
+    def __init__(
+        self, folder: Path, studies: dict[str, Any], config: dict[str, Any], as_in_papers: bool
+    ) -> None:
+        self.folder, self.config, self.as_in_papers = folder, config, as_in_papers
+        self.studies = {k: s for k, s in studies.items() if as_in_papers or not s.get("optional")}
+        optional = (study for study in self.studies.values() if study.get("optional"))
+        self.quoted = {name for study in optional for name in (*study["tables"], *study["figures"])}
+
+    def markdown(self) -> str:
+        return self._text(lambda name: f"../figures/{name}")
+
+    def html(self, agreement: Agreement | None, fingerprints: dict[str, str]) -> str:
+        def embed(name: str) -> str:
+            return data_uri(self._file(name).read_bytes(), _KINDS[Path(name).suffix])
+
+        converter = MarkdownIt("commonmark").enable("table")
+        converter.validateLink = lambda url: True  # type: ignore[method-assign]  # ours, and data:
+        title, _, body = converter.render(self._text(embed, web=True)).partition("</h1>")
+        return render(
+            "article.html",
+            "itemfair.studies.article",
+            title=title + "</h1>",
+            body=body,
+            synthetic=self.config["synthetic"] is not None,
+            agreement=agreement,
+            environment=provenance.environment(),
+            fingerprints={find_dataset(key).title: each for key, each in fingerprints.items()},
+            settings=yaml.safe_dump(self.config, default_flow_style=None, width=80),
+            costs=provenance.costs(self.folder.parent / "timings"),
+        )
+
+    def _file(self, name: str) -> Path:
+        return (COMMITTED if name.rpartition(".")[0] in self.quoted else self.folder) / name
+
+    def _text(self, address: Callable[[str], str], web: bool = False) -> str:
+        table = cache(lambda name: read_table(self._file(f"{name}.csv")))
+
+        def rows(name: str, **values: Any) -> pd.DataFrame:
+            return select(table(name), **values) if values else table(name)
+
+        claims = table("claims").fillna("")
+        facts = {
+            "rows": rows,
+            "at": lambda name, **values: rows(name, **values).iloc[0],
+            "claim": claims.set_index("key").to_dict("index"),
+            "config": self.config,
+            "rank": self.config["pca"]["robustness"]["rank"],
+        }
+
+        def fill(sentence: str) -> str:
+            try:
+                return templates().from_string(sentence).render(**facts)
+            except NotMeasured:
+                return "Part of this was not measured in this run."
+
+        return render(
+            "article.md",
+            "itemfair.studies.article",
+            **facts,
+            fill=fill,
+            claims=claims.to_dict("records"),
+            studies=self.studies,
+            figures={name: f for s in self.studies.values() for name, f in s["figures"].items()},
+            leaderboard=leaderboard,
+            dataset_title=lambda key: find_dataset(key).title,
+            address=address,
+            web=web,
+            prose=self.as_in_papers,
+            synthetic=self.config["synthetic"] is not None,
+        )

@@ -1,0 +1,1 @@
+"""Sweeping settings, and choosing among them on validation data."""

@@ -1,0 +1,71 @@
+"""The methods' rows side by side: as a table with paired leads, and laid out for reading."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from itemfair.arrays import Array
+from itemfair.loading import find
+from itemfair.metrics.intervals import mean_interval
+from itemfair.metrics.lists import METRICS
+from itemfair.storage import load_arrays
+from itemfair.tables import read_table
+from itemfair.tuning.task import array_name
+
+BASELINES = ("most_popular", "vanilla")
+# Columns, whichever methods take part.
+_ALWAYS = "rank", "gamma", "ridge", "beta", "strength", "confidence", "regularization"
+
+
+def combine(tables: Sequence[pd.DataFrame], per_user: Mapping[str, Array]) -> pd.DataFrame:
+    """Join the methods' rows; add each chosen one's lead over the baselines, paired by user."""
+    table = pd.concat(tables, ignore_index=True)
+    settings = [column for column in table if column not in METRICS]
+    first = [column for column in ("method", "seed", "split", "role") if column in table]
+    table = table.reindex(columns=[*dict.fromkeys([*first, *_ALWAYS, *settings]), *METRICS])
+    for baseline in BASELINES:
+        names = [f"over_{baseline}{suffix}" for suffix in ("", "_low", "_high")]
+        table[names] = np.nan
+        for at, row in table[table.role == "chosen"].iterrows():
+            own, base = (array_name(key, row.get("seed", 0)) for key in (row.method, baseline))
+            table.loc[at, names] = mean_interval(per_user[own] - per_user[base])
+    return table
+
+
+def gather(dataset: str, rows: Sequence[Path], per_user: Sequence[Path]) -> pd.DataFrame:
+    """Combine the files that were written for each method."""
+    ndcg = {method: each for file in per_user for method, each in load_arrays(file)[0].items()}
+    table = combine(list(map(read_table, rows)), ndcg)
+    table.insert(0, "dataset", dataset)
+    return table
+
+
+def describe_setting(row: Any) -> str:
+    """Describe a row's setting, such as "γ -1, rank 64"."""
+    return ", ".join(
+        f"{setting.symbol or name} {row[name]:{'g' * isinstance(row[name], float)}}"
+        for name, setting in find(row["method"]).grid.items()
+    )
+
+
+def leaderboard(metrics: pd.DataFrame) -> pd.DataFrame:
+    """Lay out one data set's chosen settings for reading, the most accurate first.
+
+    Numbers are means over the splits. Each setting that a split chose is named once.
+    """
+    chosen = metrics[metrics.role == "chosen"]
+    settings = chosen.apply(describe_setting, axis=1).groupby(chosen.method).unique()
+    rows = chosen.groupby("method", sort=False, as_index=False).mean(numeric_only=True)
+    rows = rows.sort_values("ndcg", ascending=False, kind="stable")
+    lead = "{0.over_vanilla:+.3f} ({0.over_vanilla_low:+.3f} to {0.over_vanilla_high:+.3f})"
+    return pd.DataFrame(
+        {
+            "Method": [find(key).title for key in rows.method],
+            "Setting": ["; ".join(settings[key]) for key in rows.method],
+            **{m.title: rows[key].map(f"{{:{m.form}}}".format) for key, m in METRICS.items()},
+            "NDCG less vanilla PCA's (95%)": rows.apply(lead.format, axis=1),
+        }
+    )
