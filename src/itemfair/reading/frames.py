@@ -14,16 +14,8 @@ from itemfair.arrays import Array, as_sparse
 from itemfair.data.interactions import Interactions
 from itemfair.errors import ItemfairError, ItemfairWarning
 from itemfair.reading.cells import Cells, as_text
-from itemfair.reading.columns import (
-    ITEMS,
-    USER,
-    USERS,
-    VALUE,
-    Choice,
-    choose_columns,
-    column_notes,
-    matching,
-)
+from itemfair.reading.columns import ITEMS, USER, USERS, VALUE, Choice, matching
+from itemfair.reading.roles import choose_columns, column_notes
 from itemfair.reading.times import kept_times, read_times, seconds
 
 _SAMPLE_ROWS = 1000

@@ -9,7 +9,8 @@ from statistics import mode
 from typing import TypeAlias
 
 from itemfair.errors import ItemfairError
-from itemfair.reading.columns import NUMBER, is_usual, key
+from itemfair.reading.columns import is_usual, key
+from itemfair.reading.looks import NUMBER
 
 DELIMITERS = ("\t", "::", ";", "|", ",")
 GAP = "\0"  # stands for the delimiter, since `csv` takes only one character. No text holds it.

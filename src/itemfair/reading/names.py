@@ -1,5 +1,6 @@
 """The items' display names, from a column or from a file of their own."""
 
+import re
 from collections.abc import Sequence
 from typing import TypeAlias
 
@@ -8,7 +9,17 @@ import pyarrow as pa
 
 from itemfair.errors import ItemfairError
 from itemfair.reading.cells import Cells, unpadded
-from itemfair.reading.columns import Choice, choose_name_columns
+from itemfair.reading.columns import (
+    ITEM,
+    ITEM_NAME,
+    THING,
+    Choice,
+    key,
+    matching,
+    position_of,
+    quoted,
+)
+from itemfair.reading.looks import NUMBER, YEAR, mostly
 from itemfair.reading.source import FileTable
 
 Names: TypeAlias = dict[str, set[str]]  # each item's spellings
@@ -32,7 +43,7 @@ def read_names_file(
 
     A column fits if it holds half of the items, or if half of what it holds are items.
     """
-    candidates, name = choose_name_columns(table.header, table.sample, item_label, choice)
+    candidates, name = _choose_columns(table.header, table.sample, item_label, choice)
     cells = table.read([*candidates, name])
     listed = {i: read_names(table, cells[i], cells[name]) for i in candidates}
     known = {i: int(items.isin(found).sum()) for i, found in listed.items()}
@@ -52,3 +63,29 @@ def read_names_file(
         )
         raise ItemfairError(f"{doubt} Say which column holds them with --names-id.")
     return listed[(fits or candidates)[0]]
+
+
+def _choose_columns(
+    header: Sequence[str] | None,
+    sample: Sequence[Sequence[str]],
+    item_label: str | int,
+    choice: Choice,
+) -> tuple[list[int], int]:
+    """Return the columns that may hold the ids in a file of names, and the column of names."""
+    width = len(sample)
+    ids = [] if choice is None else [position_of(choice, header, width, "--names-id")]
+    if header is None:
+        others = [i for i in range(width) if i not in (ids or [0])]
+        name = next((i for i in others if not mostly(NUMBER, sample[i])), others[0])
+        return ids or [i for i in range(name) if not mostly(YEAR, sample[i])] or [0], name
+    ids = ids or matching(header, f"({THING})?id|iid|asin|isbn|sku")
+    same = matching(header, re.escape(key(item_label)))
+    ids = [i for i in same if i in ids] or ids or matching(header, ITEM)[:1] or same[:1]
+    others_named = ["" if i in ids else label for i, label in enumerate(header)]
+    names = matching(others_named, ITEM_NAME, "name", ITEM) if width > 2 else []
+    if not (names := names or [i for i in (1, 0) if width == 2 and i not in ids]):
+        raise ItemfairError(
+            f"No column of names is among {quoted(header)}. In the file for --names, call it "
+            "'title' or 'name'."
+        )
+    return ids or [i for i in range(width) if i < names[0]] or [1], names[0]

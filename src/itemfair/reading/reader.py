@@ -15,13 +15,9 @@ from itemfair.arrays import Array
 from itemfair.data.interactions import Interactions
 from itemfair.errors import ItemfairError, ItemfairWarning
 from itemfair.reading.cells import Cells, in_order
-from itemfair.reading.columns import (
-    Choice,
-    choose_columns,
-    column_notes,
-    is_none,
-)
+from itemfair.reading.columns import Choice, is_none
 from itemfair.reading.names import read_names, read_names_file
+from itemfair.reading.roles import choose_columns, column_notes
 from itemfair.reading.source import FileTable, open_table
 from itemfair.reading.text import Dialect
 from itemfair.reading.times import kept_times, read_times

@@ -12,7 +12,8 @@ import pyarrow.compute as pc
 from itemfair.arrays import Array, row_blocks
 from itemfair.errors import ItemfairError
 from itemfair.reading.cells import Cells
-from itemfair.reading.columns import Choice, Columns
+from itemfair.reading.columns import Choice
+from itemfair.reading.roles import Columns
 
 _NUMBER = r"^-?\d+(\.\d*)?([eE][-+]?\d+)?$"
 _PACKED_DATE = r"(19|20)\d\d[01]\d[0-3]\d(\d{6})?"  # 20240131, perhaps with the time of day
