@@ -37,7 +37,7 @@ def pins(file):
 @pytest.mark.parametrize(
     ("file", "extras"),
     [
-        ("requirements.txt", ["als", "slurm"]),
+        ("requirements.txt", ["als", "retail", "slurm"]),
         ("requirements-dev.txt", PROJECT["optional-dependencies"]),
     ],
 )
@@ -63,7 +63,7 @@ def test_what_is_imported_is_declared():
                 modules |= {alias.name.split(".")[0] for alias in node.names}
             elif isinstance(node, ast.ImportFrom) and not node.level:
                 modules.add(node.module.split(".")[0])
-    names = {canonicalize_name(wanted.name) for wanted in declared("als", "mosek")}
+    names = {canonicalize_name(wanted.name) for wanted in declared("als", "mosek", "retail")}
     providers = metadata.packages_distributions()
     missing = {
         module
