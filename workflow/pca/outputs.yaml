@@ -28,7 +28,7 @@ tables:
   controls/published_curves:
     points_of: the PCA paper's published figures
     real_data_only: true
-    within: {auc: 0.003, deviation: 0.003, value: 0.003}
+    within: {deviation: 0.003, value: 0.003}
   controls/shuffled: &paired
     within: {auc: 0.0005, auc_low: 0.0005, auc_high: 0.0005,
              lead: 0.0005, lead_low: 0.0005, lead_high: 0.0005}

@@ -9,9 +9,7 @@ import pandas as pd
 from itemfair.studies.claim import Claim, NotMeasured
 from itemfair.tables import read_table
 
-_COLUMNS = (
-    "paper claim stated measured verdict control evidence section rule key headline kind survives"
-)
+_COLUMNS = "paper claim stated measured verdict control evidence section rule key kind survives"
 Papers = Mapping[str, Sequence[Claim]]
 
 
@@ -42,7 +40,6 @@ def judge(papers: Papers, tables: Mapping[str, pd.DataFrame] | None) -> pd.DataF
             "section": claim.section,
             "rule": claim.rule,
             "key": claim.key,
-            "headline": claim.kind == "main",
             "kind": claim.kind,
         }
         for paper, claims in papers.items()

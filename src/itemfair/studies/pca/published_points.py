@@ -25,10 +25,9 @@ def compare(points: pd.DataFrame, tables: Mapping[str, pd.DataFrame]) -> pd.Data
     points = points.fillna({"method": ""}).astype({"x": float}).rename(columns={"y": "published"})
     ours = pd.concat(_as_points(panel, tables[panel], points) for panel in _PANELS)
     table = points.merge(ours, how="left", on=_KEYS)
-    table["auc"] = table.value.where(table.figure.map(lambda panel: _PANELS[panel][2] == "auc"))
     table["deviation"], table["tolerance"] = table.value - table.published, _tolerances(table)
     table["matches"] = table.deviation.abs() <= table.tolerance
-    columns = "figure dataset method x auc published deviation series value tolerance matches"
+    columns = "figure dataset method x published deviation series value tolerance matches"
     return table[columns.split()].sort_values("figure", kind="stable")
 
 
