@@ -8,7 +8,7 @@ import pandas as pd
 from itemfair.datasets.records import Records
 from itemfair.pipeline.job import Table, run
 from itemfair.studies.klmat import controls
-from itemfair.studies.klmat.controlled import ControlledSettings, ControlledSplit
+from itemfair.studies.klmat.controlled import ControlledSettings, ControlledSplit, load_baselines
 
 EXPERIMENTS: dict[str, Any] = {
     "exposure_kl": (
@@ -25,18 +25,19 @@ EXPERIMENTS: dict[str, Any] = {
 def main(
     experiment: str,
     records: list[Path],
+    baselines: list[Path],
     seed: int,
-    seeds: dict[str, int],
     settings: dict[str, Any],
     options: dict[str, Any],
     table: Table,
 ) -> None:
     (function, columns), tables = EXPERIMENTS[experiment], []
-    for source in records:
+    for source, fits in zip(records, baselines, strict=True):
         X, dataset = Records.load(source).interactions().matrix, source.stem
-        for repeat in range(seeds[dataset]):
+        for repeat, cosine_mf in enumerate(load_baselines(fits)):
             split = ControlledSplit(X, ControlledSettings(**settings), seed, dataset, repeat)
-            tables.append(function(split, **options[dataset]).assign(dataset=dataset, seed=repeat))
+            rows = function(split, cosine_mf, **options[dataset])
+            tables.append(rows.assign(dataset=dataset, seed=repeat))
     table.write(pd.concat(tables), f"dataset {columns}")
 
 

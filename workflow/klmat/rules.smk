@@ -15,11 +15,12 @@ rule controlled:
         rows="<results>/klmat/{dataset}/controlled.csv",
         lasso="<results>/klmat/{dataset}/lasso.csv",
         alpha="<results>/klmat/{dataset}/alpha.npz",
+        baselines="<results>/klmat/{dataset}/cosine_mf.npz",
     log:
         "<logs>/controlled/{dataset}.log",
     benchmark:
         "<timings>/controlled/{dataset}.tsv"
-    priority: 10
+    priority: 40
     params:
         run=script("klmat/controlled"),
         seed=config["seed"],
@@ -29,7 +30,8 @@ rule controlled:
     shell:
         "{params.run} --records {input.records:q} --seed {params.seed} --seeds {params.seeds:q} "
         "--settings {params.settings:q} --penalty {params.penalty:q} --rows {output.rows:q} "
-        "--lasso {output.lasso:q} --alpha {output.alpha:q} --log {log:q}"
+        "--lasso {output.lasso:q} --alpha {output.alpha:q} --baselines {output.baselines:q} "
+        "--log {log:q}"
 
 
 # The experiment as its author ran it, and a data set's two tables with both protocols.
@@ -93,6 +95,7 @@ rule further_methods:
     """Exposure-KL, dot-product MF and trivial predictions, under the controlled protocol."""
     input:
         records=records(*RATINGS),
+        baselines=expand("<results>/klmat/{dataset}/cosine_mf.npz", dataset=RATINGS),
     output:
         table=table("controls/exposure_kl"),
     log:
@@ -104,7 +107,6 @@ rule further_methods:
         run=script("klmat/controlled_variants"),
         experiment="exposure_kl",
         seed=config["seed"],
-        seeds=KLMAT["seeds"],
         settings=KLMAT["controlled"],
         options={
             dataset: {key: CONTROLS[key] for key in ("constant", "strengths", "temperature")}
@@ -113,7 +115,7 @@ rule further_methods:
         },
     shell:
         "{params.run} --experiment {params.experiment} --records {input.records:q} "
-        "--seed {params.seed} --seeds {params.seeds:q} --settings {params.settings:q} "
+        "--baselines {input.baselines:q} --seed {params.seed} --settings {params.settings:q} "
         "--options {params.options:q} --table {output.table:q} --log {log:q}"
 
 

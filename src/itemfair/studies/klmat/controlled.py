@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -15,6 +16,7 @@ from itemfair.seeds import stream
 from itemfair.solvers.factorization import Factors, Training, fit_cosine, rating_scale
 from itemfair.solvers.rank_lasso import fit_alpha
 from itemfair.solvers.top_n import top_n
+from itemfair.storage import load_arrays, save_arrays
 
 
 @dataclass(frozen=True)
@@ -62,11 +64,27 @@ class ControlledSplit:
         return {"ndcg": outcome.each_user("ndcg").mean(), **spread(outcome.exposure)}
 
 
+def save_baselines(path: Path, fits: Sequence[Factors]) -> None:
+    """Keep each seed's cosine MF, with which every later experiment compares."""
+    sides = {f"users{at}": fit.users for at, fit in enumerate(fits)}
+    save_arrays(path, sides | {f"items{at}": fit.items for at, fit in enumerate(fits)}, len(fits))
+
+
+def load_baselines(path: Path) -> list[Factors]:
+    sides, seeds = load_arrays(path)
+    return [Factors(sides[f"users{at}"], sides[f"items{at}"]) for at in range(seeds)]
+
+
 def run(
-    split: ControlledSplit, *, betas: Sequence[float], unstable_from: float, lasso: dict[str, Any]
+    split: ControlledSplit,
+    cosine_mf: Factors,
+    *,
+    betas: Sequence[float],
+    unstable_from: float,
+    lasso: dict[str, Any],
 ) -> tuple[pd.DataFrame, dict[str, Any], Array]:
     """Return KL-Mat at each beta beside the baseline (beta = 0), the Lasso's summary, and alpha."""
-    cosine_mf, length = fit_cosine(split.train, split.training), split.settings.list_length
+    length = split.settings.list_length
     plain, with_intercept = (
         fit_alpha(cosine_mf, split.train, list_length=length, intercept=intercept, **lasso)
         for intercept in (False, True)

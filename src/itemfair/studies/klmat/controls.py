@@ -10,7 +10,7 @@ import pandas as pd
 from itemfair.methods.most_popular import MostPopular
 from itemfair.metrics.exposure import spread
 from itemfair.metrics.intervals import mean_interval
-from itemfair.solvers.factorization import fit_cosine, fit_dot
+from itemfair.solvers.factorization import Factors, fit_cosine, fit_dot
 from itemfair.solvers.rank_lasso import fit_alpha
 from itemfair.studies.klmat.as_published import Experiment
 from itemfair.studies.klmat.controlled import ControlledSplit
@@ -42,6 +42,7 @@ def rounds(
 
 def further_methods(
     split: ControlledSplit,
+    cosine_mf: Factors,
     *,
     constant: float,
     strengths: Sequence[float],
@@ -52,7 +53,9 @@ def further_methods(
     train, training = split.train, split.training
     rows: list[dict[str, Any]] = []
     for strength in strengths:
-        factors = fit_cosine(train, training, strength=strength, temperature=temperature)
+        factors = cosine_mf
+        if strength:
+            factors = fit_cosine(train, training, strength=strength, temperature=temperature)
         rows.append(
             {"method": "exposure_kl", "strength": strength, **split.evaluate_cosine(factors)}
         )
@@ -75,6 +78,7 @@ def further_methods(
 
 def active_penalty(
     split: ControlledSplit,
+    cosine_mf: Factors,
     *,
     lasso_penalty: float,
     alpha: float,
@@ -86,7 +90,6 @@ def active_penalty(
     A fit has `collapsed` if it predicts ratings worse than a constant does.
     """
     train, training = split.train, split.training
-    cosine_mf = fit_cosine(train, training)
     baseline = {"beta": 0, "penalised": 0, **split.evaluate_cosine(cosine_mf)}
     lasso = fit_alpha(
         cosine_mf, train, list_length=split.settings.list_length, penalty=lasso_penalty
