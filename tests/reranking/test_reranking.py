@@ -12,10 +12,13 @@ from scipy.special import xlogy
 
 from itemfair import EASE, ItemfairError, ItemfairWarning, evaluate, rerank, split
 from itemfair.reading.lists import read_lists
-from itemfair.reranking import baseline_rerankers
 from itemfair.reranking.balancing import Partition, Penalty, at_prices, balance
+from itemfair.reranking.base import Problem
 from itemfair.reranking.budget import Search
 from itemfair.reranking.candidates import as_candidates
+from itemfair.reranking.discount import PopularityDiscount
+from itemfair.reranking.fairrec import FairRec
+from itemfair.reranking.filler import RandomFiller
 from itemfair.solvers import balance as kernel
 
 optimum = runpy.run_path(ROOT / "benchmarks/flow_program.py")["optimum"]
@@ -223,25 +226,32 @@ THREE = as_candidates(np.tile(np.arange(6), (3, 1)), np.tile([6.0, 5, 4, 3, 2, 1
 def test_the_popularity_discount():
     popularity = np.array([36, 4, 1, 0, 1, 1])  # the scores become 1, 2.5, 4, 3, 2, 1
     assert (
-        baseline_rerankers.popularity_discount(THREE, 3, popularity, 0.5).tolist()
+        PopularityDiscount().choose(Problem(THREE, 3, None, popularity), 0.5).tolist()
         == [[2, 3, 1]] * 3
     )
     assert (
-        baseline_rerankers.popularity_discount(THREE, 3, popularity, 0).tolist() == [[0, 1, 2]] * 3
+        PopularityDiscount().choose(Problem(THREE, 3, None, popularity), 0).tolist()
+        == [[0, 1, 2]] * 3
     )
 
 
 def test_fair_rec_goes_round_and_then_fills_by_score():
-    assert baseline_rerankers.fair_rec(THREE, 2, 1).tolist() == [[0, 3], [1, 4], [2, 5]]
-    assert baseline_rerankers.fair_rec(THREE, 3, 1).tolist() == [[0, 1, 3], [0, 1, 4], [0, 2, 5]]
-    assert baseline_rerankers.fair_rec(THREE, 2, 0.9).tolist() == [[0, 1]] * 3
+    assert FairRec().choose(Problem(THREE, 2, None, None), 1).tolist() == [[0, 3], [1, 4], [2, 5]]
+    assert FairRec().choose(Problem(THREE, 3, None, None), 1).tolist() == [
+        [0, 1, 3],
+        [0, 1, 4],
+        [0, 2, 5],
+    ]
+    assert FairRec().choose(Problem(THREE, 2, None, None), 0.9).tolist() == [[0, 1]] * 3
 
 
 @for_seeds(10)
 def test_the_random_filler_draws_new_items_from_the_whole_catalogue(rng):
     ids = np.tile(np.arange(4, dtype=np.int32), (400, 1))
     seen = sparse.csr_array(np.tile(np.arange(10) == 9, (400, 1)))
-    lists = baseline_rerankers.random_filler(as_candidates(ids, 9.0 - ids, 10), 4, 1.5, seen, rng)
+    lists = RandomFiller(rng.integers(99)).choose(
+        Problem(as_candidates(ids, 9.0 - ids, 10), 4, seen, None), 1.5
+    )
     assert (ids == np.arange(4)).all()
     assert (lists[:, :2] == [0, 1]).all()
     assert (np.diff(np.sort(lists)) > 0).all()

@@ -8,19 +8,18 @@ import numpy as np
 import pandas as pd
 
 from itemfair.arrays import Array, popularity
+from itemfair.data.lists import Lists
 from itemfair.loading import find
 from itemfair.methods.base import Recommender
 from itemfair.metrics.lists import METRICS
-from itemfair.reranking.balancing import Penalty, balance
-from itemfair.reranking.baseline_rerankers import (
-    fair_copies,
-    fair_rec,
-    popularity_discount,
-    random_filler,
-)
+from itemfair.reranking.balancing import Penalty
+from itemfair.reranking.base import Problem
 from itemfair.reranking.budget import Search
 from itemfair.reranking.candidates import by_score
-from itemfair.seeds import stream
+from itemfair.reranking.discount import PopularityDiscount
+from itemfair.reranking.fairrec import FairRec
+from itemfair.reranking.filler import RandomFiller
+from itemfair.reranking.kl import KL
 from itemfair.tuning.choosing import Point
 from itemfair.tuning.task import Task
 
@@ -64,7 +63,9 @@ class Frontier:
         """Sweep the strength at the largest budget's scale and power; then try each budget's."""
 
         def row(role: str, penalty: Penalty) -> Row:
-            lists = balance(self.offers, self.n, penalty).lists
+            lists = KL(penalty.scale, penalty.power).choose(
+                self._problem(self.offers), penalty.strength
+            )
             scaling = {"scale": penalty.scale, "power": penalty.power}
             return self._row("balanced", role, penalty.strength, lists) | scaling
 
@@ -74,19 +75,18 @@ class Frontier:
             yield row("budget", penalty) | {"budget": budget}
 
     def baselines(self) -> Iterator[Row]:
-        """Sweep the others. An alpha that gives FairRec no further copy is left out."""
-        seen, n = self.task.parts["test"][0], self.n
-        for exponent in sorted(self.config["exponents"]):
-            lists = popularity_discount(self.offers, n, popularity(seen), exponent)
-            yield self._row("discount", "swept", exponent, lists)
-        last = 0
-        for alpha in sorted(self.config["alphas"]):
-            if (copies := fair_copies(self.deep, n, alpha)) > last:
-                yield self._row("fairrec", "swept", alpha, fair_rec(self.deep, n, alpha))
-            last = copies
-        for places in sorted(self.config["places"]):
-            lists = random_filler(self.offers, n, places, seen, stream(self.task.seed, "filler"))
-            yield self._row("filler", "swept", places, lists)
+        for way, candidates, knob in (
+            (PopularityDiscount(), self.offers, "exponents"),
+            (FairRec(), self.deep, "alphas"),
+            (RandomFiller(self.task.seed), self.offers, "places"),
+        ):
+            problem = self._problem(candidates)
+            for value in way.worth_trying(problem, self.config[knob]):
+                yield self._row(way.key, "swept", value, way.choose(problem, value))
+
+    def _problem(self, candidates: Lists) -> Problem:
+        seen = self.task.parts["test"][0]
+        return Problem(candidates, self.n, seen, popularity(seen))
 
     def _row(self, way: str, role: str, value: float, lists: Array) -> Row:
         named = {"method": self.method.key, "way": way, "role": role, "value": value}
