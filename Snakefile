@@ -1,15 +1,13 @@
-# itemfair: papers on fairness to items, replicated. Start with README.md.
-
-from pathlib import Path
+# itemfair: papers on fairness to items, replicated. docs/workflow.md explains this workflow.
 
 from snakemake.utils import min_version
 
+from itemfair.pipeline.code import ROOT
+
 min_version("9.27")
 
-STUDIES = ["pca", "pca2025", "klmat", "comparison", "benchmark", "audit"]
 
-
-configfile: Path(workflow.basedir, "config/config.yaml")
+configfile: ROOT / "config/config.yaml"
 
 
 report: "workflow/report/workflow.rst"
@@ -20,7 +18,7 @@ include: "workflow/rules/outputs.smk"
 include: "workflow/rules/data.smk"
 
 
-for study in STUDIES:
+for study in OUTPUTS:  # pca, pca2025, klmat, ..., as in workflow/studies.yaml
 
     include: f"workflow/{study}/rules.smk"
 
@@ -36,7 +34,7 @@ rule all:
         audits=rules.audit.input,
 
 
-for name in TARGETS:
+for name in TARGETS:  # report, paper, benchmark, ..., as in each study's outputs.yaml
 
     rule:
         name:

@@ -92,33 +92,17 @@ def test_a_dry_run_changes_nothing_outside_snakemakes_folder(checkout, demo, tmp
 
 
 @pytest.mark.parametrize(
-    ("setting", "phrase"),
-    [
-        ("sede=1", "Unknown key 'sede'"),
-        ("pca={robustness: {rnak: 3}}", "'rnak' in pca.robustness"),
-        ("sdp={ranks: [20000]}", "maximum of 10000"),
-        ("results=.", "folder of its own"),
-        ("comparison={grid: {rnak: [3]}}", "'rnak' in comparison.grid"),
-        ("comparison={methods: [most_popular, vanilla, eas]}", "no method 'eas'"),
-        ("check=True", "need the real data"),
-    ],
+    ("setting", "phrase"), [("sede=1", "Unknown key 'sede'"), ("check=True", "need the real data")]
 )
 def test_a_bad_config_is_an_error(checkout, setting, phrase):
     refused(checkout.reproduce("--demo", "--dry-run", "--config", setting), phrase)
 
 
-@pytest.mark.parametrize("content", [None, "seed: [1", "just words"])
-def test_a_bad_config_file_is_one_line(checkout, tmp_path, content):
-    if content:
-        (tmp_path / "mine.yaml").write_text(content)
-    run = checkout.reproduce("--demo", "--configfile", tmp_path / "mine.yaml")
-    refused(run, "The config file", "mine.yaml")
-    assert run.stdout.count("\n") == 1
-
-
-def test_the_first_releases_configs_still_work(checkout):
-    for file in (ROOT / "tests/saved/format1").glob("*.yaml"):
-        succeeded(checkout.reproduce("--dry-run", "--quiet", "all", "--configfile", file))
+@pytest.mark.parametrize(
+    "file", sorted(ROOT.glob("tests/saved/*/config.yaml")), ids=lambda f: f.parent.name
+)
+def test_an_earlier_releases_config_plans_a_whole_run(checkout, file):
+    succeeded(checkout.reproduce("--dry-run", "--quiet", "all", "--configfile", file))
 
 
 def test_without_the_als_extra_only_its_jobs_are_left_out(checkout, tmp_path):

@@ -7,10 +7,11 @@ import os
 import sys
 import time
 from importlib.util import find_spec
+from pathlib import Path
 
 from itemfair.errors import ItemfairError
 from itemfair.pipeline import folder, settings
-from itemfair.pipeline.code import PACKAGE, ROOT, code_digest, module_file
+from itemfair.pipeline.code import PACKAGE, code_digest, module_file
 from itemfair.pipeline.job import logged_errors
 
 
@@ -27,7 +28,7 @@ def checked(action, *arguments):
         refuse(error)
 
 
-checked(settings.validate, config)
+config = checked(settings.resolved, config)
 
 R = Path(config["results"]).as_posix()
 SYNTHETIC = config["synthetic"] is not None

@@ -1,7 +1,7 @@
 # One job draws all the figures that a study has in one folder of figures/.
 
 
-for study, place in {(s, Path(n).parent.name): 0 for s in STUDIES for n in OUTPUTS[s]["figures"]}:
+for study, place in {(s, Path(n).parent.name): 0 for s in OUTPUTS for n in OUTPUTS[s]["figures"]}:
     figures = figures_in(study, place)
     name = f"plot_{study}" if place == study else f"plot_{study}_{place}"
 

@@ -2,16 +2,11 @@
 
 from itemfair.loading import module_of
 
-OUTPUTS = {study: settings.read_yaml(ROOT / f"workflow/{study}/outputs.yaml") for study in STUDIES}
-for outputs in OUTPUTS.values():
-    for kind in "tables", "figures":
-        outputs[kind] = {
-            name: entry or {}
-            for name, entry in outputs.get(kind, {}).items()
-            if not (SYNTHETIC and entry and entry.get("real_data_only"))
-        }
-REPORTED = {k: each for k, each in OUTPUTS.items() if each["figures"] and not each.get("optional")}
+OUTPUTS = settings.planned(config)
+REPORTED = {key: each for key, each in OUTPUTS.items() if each["figures"] and not each["optional"]}
 TARGETS = ["report", *{name: 0 for each in OUTPUTS.values() for name in each.get("targets", ())}]
+GALLERY = f"{R}/figures/README.md"
+ARTICLE = {"html": f"{R}/report.html", "pdf": f"{R}/article.pdf", "markdown": f"{R}/results.md"}
 
 
 def table(name):
@@ -31,13 +26,21 @@ def study_files(outputs, beginnings=("",)):
     return [file for file in table_files(outputs["tables"]) + images if file.startswith(wanted)]
 
 
+def reported_files():
+    return [file for each in REPORTED.values() for file in study_files(each)]
+
+
+def listed_files(name):
+    """Return the tables and figures that any study lists under a target."""
+    listed = ((each, each.get("targets", {}).get(name, ())) for each in OUTPUTS.values())
+    return [file for each, beginnings in listed for file in study_files(each, beginnings)]
+
+
 def built(name):
     """Return the files of a target."""
     if name == "report":
-        files = [file for each in REPORTED.values() for file in study_files(each)]
-        return [*files, f"{R}/figures/claims.csv", f"{R}/report.html", f"{R}/results.md"]
-    listed = ((each, each.get("targets", {}).get(name, ())) for each in OUTPUTS.values())
-    return [file for each, beginnings in listed for file in study_files(each, beginnings)]
+        return [*reported_files(), f"{R}/figures/claims.csv", GALLERY, *ARTICLE.values()]
+    return listed_files(name) + [GALLERY] * (name == "paper")
 
 
 def target(name):
@@ -45,11 +48,16 @@ def target(name):
     return built(name) + [VERDICTS / f"{name}.json"] * AS_IN_PAPERS
 
 
+def published_points(study, figure):
+    """Return the table of points to draw behind a figure, if this run builds one."""
+    return [figure["points"]] if figure.get("points") in OUTPUTS[study]["tables"] else []
+
+
 def figures_in(study, folder):
     return {
         name: {
             "plot": f"itemfair.studies.{study}.{entry['plot']}",
-            "tables": entry.get("tables", [name]),
+            "tables": entry.get("tables", [name]) + published_points(study, entry),
             "options": entry.get("options", {}),
         }
         for name, entry in OUTPUTS[study]["figures"].items()

@@ -2,6 +2,7 @@
 
 CLAIMS = {study: each["claims"] for study, each in REPORTED.items() if "claims" in each}
 TEMPLATES = [*PACKAGE.glob("studies/article/templates/*"), *PACKAGE.glob("report/templates/*")]
+DRAWN = {study: each for study, each in OUTPUTS.items() if each["figures"]}
 
 
 rule claims:
@@ -25,30 +26,49 @@ rule claims:
         "--claims {output.claims:q} --log {log:q}"
 
 
-rule pages:
-    """The report as one HTML page, and as Markdown. Its first lines depend on the committed tables."""
+rule gallery:
+    """The index of the papers' figures, each with its tables and its match."""
+    input:
+        files=listed_files("paper"),
+    output:
+        page=GALLERY,
+    log:
+        "<logs>/gallery.log",
+    benchmark:
+        "<timings>/gallery.tsv"
+    params:
+        run=script("shared/gallery", files=TEMPLATES),
+        studies=DRAWN,
+        as_in_papers=AS_IN_PAPERS,
+        results=lambda w: R,
+    shell:
+        "{params.run} --results {params.results:q} --studies {params.studies:q} "
+        "--as-in-papers {params.as_in_papers} --page {output.page:q} --log {log:q}"
+
+
+rule article:
+    """The article as HTML, PDF and Markdown. It compares with the committed tables, and quotes some."""
     input:
         records=records(*{name: 0 for each in REPORTED.values() for name in each["datasets"]}),
-        files=built("report")[:-2],
+        files=[*reported_files(), rules.claims.output.claims],
     output:
-        html="<results>/report.html",
-        markdown="<results>/results.md",
+        **ARTICLE,
     log:
-        "<logs>/pages.log",
+        "<logs>/article.log",
     benchmark:
-        "<timings>/pages.tsv"
+        "<timings>/article.tsv"
     params:
-        run=script("shared/pages", files=[*TEMPLATES, *ROOT.glob("figures/**/*.csv")]),
+        run=script("shared/article", files=[*TEMPLATES, *ROOT.glob("figures/**/*.csv")]),
         results=lambda w: R,
         context={
             "config": settings.scientific(config),
-            "studies": {study: each for study, each in OUTPUTS.items() if each["figures"]},
+            "studies": DRAWN,
             "as_in_papers": AS_IN_PAPERS,
         },
     shell:
         "{params.run} --records {input.records:q} --files {input.files:q} "
         "--results {params.results:q} --context {params.context:q} --html {output.html:q} "
-        "--markdown {output.markdown:q} --log {log:q}"
+        "--pdf {output.pdf:q} --markdown {output.markdown:q} --log {log:q}"
 
 
 rule publish:
@@ -65,6 +85,7 @@ rule publish:
         results=lambda w: R,
         check=config["check"],
         accept=config["accept"],
+        deliver=workflow.modifier.is_main_snakefile(),  # a module leaves its user's figures/ alone
     shell:
         "{params.run} --files {input.files:q} --results {params.results:q} --check {params.check} "
-        "--accept {params.accept} --verdict {output.verdict:q} --log {log:q}"
+        "--accept {params.accept} --deliver {params.deliver} --verdict {output.verdict:q} --log {log:q}"

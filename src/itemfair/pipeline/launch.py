@@ -11,6 +11,7 @@ from pathlib import Path
 from tqdm import tqdm
 
 from itemfair.errors import ItemfairError
+from itemfair.pipeline import SNAKEFILE
 from itemfair.pipeline.code import ROOT
 from itemfair.pipeline.folder import check_writable
 from itemfair.pipeline.settings import read_config
@@ -31,7 +32,7 @@ def snakemake(
         *(sys.executable, "-P", "-m", "snakemake"),
         *(["--configfile", *map(str, configs)] if configs else []),
         *(["--config", *values] if values else []),
-        *("--snakefile", str(ROOT / "Snakefile"), "--workflow-profile", found),
+        *("--snakefile", SNAKEFILE, "--workflow-profile", found),
         *("--directory", str(directory)),
     ]
 

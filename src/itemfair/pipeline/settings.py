@@ -37,8 +37,26 @@ def read_config(path: Path) -> dict[str, Any]:
 
 
 def studies() -> dict[str, dict[str, Any]]:
-    """Return each study's outputs.yaml."""
-    return {f.parent.name: read_yaml(f) for f in sorted(ROOT.glob("workflow/*/outputs.yaml"))}
+    """Return each study's outputs.yaml, in the article's order."""
+    names = read_yaml(ROOT / "workflow/studies.yaml")
+    return {name: read_yaml(ROOT / "workflow" / name / "outputs.yaml") for name in names}
+
+
+def planned(config: dict[str, Any]) -> dict[str, dict[str, Any]]:
+    """Return the studies as a config has them: what each builds, and whether it is `optional`."""
+    synthetic = config["synthetic"] is not None
+    usual = _overlaid(defaults(), read_yaml(ROOT / "config/demo.yaml") if synthetic else {})
+    found = studies()
+    for study in found.values():
+        changed = any(config[key] != usual[key] for key in study.get("unless_changed", ()))
+        study["optional"] = study.get("optional", False) and not changed
+        for kind in "tables", "figures":
+            study[kind] = {
+                name: entry or {}
+                for name, entry in study.get(kind, {}).items()
+                if not (synthetic and entry and entry.get("real_data_only"))
+            }
+    return found
 
 
 def schema() -> dict[str, Any]:
@@ -56,12 +74,18 @@ def schema() -> dict[str, Any]:
     return reduce(join, map(read_yaml, sorted(ROOT.glob("workflow/**/config.schema.yaml"))), {})
 
 
+def resolved(given: dict[str, Any]) -> dict[str, Any]:
+    """Lay some settings over the defaults, and check them."""
+    plain = json.loads(json.dumps(given, default=str))  # as scripts get them
+    validate(config := _overlaid(defaults(), plain))
+    return config
+
+
 def validate(config: dict[str, Any]) -> None:
     """Raise for an unknown key or a bad value.
 
     YAML reads 1e-5 as text, and so does --config every nested number. These are converted in place.
     """
-    config.update(json.loads(json.dumps(config, default=str)))  # plain values, as scripts get them
     validator = Draft202012Validator(schema())
     for error in list(validator.iter_errors(config)):
         if error.validator == "type" and isinstance(error.instance, str):
@@ -90,6 +114,13 @@ def scientific(config: dict[str, Any]) -> dict[str, Any]:
 
 def is_default(config: dict[str, Any]) -> bool:
     return scientific(config) == scientific(defaults())
+
+
+def _overlaid(under: Any, over: Any) -> Any:
+    """Merge as Snakemake merges config files. It does not do so for a module."""
+    if not (isinstance(under, dict) and isinstance(over, dict)):
+        return over
+    return under | {key: _overlaid(under.get(key), value) for key, value in over.items()}
 
 
 def _check_methods(config: dict[str, Any], section: str) -> None:

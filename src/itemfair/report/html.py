@@ -2,6 +2,7 @@
 
 import base64
 import io
+import re
 import warnings
 from typing import Any
 
@@ -32,12 +33,19 @@ def templates(package: str = "itemfair.report") -> Environment:
         "cell": cell,
         "name": lambda method: style.look(method).title,
         "f": _number,
+        "plain": _plain,
+        "anchor": lambda heading: re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-"),
     }
     return environment
 
 
 def _number(number: float, form: str = ".3f") -> str:
     return format(number, form).replace("-", "−")
+
+
+def _plain(text: Any) -> str:
+    """Keep text from being read as Markdown or HTML, or from ending a table's cell."""
+    return re.sub(r"[\\`*_\[\]<|&]", r"\\\g<0>", " ".join(str(text).split()))
 
 
 def data_uri(content: bytes, kind: str) -> str:

@@ -3,6 +3,7 @@
 import os
 import platform
 import subprocess
+from dataclasses import dataclass
 from importlib.metadata import version
 from pathlib import Path
 from shutil import which
@@ -10,12 +11,25 @@ from shutil import which
 import pandas as pd
 from threadpoolctl import threadpool_info
 
+from itemfair.datasets.dataset import find_dataset
 from itemfair.pipeline.code import ROOT
 
 _PACKAGES = "itemfair snakemake numpy scipy pandas numba scikit-learn cvxpy scs matplotlib"
 
 
-def environment() -> dict[str, str]:
+@dataclass(frozen=True)
+class Provenance:
+    environment: dict[str, str]
+    fingerprints: dict[str, str]
+    costs: pd.DataFrame
+
+
+def of_run(results: Path, fingerprints: dict[str, str]) -> Provenance:
+    titled = {find_dataset(key).title: each for key, each in fingerprints.items()}
+    return Provenance(_environment(), titled, _costs(results / "timings"))
+
+
+def _environment() -> dict[str, str]:
     blas = {
         f"{pool['internal_api']} {pool['version']} ({pool.get('architecture', 'generic')})"
         for pool in threadpool_info()
@@ -30,7 +44,7 @@ def environment() -> dict[str, str]:
     }
 
 
-def costs(timings: Path) -> pd.DataFrame:
+def _costs(timings: Path) -> pd.DataFrame:
     """Sum up Snakemake's benchmark files, which are named RULE.tsv or RULE/JOB.tsv."""
     jobs = pd.DataFrame(
         {"rule": file.relative_to(timings).parts[0].removesuffix(".tsv")}

@@ -1,22 +1,23 @@
-"""The article. One Markdown source gives docs/results.md and the self-contained report.
+"""The article. One Markdown source gives docs/results.md, the self-contained page and the PDF.
 
 Its prose states what we found with the papers' settings, with each number read from a table. Under
 other settings the prose is left out, and the verdicts, figures and tables stand alone.
 """
 
-from collections.abc import Callable
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal, Self
 
 import pandas as pd
 import yaml
 from markdown_it import MarkdownIt
 
 from itemfair.datasets.dataset import find_dataset
+from itemfair.pipeline import settings
 from itemfair.pipeline.agreement import COMMITTED, Agreement
 from itemfair.report.html import data_uri, render, templates
-from itemfair.studies.article import provenance
+from itemfair.studies.article.provenance import Provenance
+from itemfair.studies.article.typeset import typeset
 from itemfair.studies.claim import NotMeasured, select
 from itemfair.tables import read_table
 from itemfair.tuning.leaderboard import leaderboard
@@ -31,20 +32,21 @@ class Article:
         self, folder: Path, studies: dict[str, Any], config: dict[str, Any], as_in_papers: bool
     ) -> None:
         self.folder, self.config, self.as_in_papers = folder, config, as_in_papers
-        self.studies = {k: s for k, s in studies.items() if as_in_papers or not s.get("optional")}
-        optional = (study for study in self.studies.values() if study.get("optional"))
+        self.studies = {k: s for k, s in studies.items() if as_in_papers or not s["optional"]}
+        optional = (study for study in self.studies.values() if study["optional"])
         self.quoted = {name for study in optional for name in (*study["tables"], *study["figures"])}
 
+    @classmethod
+    def committed(cls) -> Self:
+        config = settings.defaults()
+        studies = {key: each for key, each in settings.planned(config).items() if each["figures"]}
+        return cls(COMMITTED, studies, settings.scientific(config), as_in_papers=True)
+
     def markdown(self) -> str:
-        return self._text(lambda name: f"../figures/{name}")
+        return self._text("markdown", None)
 
-    def html(self, agreement: Agreement | None, fingerprints: dict[str, str]) -> str:
-        def embed(name: str) -> str:
-            return data_uri(self._file(name).read_bytes(), _KINDS[Path(name).suffix])
-
-        converter = MarkdownIt("commonmark").enable("table")
-        converter.validateLink = lambda url: True  # type: ignore[method-assign]  # ours, and data:
-        title, _, body = converter.render(self._text(embed, web=True)).partition("</h1>")
+    def html(self, agreement: Agreement | None = None, run: Provenance | None = None) -> str:
+        title, _, body = _converter().render(self._text("html", agreement)).partition("</h1>")
         return render(
             "article.html",
             "itemfair.studies.article",
@@ -52,20 +54,26 @@ class Article:
             body=body,
             synthetic=self.config["synthetic"] is not None,
             agreement=agreement,
-            environment=provenance.environment(),
-            fingerprints={find_dataset(key).title: each for key, each in fingerprints.items()},
+            run=run,
             settings=yaml.safe_dump(self.config, default_flow_style=None, width=80),
-            costs=provenance.costs(self.folder.parent / "timings"),
         )
+
+    def pdf(self, agreement: Agreement | None = None) -> bytes:
+        return typeset(_converter().parse(self._text("pdf", agreement)), self._file)
 
     def _file(self, name: str) -> Path:
         return (COMMITTED if name.rpartition(".")[0] in self.quoted else self.folder) / name
 
-    def _text(self, address: Callable[[str], str], web: bool = False) -> str:
+    def _text(self, medium: Literal["markdown", "html", "pdf"], agreement: Agreement | None) -> str:
         table = cache(lambda name: read_table(self._file(f"{name}.csv")))
 
         def rows(name: str, **values: Any) -> pd.DataFrame:
             return select(table(name), **values) if values else table(name)
+
+        def address(name: str) -> str:
+            if medium == "html":
+                return data_uri(self._file(name).read_bytes(), _KINDS[Path(name).suffix])
+            return name if medium == "pdf" else f"../figures/{name}"
 
         claims = table("claims").fillna("")
         facts = {
@@ -74,11 +82,12 @@ class Article:
             "claim": claims.set_index("key").to_dict("index"),
             "config": self.config,
             "rank": self.config["pca"]["robustness"]["rank"],
+            "dataset_title": lambda key: find_dataset(key).title,
         }
 
         def fill(sentence: str) -> str:
             try:
-                return templates().from_string(sentence).render(**facts)
+                return templates().from_string(sentence).render(**facts).strip()
             except NotMeasured:
                 return "Part of this was not measured in this run."
 
@@ -90,10 +99,17 @@ class Article:
             claims=claims.to_dict("records"),
             studies=self.studies,
             figures={name: f for s in self.studies.values() for name, f in s["figures"].items()},
+            shown=[],
             leaderboard=leaderboard,
-            dataset_title=lambda key: find_dataset(key).title,
             address=address,
-            web=web,
+            medium=medium,
+            agreement=agreement,
             prose=self.as_in_papers,
             synthetic=self.config["synthetic"] is not None,
         )
+
+
+def _converter() -> MarkdownIt:
+    converter = MarkdownIt("commonmark", {"typographer": True}).enable(["table", "smartquotes"])
+    converter.validateLink = lambda url: True  # type: ignore[method-assign]  # ours, and data:
+    return converter

@@ -1,4 +1,4 @@
-"""Write the article, as one HTML page and as Markdown."""
+"""Write the article as one HTML page, as a PDF and as Markdown."""
 
 from pathlib import Path
 from typing import Any
@@ -7,6 +7,7 @@ from itemfair.datasets.records import Records
 from itemfair.pipeline.agreement import agreement
 from itemfair.pipeline.job import Output, run
 from itemfair.storage import write_text
+from itemfair.studies.article import provenance
 from itemfair.studies.article.text import Article
 
 
@@ -16,12 +17,14 @@ def main(
     results: str,
     context: dict[str, Any],
     html: Output,
+    pdf: Output,
     markdown: Output,
 ) -> None:
     article = Article(folder := Path(results, "figures"), **context)
     fingerprints = {path.stem: Records.load(path).fingerprint() for path in records}
     found = agreement(folder, files) if article.as_in_papers else None
-    write_text(html, article.html(found, fingerprints))
+    write_text(html, article.html(found, provenance.of_run(Path(results), fingerprints)))
+    pdf.write_bytes(article.pdf(found))
     write_text(markdown, article.markdown())
 
 

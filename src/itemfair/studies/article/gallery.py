@@ -1,0 +1,33 @@
+"""figures/README.md: the papers' figures in their order, each with its tables and its match."""
+
+from pathlib import Path
+from typing import Any
+
+from itemfair.report.html import render
+from itemfair.tables import read_table
+
+
+def gallery(folder: Path, studies: dict[str, Any], as_in_papers: bool, synthetic: bool) -> str:
+    """Read only what the target `paper` builds. The other figures are listed by name."""
+    papers = {
+        name: entry | {"matches": _matches(folder, entry, study)}
+        for study in studies.values()
+        for name, entry in study["figures"].items()
+        if "number" in entry and "paper" in study.get("targets", ())
+    }
+    return render(
+        "gallery.md",
+        "itemfair.studies.article",
+        papers=papers,
+        studies=studies,
+        as_in_papers=as_in_papers,
+        synthetic=synthetic,
+    )
+
+
+def _matches(folder: Path, figure: dict[str, Any], study: dict[str, Any]) -> list[bool]:
+    """Say of each of a figure's published points whether ours matches it. The demo has none."""
+    if figure.get("points") not in study["tables"]:
+        return []
+    points = read_table(folder / f"{figure['points']}.csv")
+    return points.matches[points.figure.str.fullmatch(f"fig{figure['number']}[a-z]?")].tolist()

@@ -1,0 +1,2 @@
+# The folders beside this file that hold a study, in the article's order.
+[pca, pca2025, klmat, comparison, benchmark, audit]
