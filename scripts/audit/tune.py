@@ -23,9 +23,10 @@ def main(
 ) -> None:
     whole = json.loads(facts.read_bytes())["data"]
     trial = Trial(Interactions.load(sample), settings, seed)
-    table, ndcg, verdict = trial.tune(find(method), (whole["users"], whole["items"]))
-    write_table(rows, table)
-    save_arrays(per_user, {method: ndcg}, {method: verdict})
+    tuned = trial.tune(find(method), (whole["users"], whole["items"]))
+    write_table(rows, tuned.rows)
+    verdict = {"reason": tuned.reason} if tuned.setting is None else {"setting": tuned.setting}
+    save_arrays(per_user, {method: tuned.test_ndcg}, {method: verdict})
 
 
 run(main, quiet=True)

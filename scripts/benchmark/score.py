@@ -23,7 +23,7 @@ def main(
 ) -> None:
     task = standard_task(Interactions.load(data).matrix, settings, seed)
     if given is None:
-        table = task.tune(find(method))[0]
+        table = task.tune(find(method)).rows
     else:
         scores = next(task.outcomes(find(method), [given], "test")).scores()
         table = pd.DataFrame(

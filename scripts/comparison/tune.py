@@ -16,13 +16,15 @@ from itemfair.tuning.task import Task, array_name
 def main(
     method: str, data: Path, seed: int, settings: dict[str, Any], rows: Output, per_user: Output
 ) -> None:
-    X, tables, ndcg = Interactions.load(data).matrix, [], {}
+    X, tables, ndcg, chosen = Interactions.load(data).matrix, [], {}, []
     for repeat in range(settings["splits"]):
         task = Task(X, settings | {"fixed": {}} if repeat else settings, seed, repeat=repeat)
-        table, ndcg[array_name(method, repeat)] = task.tune(find(method))
-        tables.append(table.assign(seed=repeat))
+        tuned = task.tune(find(method))
+        tables.append(tuned.rows.assign(seed=repeat))
+        ndcg[array_name(method, repeat)] = tuned.test_ndcg
+        chosen.append(tuned.setting)
     write_table(rows, pd.concat(tables))
-    save_arrays(per_user, ndcg)
+    save_arrays(per_user, ndcg, {"chosen": chosen})
 
 
 run(main, quiet=True)

@@ -30,8 +30,8 @@ DATA = ratings(users=400, items=150, draws=12_000)
 
 def tuned(trial, methods=("most_popular", "random", "vanilla", "ease")):
     found = {key: trial.tune(find(key), trial.data.matrix.shape) for key in methods}
-    metrics = combine([each[0] for each in found.values()], {k: v[1] for k, v in found.items()})
-    return metrics, {key: each[2]["setting"] for key, each in found.items()}
+    metrics = combine([v.rows for v in found.values()], {k: v.test_ndcg for k, v in found.items()})
+    return metrics, {key: each.setting for key, each in found.items()}
 
 
 def chosen(metrics):
@@ -114,10 +114,10 @@ def test_too_few_users_across_a_cut_in_time_choose_nothing():
 
 def test_a_method_that_will_not_fit_is_left_out_with_its_reason(monkeypatch):
     trial = Trial(DATA, SETTINGS, 0)
-    rows, _, verdict = trial.tune(EASE, (10**5, 10**5))  # the sample would fit, but not all
-    assert (list(rows.role), "8,000 rows" in verdict["reason"]) == (["too_large"], True)
+    found = trial.tune(EASE, (10**5, 10**5))  # the sample would fit, but not all
+    assert (list(found.rows.role), "8,000 rows" in found.reason) == (["too_large"], True)
     monkeypatch.setattr("itemfair.limits.available_memory", lambda: 10**5)
-    assert "of memory" in trial.tune(EASE, DATA.matrix.shape)[2]["reason"]
+    assert "of memory" in trial.tune(EASE, DATA.matrix.shape).reason
 
 
 def test_a_sample_has_whole_users_and_only_their_items():

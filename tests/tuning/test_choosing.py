@@ -48,16 +48,19 @@ def test_the_walk_follows_one_setting_before_the_next():
 def test_a_list_in_the_config_is_tried_in_full():
     grid = {"gamma": [-2, 0, -1], "rank": [8, 2]}
     task = Task(X, CONFIG | {"grid": grid}, seed=0)
-    rows = task.tune(find("item_weighted"))[0].query("role == 'tried'")
+    rows = task.tune(find("item_weighted")).rows.query("role == 'tried'")
     assert list(zip(rows.gamma, rows["rank"], strict=True)) == list(product(*grid.values()))
 
 
-def test_settings_lists_what_the_walk_tried():
+def test_tuning_returns_the_best_that_the_walk_tried():
     task, ease = Task(X, CONFIG, seed=0), find("ease")
-    assert task.settings(ease) == [{"ridge": 500}]
-    tried = task.tune(ease)[0].query("role == 'tried'")
+    tuned = task.tune(ease)
+    tried = tuned.rows.query("role == 'tried'")
+    assert tried.ridge.iloc[0] == 500
     assert len(tried) >= 3
-    assert task.settings(ease) == tried[["ridge"]].to_dict("records")
+    best = tried.loc[tried.ndcg.idxmax()]
+    assert (tuned.setting, tuned.validation_ndcg) == ({"ridge": best.ridge}, best.ndcg)
+    assert tuned.test_ndcg.mean() == pytest.approx(tuned.rows.query("role == 'chosen'").ndcg.item())
 
 
 def test_repeats_are_other_splits():
@@ -74,7 +77,7 @@ def test_only_validation_is_sampled():
 
 def test_the_scores_are_those_of_evaluate():
     task, ease = Task(X, CONFIG, seed=0), find("ease")
-    chosen = task.tune(ease)[0].query("role == 'chosen'").iloc[0]
+    chosen = task.tune(ease).rows.query("role == 'chosen'").iloc[0]
     train, test = task.parts["test"]
     offered = np.unique(train.indices)
     lists = ease(chosen.ridge).fit(train).recommend(n=20, items=offered)

@@ -24,12 +24,12 @@ def test_the_three_parts_are_disjoint_and_complete():
 
 def test_the_test_split_has_no_say_in_the_choice():
     task = Task(X, CONFIG, seed=0)
-    table = task.tune(find("item_weighted"))[0]
+    table = task.tune(find("item_weighted")).rows
     tried, chosen = table[table.role == "tried"], table[table.role == "chosen"].iloc[0]
     assert list(tried.loc[tried.ndcg.idxmax(), ["rank", "gamma"]]) == [chosen["rank"], chosen.gamma]
     known, test = task.parts["test"]
     task.parts["test"] = known, test[::-1]
-    other = task.tune(find("item_weighted"))[0]
+    other = task.tune(find("item_weighted")).rows
     pd.testing.assert_frame_equal(other[other.role == "tried"], tried)
     assert other.ndcg[other.role == "chosen"].item() < chosen.ndcg / 2
 

@@ -15,13 +15,6 @@ from itemfair.pipeline.settings import read_config
 from itemfair.storage import write_text
 
 _BUILT = "results/audit/data"
-# The first release kept no record of what it wrote. Its files are known by these words.
-_SIGNATURES = {
-    "report.html": b"Made by itemfair",
-    "metrics.csv": b"dataset,method,split,role,rank,gamma,",
-    "items.csv": b"item,name,users,group,error_vanilla,",
-    "mechanisms.csv": b"method,group,items,users,rank,error,diagonal",
-}
 
 
 def audit(
@@ -62,6 +55,4 @@ def _is_unrecorded_result(out: Path, name: str) -> bool:
     file, built = out / name, out / "work" / _BUILT / name
     if not file.is_file() or outputs.has_record(out):
         return False
-    if built.is_file() and filecmp.cmp(file, built, shallow=False):
-        return True
-    return name in _SIGNATURES and _SIGNATURES[name] in file.read_bytes()
+    return built.is_file() and filecmp.cmp(file, built, shallow=False)

@@ -3,17 +3,16 @@
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
-from itemfair.arrays import Array, has_history, popularity
+from itemfair.arrays import has_history, popularity
 from itemfair.data.interactions import Interactions
 from itemfair.errors import ItemfairError, explain
 from itemfair.evaluation.holdout import split
 from itemfair.methods.base import Recommender
+from itemfair.pipeline.code import missing_packages
 from itemfair.seeds import stream
-from itemfair.tuning.choosing import first_of_the_best
 from itemfair.tuning.leaderboard import BASELINES
-from itemfair.tuning.task import Task
+from itemfair.tuning.task import Task, Tuned
 
 ENOUGH_USERS = 200  # with fewer, a loss of a few per cent is lost in the noise
 
@@ -64,22 +63,18 @@ class Trial:
         self.task = Task(data.matrix, settings, seed, parts)
         self.data, self.settings = data, settings
 
-    def tune(
-        self, method: type[Recommender], shape: tuple[int, int]
-    ) -> tuple[pd.DataFrame, Array, dict[str, Any]]:
-        """Return what `Task.tune` does, and the chosen setting or the reason to leave it out.
+    def tune(self, method: type[Recommender], shape: tuple[int, int]) -> Tuned:
+        """Tune a method, or leave it out if it cannot be fitted.
 
         `shape` is that of all the data, on which an advised method must fit as well.
         """
-        if not (reason := method.too_large(*shape)):
-            try:
-                rows, ndcg = self.task.tune(method)
-            except (ItemfairError, MemoryError) as error:
-                if method.key in BASELINES:
-                    raise
-                reason = explain(error)
-            else:
-                best = first_of_the_best(rows.ndcg[rows.role == "tried"])
-                return rows, ndcg, {"setting": self.task.settings(method)[best]}
-        row = {"method": method.key, "split": "test", "role": "too_large"}
-        return pd.DataFrame([row]), np.empty(0), {"reason": reason}
+        if missing := missing_packages(method.key):
+            return Tuned.left_out(method, f"it needs the package {missing[0]}")
+        if reason := method.too_large(*shape):
+            return Tuned.left_out(method, reason)
+        try:
+            return self.task.tune(method)
+        except (ItemfairError, MemoryError) as error:
+            if method.key in BASELINES:
+                raise
+            return Tuned.left_out(method, str(explain(error)))

@@ -8,16 +8,16 @@ import numpy as np
 import pandas as pd
 
 from itemfair.arrays import Array
+from itemfair.errors import ItemfairError
 from itemfair.loading import find
 from itemfair.metrics.intervals import mean_interval
 from itemfair.metrics.lists import METRICS
 from itemfair.storage import load_arrays
 from itemfair.tables import read_table
+from itemfair.tuning.choosing import Point
 from itemfair.tuning.task import array_name
 
 BASELINES = ("most_popular", "vanilla")
-# Columns, whichever methods take part.
-_ALWAYS = "rank", "gamma", "ridge", "beta", "strength", "confidence", "regularization"
 
 
 def combine(tables: Sequence[pd.DataFrame], per_user: Mapping[str, Array]) -> pd.DataFrame:
@@ -25,7 +25,7 @@ def combine(tables: Sequence[pd.DataFrame], per_user: Mapping[str, Array]) -> pd
     table = pd.concat(tables, ignore_index=True)
     settings = [column for column in table if column not in METRICS]
     first = [column for column in ("method", "seed", "split", "role") if column in table]
-    table = table.reindex(columns=[*dict.fromkeys([*first, *_ALWAYS, *settings]), *METRICS])
+    table = table.reindex(columns=[*dict.fromkeys([*first, *settings]), *METRICS])
     for baseline in BASELINES:
         names = [f"over_{baseline}{suffix}" for suffix in ("", "_low", "_high")]
         table[names] = np.nan
@@ -41,6 +41,13 @@ def gather(dataset: str, rows: Sequence[Path], per_user: Sequence[Path]) -> pd.D
     table = combine(list(map(read_table, rows)), ndcg)
     table.insert(0, "dataset", dataset)
     return table
+
+
+def read_choice(per_user: Path) -> Point:
+    """Return the setting that the first split chose, from the file that its job wrote."""
+    if (setting := load_arrays(per_user)[1]["chosen"][0]) is None:
+        raise ItemfairError(f"The data is too large for {per_user.stem}. Choose another method.")
+    return setting
 
 
 def describe_setting(row: Any) -> str:

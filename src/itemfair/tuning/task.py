@@ -1,8 +1,9 @@
 """One held-out top-N task for all methods: choose on validation, refit, and score once on test."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from itertools import product
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -22,6 +23,32 @@ Parts = dict[str, tuple[Sparse, Sparse]]  # for "validation" and "test": (to lea
 _Lister = Callable[[Sequence[Mapping[str, Any]], int], Iterator[tuple[Array, Array]]]
 
 
+@dataclass(frozen=True)
+class Tuned:
+    """What tuning one method found.
+
+    Attributes:
+        rows: its metrics. `role` is `tried` on validation, `chosen` on test, `fixed` for test rows
+            whose setting the config names in advance, and `too_large` where it was left out.
+        setting: the choice, by the names in its grid; None if it was left out.
+        validation_ndcg: the score by which that was chosen.
+        test_ndcg: each user's, at that setting.
+        reason: why it was left out, if it was.
+    """
+
+    rows: pd.DataFrame
+    setting: Point | None
+    validation_ndcg: float
+    test_ndcg: Array
+    reason: str | None = None
+
+    @classmethod
+    def left_out(cls, method: type[Recommender], reason: str) -> Self:
+        return cls(
+            pd.DataFrame([_row(method, "too_large", {}, {})]), None, np.nan, np.empty(0), reason
+        )
+
+
 class Task:
     """The three parts of the data. Users come in random order, so the first are a fair sample.
 
@@ -39,7 +66,6 @@ class Task:
         repeat: int = 0,
     ) -> None:
         self._key: tuple[str | int, ...] = ("comparison", repeat) if repeat else ("comparison",)
-        self._tried: dict[str, list[Point]] = {}
         if parts is None:
             rng = stream(seed, *self._key)
             X = keep_entries(X, X.data > 0)[rng.permutation(X.shape[0])]
@@ -68,12 +94,7 @@ class Task:
         return grid
 
     def settings(self, method: type[Recommender]) -> list[Point]:
-        """Return the settings that `tune` has tried, in order, or else those that it starts from.
-
-        It starts from every value that the config gives.
-        """
-        if tried := self._tried.get(method.key):
-            return tried
+        """Return the settings that `tune` starts from: among them, all that the config gives."""
         grid = self.grid(method)
         for name, values in grid.items():
             if (start := method.grid[name].start) and name not in self.config["grid"]:
@@ -99,15 +120,11 @@ class Task:
         train, held = self.parts[split]
         return Outcome(lists, held[: len(lists)], popularity(train))
 
-    def tune(self, method: type[Recommender]) -> tuple[pd.DataFrame, Array]:
-        """Return a method's rows, and each user's test NDCG at the chosen setting.
-
-        `role` is `tried` on validation, `chosen` on test, `fixed` for test rows whose setting the
-        config names in advance, and `too_large` where the method was left out.
-        """
-        if method.too_large(*self.parts["test"][0].shape):
-            return pd.DataFrame([_row(method, "too_large", {}, {})]), np.empty(0)
-        self._tried[method.key] = tried = []
+    def tune(self, method: type[Recommender]) -> Tuned:
+        """Choose a method's setting on validation, and score it on test."""
+        if reason := method.too_large(*self.parts["test"][0].shape):
+            return Tuned.left_out(method, reason)
+        tried: list[Point] = []
         rows, lister = [], self._lister(method, "validation")
 
         def measure(settings: Sequence[Point]) -> Iterator[float]:
@@ -128,7 +145,8 @@ class Task:
         tested = list(self.outcomes(method, final, "test"))
         for role, setting in ("chosen", chosen), *(("fixed", setting) for setting in fixed):
             rows.append(_row(method, role, setting, tested[final.index(setting)].scores()))
-        return pd.DataFrame(rows), tested[final.index(chosen)].each_user("ndcg")
+        each_user = tested[final.index(chosen)].each_user("ndcg")
+        return Tuned(pd.DataFrame(rows), chosen, rows[tried.index(chosen)]["ndcg"], each_user)
 
     def _lister(self, method: type[Recommender], split: str) -> _Lister:
         """Return what makes lists and scores. Only items with a training entry are offered."""
