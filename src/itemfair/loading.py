@@ -1,7 +1,10 @@
-"""Finding a class by its key, and opening a saved model. Each class is imported when asked for."""
+"""Finding a method by its key, and opening a saved model of any class.
+
+Snakefiles import this module, so it imports a class only when that is asked for.
+"""
 
 from importlib import import_module
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from itemfair.errors import ItemfairError
 from itemfair.methods import registry
@@ -10,7 +13,7 @@ if TYPE_CHECKING:
     from itemfair.methods.base import Recommender
     from itemfair.storage import PathLike
 
-_ELSEWHERE = {"balanced": "itemfair.reranking.balanced"}
+_ELSEWHERE = {"balanced": "itemfair.reranking.balanced"}  # it imports all that it can hold
 
 
 def module_of(key: str) -> str:
@@ -19,19 +22,26 @@ def module_of(key: str) -> str:
 
 
 def find(key: str) -> type["Recommender"]:
+    """Return the recommender that a config or a table names."""
+    reason = "it is not a recommender"
     try:
         if key not in registry.KNOWN:
             import_module(module_of(key))
-        return registry.KNOWN[key]
-    except (ModuleNotFoundError, KeyError) as error:
+    except ModuleNotFoundError as error:
+        reason = str(error)
+    if not hasattr(registry.KNOWN.get(key), "recommend"):
         raise ItemfairError(
-            f"There is no method {key!r} ({error}). Choose from {', '.join(registry.built_in())}, "
+            f"There is no method {key!r} ({reason}). Choose from {', '.join(registry.built_in())}, "
             "or name a subclass of itemfair.Recommender as module.Class, where Python can import "
             "it."
-        ) from error
+        )
+    return registry.KNOWN[key]
 
 
-def load(path: "PathLike") -> "Recommender":
-    """Open a model that `save` wrote. A subclass of your own must have been imported."""
-    find("balanced")
-    return import_module("itemfair.methods.saving").load(path)
+def load(path: "PathLike") -> Any:
+    """Open a model or a re-ranker that `save` wrote. A class of yours must have been imported."""
+    from itemfair.methods.saving import Saveable  # scikit-learn is slow to import
+
+    for module in _ELSEWHERE.values():
+        import_module(module)
+    return Saveable.load(path)

@@ -265,7 +265,7 @@ def test_an_outlier_warns_and_divergence_stops(factorization):
 def test_files_that_are_not_our_models_are_explained(tmp_path, monkeypatch):
     path = tmp_path / "model"
     with monkeypatch.context() as patch:
-        patch.setattr("itemfair.methods.saving.FORMAT_VERSION", 2)
+        patch.setattr("itemfair.methods.saving.FORMAT_VERSION", 99)
         VanillaPCA(2).fit(LONG).save(path)
     with pytest.raises(ItemfairError, match="Upgrade"):
         itemfair.load(path)

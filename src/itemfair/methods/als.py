@@ -44,6 +44,7 @@ class ImplicitALS(Recommender):
         "confidence": Setting((0.0, 1.0, 4.0, 16.0, 64.0, 256.0), symbol="α", start=[4.0]),
         "regularization": Setting((1.0, 3.0, 10.0, 30.0, 100.0, 300.0), symbol="λ", start=[30.0]),
     }
+    needs = ("implicit",)
     threaded = True
 
     def __init__(

@@ -1,55 +1,50 @@
-"""The base class. A subclass is a method's one description, which everything else reads."""
+"""The base class of the recommenders: from a subclass's scores to lists."""
 
-import os
 import warnings
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable
 from copy import copy, deepcopy
 from typing import Any, ClassVar, Self
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
-from sklearn.base import BaseEstimator, clone
 from sklearn.utils import Tags
-from sklearn.utils.validation import check_is_fitted, validate_data
+from sklearn.utils.validation import check_is_fitted
 
 from itemfair.arrays import (
     Array,
     Sparse,
-    as_sparse,
     entry_rows,
     has_history,
     keep_entries,
     popularity,
     positive,
 )
-from itemfair.data.ids import comparable, positions
+from itemfair.data.ids import positions
 from itemfair.data.interactions import Interactions
 from itemfair.data.splits import hold_out_per_user
 from itemfair.errors import ItemfairError, ItemfairWarning
 from itemfair.limits import check_list_length
-from itemfair.methods import registry, saving
-from itemfair.methods.arguments import Setting
+from itemfair.methods import inputs
+from itemfair.methods.description import Described
+from itemfair.methods.saving import Values
 from itemfair.metrics.ranking import ndcg
-from itemfair.reading.frames import from_frame, from_wide_frame, is_long, to_pandas
+from itemfair.reading.frames import is_long
 from itemfair.solvers.top_n import Scorer, same_for_all, top_n
-from itemfair.storage import PathLike
+
+_FROM_THE_DATA = "user_ids_", "item_ids_", "n_features_in_", "feature_names_in_"
 
 
-class Recommender(BaseEstimator):
+class Recommender(Described):
     """The base of the estimators. A subclass defines `_fit`, and `_scorer` or `_scorer_for`.
 
     They take a dense or sparse users × items matrix, whose ids are its positions; a DataFrame of
     that shape, whose ids are its index and columns; a DataFrame with one row for each interaction;
     or `Interactions`. A Polars or Arrow table serves as a DataFrame.
 
+    A subclass may also describe itself: `help(Recommender.__base__)` has those parts.
+
     Class attributes:
-        key: its name in configs, tables and saved models. Yours is set to `module.Class`; a method
-            of ours states its own.
-        title: its name in figures and pages; by default the class's.
-        look: its colour and marker; by default a pair that no other method has.
-        grid: the settings that the comparison and audits try, by their names in tables.
-        learns_values: whether they give it the values, rather than binary data.
         threaded: whether its scorers may be called from several threads at once.
 
     Attributes:
@@ -58,20 +53,7 @@ class Recommender(BaseEstimator):
         interactions_: the training data, kept so that `recommend` can leave out what was seen.
     """
 
-    key: ClassVar[str]
-    title: ClassVar[str]
-    look: ClassVar[tuple[str, str] | None]
-    grid: ClassVar[Mapping[str, Setting]] = {}
-    learns_values: ClassVar[bool] = False
     threaded: ClassVar[bool] = False
-
-    def __init_subclass__(cls, **options: Any) -> None:
-        super().__init_subclass__(**options)
-        if not cls.__module__.startswith("itemfair."):
-            cls.key = f"{cls.__module__}.{cls.__name__}"
-        if "key" in vars(cls):  # our shared bases have none
-            registry.KNOWN[cls.key] = cls
-        cls.title, cls.look = vars(cls).get("title", cls.__name__), vars(cls).get("look")
 
     def _fit(self, data: Interactions) -> None:
         """Learn from the data. Attributes whose names end in "_" are saved with the model."""
@@ -88,25 +70,6 @@ class Recommender(BaseEstimator):
             "new users, and give `score` a table with one row for each held-out interaction."
         )
 
-    @classmethod
-    def too_large(cls, users: int, items: int) -> str | None:
-        """Give the reason to leave the method out of a comparison on data of this size, if any."""
-        return None
-
-    @classmethod
-    def for_comparison(cls, config: Mapping[str, Any]) -> Self:
-        """Return the estimator whose grid the comparison and audits sweep, given their config."""
-        return cls()
-
-    @classmethod
-    def arguments(cls, setting: Mapping[str, Any]) -> dict[str, Any]:
-        """Rename the keys of a setting from their names in `grid` to those in the constructor."""
-        return {cls.grid[name].argument or name: value for name, value in setting.items()}
-
-    def sweep(self, data: Interactions, settings: Sequence[Mapping[str, Any]]) -> Iterator[Self]:
-        """Yield a fitted copy for each set of arguments. Override this to share work among them."""
-        return (clone(self).set_params(**each).fit(data) for each in settings)
-
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
         tags.input_tags.sparse = True
@@ -115,7 +78,7 @@ class Recommender(BaseEstimator):
     def fit(self, X: Any, y: None = None) -> Self:
         """Learn from a copy of the data. If that fails, the model stays as it was."""
         model = copy(self)
-        data = model._interactions(deepcopy(X) if isinstance(X, Interactions) else X, fitting=True)
+        data = inputs.to_fit(model, deepcopy(X) if isinstance(X, Interactions) else X)
         model._fit(data)
         model._remember(data)
         self.__dict__ = model.__dict__
@@ -147,12 +110,13 @@ class Recommender(BaseEstimator):
         check_list_length(n)
         if unknown not in ("error", "popular", "skip"):
             raise ItemfairError(f"unknown must be 'error', 'popular' or 'skip', not {unknown!r}.")
-        offered = None if items is None else self._offered(items)
+        offered = None if items is None else inputs.mark_items(items, self.item_ids_)
         if X is None:
-            ids, rows = self._rows(self.user_ids_ if users is None else users, unknown)
+            fitted = self.user_ids_
+            ids, rows = inputs.find_users(fitted if users is None else users, fitted, unknown)
             lists, scores = self.top_n(rows, n, offered, keep_seen)
         elif users is None:
-            new = self._by_id(X)
+            new = inputs.by_id(self, X)
             ids, (lists, scores) = new.users, self._top_n_for(new.matrix, n, offered, keep_seen)
         else:
             raise ItemfairError("Give either fitted users or new users' interactions X, not both.")
@@ -166,7 +130,7 @@ class Recommender(BaseEstimator):
         Items that were not fitted are ignored.
         """
         check_is_fitted(self)
-        data = self._by_id(X)
+        data = inputs.by_id(self, X)
         if isinstance(X, Interactions) or is_long(X):
             rows = positions(data.users, self.user_ids_)
             if np.mean(rows < 0) > 0.5:
@@ -201,96 +165,20 @@ class Recommender(BaseEstimator):
         history = keep_entries(history, rows[entry_rows(history)] >= 0)
         return self._rank(lambda some: self._scorer(rows[some]), history, n, offered, keep_seen)
 
-    def save(self, path: PathLike) -> None:
-        """Write the model and its training data as one .npz file, with no pickle in it."""
-        check_is_fitted(self)
-        saving.save(self, path)
-
-    @classmethod
-    def load(cls, path: PathLike) -> Self:
-        model = saving.load(path)
-        if not isinstance(model, cls):
-            raise ItemfairError(
-                f"{path} holds a {type(model).__name__}, not a {cls.__name__}. Use itemfair.load."
-            )
-        return model
-
     def _remember(self, data: Interactions) -> None:
         self.interactions_, self.user_ids_, self.item_ids_ = data, data.users, data.items
         self.n_features_in_ = len(data.items)
 
-    def _interactions(self, X: Any, fitting: bool) -> Interactions:
-        """Read any kind of input. After fitting, its items are put in the model's order."""
-        if isinstance(X, str | os.PathLike):
-            raise ItemfairError(f"A model takes data, not a path. Pass read_interactions('{X}').")
-        X = to_pandas(X)
-        if is_long(X):
-            X = from_frame(X)
-        elif isinstance(X, pd.DataFrame) and self._matches_by_id(X, fitting):
-            X = from_wide_frame(X)
-        if isinstance(X, Interactions):
-            if fitting:
-                self.__dict__.pop("feature_names_in_", None)
-            return X if fitting else self._aligned(X)
-        wide = from_wide_frame(X) if isinstance(X, pd.DataFrame) else None
-        checked = validate_data(self, X, reset=fitting, accept_sparse="csr", dtype=np.float64)
-        return wide or Interactions(as_sparse(checked).copy(), *map(pd.RangeIndex, checked.shape))
+    def _stored_state(self) -> Values:
+        state = {k: v for k, v in super()._stored_state().items() if k not in _FROM_THE_DATA}
+        return state and state | {"named_columns": hasattr(self, "feature_names_in_")}
 
-    def _matches_by_id(self, wide: pd.DataFrame, fitting: bool) -> bool:
-        """Say whether to match a table's columns by id, rather than leave them to scikit-learn.
-
-        scikit-learn insists on text labels that it saw in `fit`, and otherwise goes by position.
-        """
-        if fitting or hasattr(self, "feature_names_in_"):
-            return False
-        by_position = self.item_ids_.equals(pd.RangeIndex(self.n_features_in_))
-        return not by_position or (
-            wide.columns.dtype.kind in "iu"
-            and not wide.columns.equals(pd.RangeIndex(wide.shape[1]))
-        )
-
-    def _aligned(self, data: Interactions) -> Interactions:
-        """Leave out items that the model does not know: they bear on no score."""
-        columns = positions(data.items, self.item_ids_)
-        known = np.flatnonzero(columns >= 0)
-        if len(known) == 0:
-            raise self._no_such_items(data.items)
-        part = data.matrix[:, known]
-        shape = len(data.users), len(self.item_ids_)
-        matrix = sparse.csr_array((part.data, columns[known][part.indices], part.indptr), shape)
-        return Interactions(as_sparse(matrix), data.users, self.item_ids_)
-
-    def _by_id(self, X: Any) -> Interactions:
-        """Read input after fitting, matching even the columns that scikit-learn would insist on."""
-        X = to_pandas(X)
-        if isinstance(X, pd.DataFrame) and not is_long(X) and hasattr(self, "feature_names_in_"):
-            X = from_wide_frame(X)
-        return self._interactions(X, fitting=False)
-
-    def _rows(self, users: Any, unknown: str) -> tuple[pd.Index, Array]:
-        ids = _ids(users, "users")
-        rows = positions(ids, self.user_ids_)
-        if unknown == "error" and (rows < 0).any():
-            raise ItemfairError(
-                f"User {ids[rows < 0].tolist()[0]!r} was not in the training data, whose ids look "
-                f"like {self.user_ids_[:1].tolist()[0]!r}. Pass new users' interactions to "
-                "recommend(X=...), or choose unknown='popular' or 'skip'."
-            )
-        return (ids[rows >= 0], rows[rows >= 0]) if unknown == "skip" else (ids, rows)
-
-    def _offered(self, items: Any) -> Array:
-        ids = _ids(items, "items")
-        fitted, wanted = comparable(self.item_ids_, ids)
-        offered = fitted.isin(wanted)
-        if len(ids) and not offered.any():
-            raise self._no_such_items(ids)
-        return offered
-
-    def _no_such_items(self, ids: pd.Index) -> ItemfairError:
-        return ItemfairError(
-            f"None of these items was in the training data: their ids look like "
-            f"{ids[:1].tolist()[0]!r}, and the model's like {self.item_ids_[:1].tolist()[0]!r}."
-        )
+    def _restore(self, state: Values) -> None:
+        named = state.pop("named_columns")
+        super()._restore(state)
+        self._remember(self.interactions_)
+        if named:
+            self.feature_names_in_ = self.item_ids_.to_numpy(object)
 
     def _top_n_for(
         self, X: Sparse, n: int, offered: Array | None = None, keep_seen: bool = False
@@ -338,12 +226,3 @@ class Recommender(BaseEstimator):
             },
             copy=False,
         )
-
-
-def _ids(given: Any, name: str) -> pd.Index:
-    if isinstance(given, Interactions) or len(getattr(given, "shape", ())) > 1:
-        raise ItemfairError(f"`{name}` takes ids. For new users, use recommend(X=...).")
-    ids = pd.Index(given if pd.api.types.is_list_like(given) else [given])
-    if ids.dtype.kind == "b":
-        raise ItemfairError(f"`{name}` takes ids, not a mask. Select the ids with it first.")
-    return ids

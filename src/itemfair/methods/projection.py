@@ -14,6 +14,7 @@ from sklearn.utils.validation import check_array, check_is_fitted
 from itemfair.arrays import Array, Sparse
 from itemfair.data.interactions import Interactions
 from itemfair.errors import ItemfairError
+from itemfair.methods import inputs
 from itemfair.methods.arguments import Setting
 from itemfair.methods.base import Recommender
 from itemfair.reading.frames import is_long
@@ -50,7 +51,7 @@ class Projection(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Recommender)
         A list of interactions has no row for each user, so it gives a DataFrame indexed by user.
         """
         check_is_fitted(self)
-        data = self._interactions(X, fitting=False)
+        data = inputs.to_transform(self, X)
         coordinates = self._view(data.matrix) @ self.components_.T
         if isinstance(X, Interactions) or is_long(X):
             return pd.DataFrame(coordinates, data.users, self.get_feature_names_out())
@@ -64,7 +65,7 @@ class Projection(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Recommender)
     def matrix_of(self, X: Any) -> Sparse:
         """Return any input as the model sees it, with a column for each of `item_ids_`."""
         check_is_fitted(self)
-        return self._view(self._by_id(X).matrix)
+        return self._view(inputs.by_id(self, X).matrix)
 
     def sweep(self, data: Interactions, settings: Sequence[Mapping[str, Any]]) -> Iterator[Self]:
         """The solutions are nested, so one fit serves all ranks. The certificate is that fit's."""

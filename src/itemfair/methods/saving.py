@@ -1,123 +1,201 @@
-"""A fitted model as one .npz file, with no pickle in it."""
+"""A fitted estimator as one .npz file, with no pickle in it."""
 
+import hashlib
+import json
 import zipfile
+import zlib
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any
+from typing import Any, ClassVar, Self
 
 import numpy as np
-import pandas as pd
+from sklearn.base import BaseEstimator, clone
+from sklearn.utils.validation import check_is_fitted
 
 from itemfair.arrays import Array
 from itemfair.data.interactions import Interactions
 from itemfair.errors import ItemfairError
 from itemfair.methods import registry
+from itemfair.methods.packing import Packer, Unpacker, interactions_from, under
 from itemfair.storage import PathLike, load_arrays, save_arrays
 
-if TYPE_CHECKING:
-    from itemfair.methods.base import Recommender
-
-FORMAT_VERSION = 1
-_FROM_THE_DATA = ("interactions_", "user_ids_", "item_ids_", "n_features_in_", "feature_names_in_")
-
-
-def save(model: "Recommender", path: PathLike) -> None:
-    arrays, data = model.interactions_.to_arrays()
-    if odd := [i for i in data["users"] + data["items"] if not isinstance(i, str | int | float)]:
-        raise ItemfairError(f"Only ids that are text or numbers can be saved, not {odd[0]!r}.")
-    meta = {"format": FORMAT_VERSION, **_describe(model, model.item_ids_, arrays), "data": data}
-    try:
-        save_arrays(path, arrays, meta)
-    except TypeError as error:
-        raise ItemfairError(
-            f"The model cannot be saved ({error}). Set random_state to a number or None, and keep "
-            "what is fitted in NumPy arrays, numbers or text."
-        ) from error
+FORMAT_VERSION = 2
+Values = dict[str, Any]  # arguments or fitted attributes, by name
+_DAMAGE = (
+    LookupError,
+    TypeError,
+    ValueError,
+    AttributeError,
+    EOFError,
+    zipfile.BadZipFile,
+    zlib.error,
+)
 
 
-def load(path: PathLike) -> "Recommender":
-    """Open a model that `save` wrote. A subclass of your own must have been imported."""
-    try:
-        arrays, meta = load_arrays(path)
-        if meta["format"] > FORMAT_VERSION:
-            raise ItemfairError(
-                f"{path} has format {meta['format']}, and this itemfair reads up to "
-                f"{FORMAT_VERSION}. Upgrade itemfair."
-            )
-        return _rebuild(meta, arrays, Interactions.from_arrays(arrays, meta["data"]), path)
-    except ItemfairError:
-        raise
-    except (KeyError, TypeError, ValueError, EOFError, zipfile.BadZipFile) as error:
-        raise ItemfairError(
-            f"{path} is not a whole itemfair model: it is another kind of file, or was cut short. "
-            "Save the model again."
-        ) from error
+class Saveable(BaseEstimator):
+    """An estimator that saves its arguments, and the attributes whose names end in "_".
 
+    They may hold numbers, text, NumPy arrays, sparse matrices, pandas objects, other such
+    estimators, and lists, tuples, sets and mappings of these.
 
-def _describe(
-    model: "Recommender", items: pd.Index, arrays: dict[str, Array], prefix: str = ""
-) -> dict[str, Any]:
-    """Return a model as JSON values, and add its arrays to `arrays`.
-
-    A model that it wraps, as a parameter or fitted on the same data, goes under `inner`.
+    Class attributes:
+        key: its name in configs, tables and saved models. Yours is set to `module.Class`; a class
+            of ours states its own.
     """
-    params = model.get_params(deep=False)
-    state = {k: v for k, v in vars(model).items() if k.endswith("_") and k not in _FROM_THE_DATA}
-    own = {name: value for name, value in state.items() if isinstance(value, np.ndarray)}
-    arrays |= {prefix + name: value for name, value in own.items()}
-    inner = {
-        name: _describe(value, items, arrays, f"{prefix}{name}/")
-        for name, value in (params | state).items()
-        if type(value) in registry.KNOWN.values()
-    }
-    return {
-        "class": type(model).__name__,
-        "key": model.key,
-        "params": {name: _storable(v, items) for name, v in params.items() if name not in inner},
-        "state": {name: _plain(v) for name, v in state.items() if name not in own | inner},
-        "named_columns": hasattr(model, "feature_names_in_"),
-        **({"inner": inner} if inner else {}),
-    }
 
+    key: ClassVar[str]
 
-def _rebuild(
-    meta: dict[str, Any], arrays: dict[str, Array], data: Interactions | None, path: PathLike
-) -> "Recommender":
-    """Undo `_describe`. Without data, the model is a parameter, and is not fitted."""
-    params, state = dict(meta["params"]), arrays | meta["state"]
-    for name, inner in meta.get("inner", {}).items():
-        own = {k.partition("/")[2]: v for k, v in arrays.items() if k.startswith(f"{name}/")}
-        fitted = name.endswith("_")
-        (state if fitted else params)[name] = _rebuild(inner, own, data if fitted else None, path)
-    model = _class_of(meta, path)(**params)
-    if data is None:
+    def __init_subclass__(cls, **options: Any) -> None:
+        super().__init_subclass__(**options)
+        if not cls.__module__.startswith("itemfair."):
+            cls.key = f"{cls.__module__}.{cls.__name__}"
+        if "key" in vars(cls):  # our shared bases have none
+            registry.KNOWN[cls.key] = cls
+
+    def save(self, path: PathLike) -> None:
+        """Write one .npz file, with no pickle in it. A recommender's holds its training data."""
+        check_is_fitted(self)
+        packer = _ModelPacker()
+        meta = {"format": FORMAT_VERSION, **packer.describe(self, "")}
+        save_arrays(path, packer.arrays, meta | {"sha256": _digest(packer.arrays, meta)})
+
+    @classmethod
+    def load(cls, path: PathLike) -> Self:
+        """Open a file that `save` wrote, in this release or an earlier one."""
+        try:
+            model = _open(path)
+        except _RefusedError as error:
+            raise ItemfairError(f"{path} {error}") from None
+        except _DAMAGE as error:
+            raise ItemfairError(
+                f"{path} is not a whole itemfair model: it is another kind of file, or was cut "
+                "short or altered. Save the model again."
+            ) from error
+        if not isinstance(model, cls):
+            raise ItemfairError(
+                f"{path} holds a {type(model).__name__}, not a {cls.__name__}. Use itemfair.load."
+            )
         return model
-    for name, value in state.items():
-        if name.endswith("_") and "/" not in name:
-            setattr(model, name, value)
-    model._remember(data)
-    if meta["named_columns"]:
-        model.feature_names_in_ = model.item_ids_.to_numpy(object)
+
+    def _stored_params(self) -> Values:
+        """Return the arguments to save. Override this to put a file's content for its path."""
+        return self.get_params(deep=False)
+
+    def _stored_state(self) -> Values:
+        return {name: value for name, value in vars(self).items() if name.endswith("_")}
+
+    def _restore(self, state: Values) -> None:
+        """Take back what `_stored_state` gave."""
+        self.__dict__.update(state)
+
+    @classmethod
+    def _migrate(cls, version: int, params: Values, state: Values) -> tuple[Values, Values]:
+        """Return what an earlier format stored as this one would. Unfitted, `state` is empty."""
+        return params, state
+
+    def _check_state(self) -> None:
+        """Raise ValueError if what was loaded does not fit together."""
+
+    def _check_arrays(self, **shapes: tuple[int | None, ...]) -> None:
+        """Raise ValueError unless these attributes are finite, and have these shapes.
+
+        A size of None stands for any.
+        """
+        for name, shape in shapes.items():
+            array = np.asarray(getattr(self, name))
+            sizes = zip(shape, array.shape, strict=True)
+            if any(size not in (None, found) for size, found in sizes):
+                raise ValueError(f"{name} has the shape {array.shape}, not {shape}")
+            if array.dtype.kind not in "iuf" or not np.isfinite(array).all():
+                raise ValueError(f"{name} holds something other than finite numbers")
+
+
+class _RefusedError(Exception):
+    """Why a sound file cannot be opened here, as the rest of a sentence about it."""
+
+
+class _ModelPacker(Packer):
+    def pack(self, value: Any, name: str) -> Any:
+        if isinstance(value, Saveable):
+            return {"kind": "model", **self.describe(value, f"{name}/")}
+        return super().pack(value, name)
+
+    def describe(self, model: Saveable, prefix: str) -> Values:
+        """An estimator that is an argument is saved without any fit of its own."""
+        given, state = model._stored_params(), model._stored_state()
+        params = {k: clone(v) if isinstance(v, Saveable) else v for k, v in given.items()}
+        return {
+            "class": type(model).__name__,
+            "key": model.key,
+            "params": {k: self.pack(v, f"{prefix}{k}/given") for k, v in params.items()},
+            "state": {k: self.pack(v, prefix + k) for k, v in state.items()},
+        }
+
+
+class _ModelUnpacker(Unpacker):
+    def __init__(self, arrays: Mapping[str, Array], version: int) -> None:
+        super().__init__(arrays)
+        self.version = version
+
+    def unpack(self, value: Any) -> Any:
+        if isinstance(value, dict) and value["kind"] == "model":
+            params, state = (
+                {name: self.unpack(each) for name, each in value[part].items()}
+                for part in ("params", "state")
+            )
+            return _build(value, self.version, params, state)
+        return super().unpack(value)
+
+
+def _open(path: PathLike) -> Saveable:
+    arrays, meta = load_arrays(path)
+    if (version := meta["format"]) > FORMAT_VERSION:
+        raise _RefusedError(
+            f"has format {version}, and this itemfair reads up to {FORMAT_VERSION}. "
+            "Upgrade itemfair."
+        )
+    if version == 1:
+        return _from_format_1(meta, arrays, interactions_from(arrays, meta["data"]))
+    if meta.pop("sha256") != _digest(arrays, meta):
+        raise ValueError("the content does not match its checksum")
+    return _ModelUnpacker(arrays, version).unpack({"kind": "model", **meta})
+
+
+def _from_format_1(meta: Values, arrays: dict[str, Array], data: Interactions | None) -> Saveable:
+    """Format 1 held recommenders alone, all fitted on the same data. An argument gets none."""
+    params = dict(meta["params"])
+    state = {k: v for k, v in (arrays | meta["state"]).items() if k.endswith("_") and "/" not in k}
+    for name, inner in meta.get("inner", {}).items():
+        into, own = (state, data) if name.endswith("_") else (params, None)
+        into[name] = _from_format_1(inner, under(arrays, name), own)
+    state |= {"interactions_": data, "named_columns": meta["named_columns"]}
+    return _build(meta, 1, params, {} if data is None else state)
+
+
+def _build(meta: Values, version: int, params: Values, state: Values) -> Saveable:
+    kind = _class_of(meta)
+    if version < FORMAT_VERSION:
+        params, state = kind._migrate(version, params, state)
+    model = kind(**params)
+    if state:
+        model._restore(state)
+        model._check_state()
     return model
 
 
-def _class_of(meta: dict[str, Any], path: PathLike) -> type["Recommender"]:
+def _class_of(meta: Values) -> type[Saveable]:
     """Look among the classes that are defined already: a file must not choose code to import."""
-    known = registry.built_in() | registry.KNOWN
-    for key, method in known.items():
-        if method.__name__ == meta["class"] and key == meta.get("key", key):
-            return method
-    raise ItemfairError(
-        f"{path} holds a {meta.get('key', meta['class'])}, a class that is not defined here. "
+    for key, kind in (registry.built_in() | registry.KNOWN).items():
+        if kind.__name__ == meta["class"] and key == meta.get("key", key):
+            return kind
+    raise _RefusedError(
+        f"holds a {meta.get('key', meta['class'])}, a class that is not defined here. "
         "Import the module that defines it, or upgrade itemfair, then load it again."
     )
 
 
-def _storable(value: Any, items: pd.Index) -> Any:
-    """Return a parameter as JSON values. Weights by id go in the order of the items."""
-    if isinstance(value, Mapping | pd.Series):
-        value = np.array([value[item] for item in items])
-    return np.asarray(value).tolist()
-
-
-def _plain(value: Any) -> Any:
-    return value.item() if isinstance(value, np.generic) else value
+def _digest(arrays: Mapping[str, Array], meta: Values) -> str:
+    digest = hashlib.sha256(json.dumps(meta).encode())
+    for name, array in sorted(arrays.items()):
+        digest.update(f"{name} {array.dtype.str} {array.shape}".encode())
+        digest.update(array.ravel().view(np.uint8).data)
+    return digest.hexdigest()

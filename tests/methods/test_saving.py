@@ -1,0 +1,105 @@
+"""What a class may keep, and get back from its file."""
+
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import sparse
+
+import itemfair
+from itemfair import EASE, ItemfairError, Recommender
+from itemfair.loading import find
+from itemfair.methods.saving import Saveable
+from itemfair.testing import DATA, LONG, Contract
+
+
+class Box(Saveable):
+    """Not a recommender: it has no training data."""
+
+    def __init__(self, given=None):
+        self.given = given
+
+    def fit(self, kept):
+        self.kept_ = kept
+        return self
+
+
+class SparseNeighbours(Recommender):
+    def _fit(self, data):
+        self.shared_ = data.matrix.T @ data.matrix
+
+    def _scorer_for(self, X):
+        return lambda block: (X[block] @ self.shared_).toarray()
+
+
+class TestSparseState(Contract):
+    estimator = SparseNeighbours()
+
+
+def reopened(model, folder):
+    model.save(folder / "model")
+    return itemfair.load(folder / "model")
+
+
+def assert_same(found, expected):
+    assert type(found) is type(expected)
+    if isinstance(expected, pd.DataFrame):
+        pd.testing.assert_frame_equal(found, expected)
+    elif isinstance(expected, pd.Series):
+        pd.testing.assert_series_equal(found, expected)
+    elif isinstance(expected, pd.Index):
+        pd.testing.assert_index_equal(found, expected)
+    elif sparse.issparse(expected):
+        assert_same(found.toarray(), expected.toarray())
+    elif isinstance(expected, np.ndarray):
+        np.testing.assert_array_equal(found, expected, strict=True)
+    else:
+        assert found == expected
+
+
+@pytest.mark.parametrize(
+    "value",
+    [
+        {7: ["a", "b"], "7": None, ("u", 1): {"kind": "array"}, 2.5: {1, 2}},
+        [("u", "i"), (1, 2), [np.inf, True]],
+        np.arange(6, dtype=np.float32).reshape(2, 3).T,
+        np.array([["a", 1], [None, 2.5]], object),
+        np.array(["é", "bc"]),
+        np.empty((0, 3)),
+        pd.Index(["007", "7"], name="item"),
+        pd.Index([2**63 + 1, 3], np.uint64),
+        pd.MultiIndex.from_tuples([("a", 1), ("b", 2)], names=["user", "item"]),
+        pd.Series([["x", "y"], "z"], [3, 1], name="genre"),
+        pd.Series([0.5, np.nan], ["a", "b"]),
+        pd.DataFrame({"item": ["a", "b"], "most": [1, 2], 5: [0.1, np.nan]}, [9, 9]),
+        DATA.matrix,
+        sparse.csc_matrix(DATA.matrix, dtype=np.float32),
+        DATA.matrix.tocoo(),
+    ],
+    ids=lambda value: type(value).__name__,
+)
+def test_arguments_and_state_come_back_as_they_were(value, tmp_path):
+    box = reopened(Box(value).fit(value), tmp_path)
+    assert_same(box.given, value)
+    assert_same(box.kept_, value)
+
+
+def test_models_nest_and_keep_their_own_data(tmp_path):
+    models = [EASE().fit(LONG), EASE(3).fit(LONG[::2])]
+    box = reopened(Box(models[1]).fit({"all": models, "box": Box().fit(4)}), tmp_path)
+    assert (box.given.ridge, hasattr(box.given, "weights_"), box.kept_["box"].kept_) == (3, 0, 4)
+    for found, model in zip(box.kept_["all"], models, strict=True):
+        pd.testing.assert_frame_equal(found.recommend(), model.recommend())
+
+
+@pytest.mark.parametrize("value", [Path("groups.csv"), np.random.default_rng(0), len])
+def test_what_cannot_come_back_is_refused_by_name(value, tmp_path):
+    with pytest.raises(ItemfairError, match=f"given holds a {type(value).__name__}"):
+        Box(value).fit(1).save(tmp_path / "model")
+    assert not list(tmp_path.iterdir())
+
+
+def test_only_a_recommender_can_be_named_as_a_method():
+    with pytest.raises(ItemfairError, match="not a recommender"):
+        find(Box.key)
