@@ -125,3 +125,22 @@ def test_a_log_without_a_header_is_not_users_by_items(read, more):
         VanillaPCA(1).fit(table)
     data = from_frame(table)
     assert (data.matrix.shape, data.matrix.sum()) == ((3, 12), 48 if more else 12)
+
+
+def test_lenskits_objects_give_their_own_frames():
+    """These stand in for a Dataset, whose table holds inner numbers by default, and for lists."""
+    table = pd.DataFrame(LOG).rename(columns={"user": "user_id", "item": "item_id"})
+
+    def interaction_table(self, *, format, original_ids=False):
+        return table if (format, original_ids) == ("pandas", True) else None
+
+    for methods in {"interaction_table": interaction_table}, {"to_df": lambda self: table}:
+        given = type("Data", (), {"__module__": "lenskit.data", **methods})()
+        assert as_interactions(given).to_frame().to_numpy().T.tolist() == list(LOG.values())
+
+
+def test_a_table_of_ids_under_unknown_names_is_not_users_by_items():
+    table = pd.DataFrame({"who": range(12), "what": range(100, 112)})
+    with pytest.raises(ItemfairError, match=r"from_frame\(table\).*astype\(float\)"):
+        as_interactions(table)
+    assert as_interactions(table.astype(float)).matrix.shape == (12, 2)

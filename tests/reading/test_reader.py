@@ -1,14 +1,16 @@
 """Files in their ordinary forms are read right."""
 
+import bz2
 import gzip
 import json
+import lzma
 import random
 
 import pyarrow as pa
 import pytest
 from pyarrow import parquet
 
-from itemfair.errors import ItemfairWarning
+from itemfair.errors import ItemfairError, ItemfairWarning
 from itemfair.reading.describe import as_text, describe
 from itemfair.reading.reader import read_interactions
 from itemfair.reading.source import open_table
@@ -32,7 +34,7 @@ def read(tmp_path):
 
 
 def cells(data):
-    return {(user, item): value for user, item, value in data.to_frame().itertuples(index=False)}
+    return {(row.user, row.item): row.value for row in data.to_frame().itertuples()}
 
 
 FORMS = {
@@ -63,6 +65,15 @@ FORMS = {
     "other order": ",ts,rating,item,user\n0,9,4.5,10,1\n1,9,3,20,1\n2,9,1,10,2\n",
     "JSON lines": '{"user": 1, "item": "10", "rating": 4.5, "tags": [{}]}\n\n'
     '{"rating": 3, "item": 20, "user": "1"}\n{"user": 2, "item": 10, "rating": true, "x": null}',
+    "aligned": "user  item  rating \n   1    10     4.5\n   1    20       3\n   2    10      1 \n",
+    "aligned, no header": "1    10  4.5\n1    20  3\n2    10  1\n",
+    "an empty field between spaces": "user item note rating\n1 10  4.5\n1 20 x 3\n2 10  1\n",
+    "ids as floats": "user,item,rating\n1.0,10.0,4.5\n1,20.0,3\n2.0,10,1\n",
+    "a shop's names": "site_user_id,StockCode,Quantity\n" + BODY,
+    "a usual name comes first": "ref_user_id,user,item,product_code,rating\n"
+    "9,1,10,a,4.5\n9,1,20,b,3\n9,2,10,a,1\n",
+    "xz": lzma.compress(PLAIN.encode()),
+    "bzip2": bz2.compress(PLAIN.encode()),
     "gzip": gzip.compress(PLAIN.encode(), mtime=0),
 }
 
@@ -78,7 +89,7 @@ def test_encodings(read, encoding):
 
 
 def test_ids_are_text(read):
-    ids = ["007", "7", "7.0", "NA", "null", "nan", "1e5", "100000", "9" * 30, "#1", "a\\b", "É"]
+    ids = ["007", "7", "7.10", "NA", "null", "nan", "1e5", "100000", "9" * 30, "#1", "a\\b", "É"]
     data = read("user,item\n" + "".join(f"{id_},{id_}\n" for id_ in ids))
     assert data.users.tolist() == data.items.tolist() == sorted(ids)
 
@@ -100,8 +111,7 @@ def test_padding_around_quoted_fields_changes_nothing(read, padding):
     row = f"{padding},{padding}".join(fields)
     assert cells(read(f"user,item,rating\n{padding}{row}\n")) == {("a", 'x,  "y",  z'): 3}
     stamped = f'"1",{padding}"10",{padding}"978300760"\n'
-    with pytest.warns(ItemfairWarning, match="looks like a time"):
-        assert cells(read(stamped, delimiter=",")) == {("1", "10"): 1}
+    assert cells(read(stamped, delimiter=",")) == {("1", "10"): 1}
 
 
 def test_line_breaks_in_a_quoted_field_of_a_large_file(read):
@@ -143,8 +153,7 @@ def test_implicit_feedback(read, content, options):
     "time", ["978300760", "1238536800000", "9.78e8", "20240131", "2024-01-31 10:00", "31.01.2024"]
 )
 def test_an_unnamed_time_is_not_the_value(read, time):
-    with pytest.warns(ItemfairWarning, match="--value 3"):
-        assert cells(read("".join(f"{user},{item},{time}\n" for user, item in CELLS))) == ONES
+    assert cells(read("".join(f"{user},{item},{time}\n" for user, item in CELLS))) == ONES
 
 
 @pytest.mark.parametrize(
@@ -180,23 +189,59 @@ def test_options(read, content, options):
 
 
 @pytest.mark.parametrize(
-    ("content", "advice", "rows"),
+    ("content", "advice", "options", "rows"),
     [
-        ("ann,tea\nbob,jam\n", "--no-header", 2),
-        ("0,1,2\n5,6,7\n", "--header", 2),
-        ("user,item,5\n5,6,7\n", "--header", 2),
-        ("My ratings\n" + BODY, "above line 2", 3),
-        ("1,10,5\n" + PLAIN, "Line 2 is the header", 3),
-        ("1,a|b,5\n2,c|d,4\n", "--delimiter", 2),
-        ("user,item,value\na,b,1.234\n", "--decimal", 1),
-        ("".join(f"{i},7,{i + 5},4\n" for i in range(4)), "row number", 4),
-        (PLAIN + "3,10,2\n3,20,2\nTotal,50,12.5\n", "is a total", 6),
+        ("ann,tea\nbob,jam\n", "--no-header", {"header": False}, 2),
+        ("0,1,2\n5,6,7\n", "--header", {"header": False}, 2),
+        ("user,item,5\n5,6,7\n", "--header", {"header": True, "value": 3}, 1),
+        ("1,a|b,5\n2,c|d,4\n", "--delimiter", {"delimiter": ","}, 2),
+        (
+            "".join(f"{i},7,{i + 5},4\n" for i in range(4)),
+            "row number",
+            {"user": 2, "item": 3, "value": 4},
+            4,
+        ),
+        ("1,1273917627,5\n1,1273917699,7\n", "like a time.*--item", {"item": 2}, 2),
+        (PLAIN + "3,10,2\n3,20,2\nTotal,50,12.5\n", "is a total.*--value", {"value": 3}, 6),
     ],
 )
-def test_doubts_are_said(read, content, advice, rows):
-    with pytest.warns(ItemfairWarning, match=advice):
-        notes = read(content).notes
-    assert (len(notes["warnings"]), notes["rows"]) == (1, rows)
+def test_a_doubt_stops_and_its_remedy_works(read, content, advice, options, rows):
+    with pytest.raises(ItemfairError, match=advice):
+        read(content)
+    assert read(content, **options).notes["rows"] == rows
+
+
+def test_a_title_above_a_table_with_no_header_is_reported(read):
+    with pytest.warns(ItemfairWarning, match="above line 2"):
+        assert cells(read("My ratings\n" + BODY)) == CELLS
+
+
+def test_a_point_between_commas_is_a_decimal_point(read):
+    assert read("user,item,value\na,b,1.234\n").matrix.sum() == 1.234
+
+
+def test_aligned_columns_keep_the_spaces_inside_quotes(read):
+    assert read('user   item\na      "x  y"\nbbbb   z\n').items.tolist() == ["x  y", "z"]
+
+
+@pytest.mark.parametrize("partitions", [None, ["user"]])
+def test_a_parquet_folder(tmp_path, partitions):
+    table = pa.table({"user": [1, 1, 2], "item": [10, 20, 10], "rating": [4.5, 3, 1]})
+    for part in table[:0], table[:1], table[1:]:
+        parquet.write_to_dataset(part, tmp_path, partitions)
+    (tmp_path / "_SUCCESS").touch()
+    (tmp_path / ".part-0.crc").write_text("x")
+    assert cells(read_interactions(tmp_path)) == CELLS
+    (tmp_path / "_delta_log").mkdir()
+    with pytest.raises(ItemfairError, match="Delta table"):
+        read_interactions(tmp_path)
+
+
+@pytest.mark.parametrize("content", ["item,genres\n1,A|B\n2,B|C\n", "1,A|B\n2,B|C\n", "1|A\n2|B\n"])
+def test_a_mark_inside_cells_separates_only_if_no_other_does(tmp_path, content):
+    (tmp_path / "file").write_text(content)
+    with open_table(tmp_path / "file", inside="|") as table:
+        assert table.sample[0] == ["1", "2"]
 
 
 def test_no_header_keeps_the_first_row(read):

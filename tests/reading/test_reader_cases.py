@@ -52,6 +52,7 @@ def file(tmp_path):
         ("guest-rows.csv --item StockCode --skip-anonymous", (12, 8, 48, 157)),
         ("reviews.jsonl", (12, 8, 48, 157)),
         ("adjacency.txt --adjacency", (12, 38, 83, 83)),
+        ("guest-rows.csv --skip-anonymous", (12, 8, 48, 157)),
     ],
 )
 def test_right_readings(inspect, arguments, expected):
@@ -65,6 +66,7 @@ def test_right_readings(inspect, arguments, expected):
         ("time-in-column-2.txt", "a time. Say which column holds the item ids with --item"),
         ("spaces-then-tab.txt", "spaces are mixed with another separator"),
         ("guest-rows.csv --item StockCode", "has no user id. Fill it in, or give --skip-anonymous"),
+        ("six-columns.txt", "Column 3 holds numbers, which may or may not be the values"),
         ("adjacency.txt", "give --adjacency"),
         ("books.csv --names books-backslash-quotes.csv --encoding latin-1", "give --backslash"),
     ],
@@ -73,11 +75,13 @@ def test_a_stop_names_the_way_on(inspect, arguments, remedy):
     assert remedy in inspect(*arguments.split())
 
 
-def test_assumed_columns_draw_a_warning(file):
-    with pytest.warns(ItemfairWarning, match="column 3 was assumed .* in 4, 5. Choose"):
-        read_interactions(CASES / "six-columns.txt")
-    with pytest.warns(ItemfairWarning, match="Column 2 holds '1273917627', which looks like a"):
-        read_interactions(file("1,1273917627,5\n1,1273917699,7\n"))
+def test_judgments_are_read_as_trec_writes_them(file):
+    data = read_interactions(file("q1 0 d1 2\nq1 0 d2 0\nq2\t0\td1\t1\n".replace("\t", "   ")))
+    assert data.to_frame().to_numpy().tolist() == [
+        ["q1", "d1", 2],
+        ["q1", "d2", 0],
+        ["q2", "d1", 1],
+    ]
 
 
 def test_prose_above_the_table():
@@ -169,7 +173,7 @@ def test_ids_of_any_type_in_parquet(tmp_path):
         (["é".encode(), b"a'\\"], pa.binary(), ["a'\\", "é"]),
         ([b"\xff\0", b"ab"], pa.binary(2), ["6162", "ff00"]),
         ([bytes(16)], pa.uuid(), [str(uuid.UUID(int=0))]),
-        ([7.0, 12345678901.0], pa.float64(), ["12345678901.0", "7.0"]),
+        ([7.0, 12345678901.0], pa.float64(), ["12345678901", "7"]),
     ]:
         column = pa.array(ids, kind)
         parquet.write_table(pa.table({"user": column, "item": column}), tmp_path / "log")

@@ -148,28 +148,14 @@ def test_an_endless_line(refusal):
         ("user,item,liked\na,b,yes\nc,d,No\n", "'liked' holds yes and no"),
         ('user\titem\n"a"\t"x"\n"b"\t"y', "Line 3 has a quotation mark"),
         ("user,item\na,b\nUser,Item\nc,d\n", "repeats the header"),
+        ("Export,2024\nu1,i1\nu2,i2\n", "The first row"),
+        ("u,i,2024\n1,2,3\n4,5,3\n", "The first row"),
+        ("1,10,5\n" + PLAIN, "Line 2 is the header"),
+        ("user,item,rating,note\na,x,4,\n\nb,y,3,5,\n", "Line 4 has more fields"),
+        ("user,item,rating,note\nb,y,3,5,\na,x,4,fine\n", "Line 2 has more fields"),
+        ("0,5,0,0,3,1\n4,0,0,2,0,0\n0,1,1,0,0,5\n", "look like a users × items table"),
+        ("user,item\na,9.78031E+12\n", "Line 2 has the item id '9.78031E+12', which has lost"),
     ],
 )
 def test_what_could_be_misread_is_refused(refusal, content, phrase):
     assert phrase in refusal(content)
-
-
-@pytest.mark.parametrize("content", ["Export,2024\nu1,i1\nu2,i2\n", "u,i,2024\n1,2,3\n4,5,3\n"])
-def test_a_first_row_unlike_the_rest_draws_a_warning(tmp_path, content):
-    (tmp_path / "log").write_text(content)
-    with pytest.warns(UserWarning, match="The first row"):
-        read_interactions(tmp_path / "log")
-
-
-@pytest.mark.parametrize(
-    ("content", "phrase"),
-    [
-        ("user,item,rating,note\na,x,4,\n\nb,y,3,5,\n", "Line 4 has more fields"),
-        ("user,item,rating,note\nb,y,3,5,\na,x,4,fine\n", "Line 2 has more fields"),
-        ("0,5,0,0,3,1\n4,0,0,2,0,0\n0,1,1,0,0,5\n", "look like a users × items table"),
-    ],
-)
-def test_what_may_have_been_misread_draws_a_warning(tmp_path, content, phrase):
-    (tmp_path / "log").write_text(content)
-    with pytest.warns(UserWarning, match=phrase):
-        read_interactions(tmp_path / "log")

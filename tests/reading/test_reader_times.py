@@ -2,13 +2,10 @@
 
 from datetime import UTC, datetime
 
-import numpy as np
 import pandas as pd
 import pytest
-from helpers import for_seeds
 
 from itemfair import Interactions, ItemfairError, from_frame, read_interactions
-from itemfair.audit.preparing import filtered
 
 DAY = datetime(2024, 1, 31, tzinfo=UTC).timestamp()
 TEN = DAY + 10 * 3600
@@ -37,6 +34,14 @@ def read(tmp_path):
         ("2024-01-31T12:00:00.5+02:00", TEN + 0.5),
         ("31.01.2024", DAY),
         ("1/31/2024 8:00", TEN - 7200),
+        ("2024-01-31 10:00:00 UTC", TEN),
+        ("2024-01-31 10:00:00.5 UTC", TEN + 0.5),
+        ("1/31/2024 10:00:00 AM", TEN),
+        ("1/31/2024 1:00 PM", DAY + 13 * 3600),
+        ("2024-01-31 01:00:00pm", DAY + 13 * 3600),
+        ("2024-01-31 11:00 PM UTC", DAY + 23 * 3600),
+        ("1/31/2024 12:30 AM", DAY + 1800),
+        ("1/31/2024 12:30 PM", DAY + 12.5 * 3600),
     ],
 )
 def test_forms_of_time(read, header, text, time):
@@ -50,6 +55,8 @@ def test_forms_of_time(read, header, text, time):
         (["31/01/2024", "01/31/2024"], "for its time"),
         (["2024-01-31", "soon"], "Line 3 has 'soon' for its time"),
         (["2024-01-31", "now"], "Line 3 has 'now' for its time"),
+        (["2024-01-31", "2024-01-31 13:00 PM"], "Line 3 has '2024-01-31 13:00 PM' for its"),
+        (["2024-01-31 10:00 CST"] * 2, "Line 2 has '2024-01-31 10:00 CST' for its time"),
         (["1706695200", ""], "Line 3 has no time"),
     ],
 )
@@ -87,27 +94,8 @@ def test_times_in_frames_and_parquet(tmp_path, time):
     assert from_frame(frame.convert_dtypes(dtype_backend="pyarrow")).times == [TEN]
 
 
-@for_seeds(10)
-def test_a_pair_keeps_its_latest_time(rng):
-    frame = pd.DataFrame(rng.integers(6, size=(50, 4)), columns=["user", "item", "value", "ts"])
-    expected = frame.groupby(["user", "item"], as_index=False).max()
-    data = from_frame(frame)
-    mask = rng.random(len(expected)) < 0.5
-    for part, rows in (data, expected), (data.keep(mask), expected[mask]):
-        np.testing.assert_array_equal(part.to_frame().assign(ts=part.times), rows)
-        assert part.matrix.shape == data.matrix.shape
-
-
 def test_times_are_saved(read, tmp_path):
     read(["2024-01-31"]).save(tmp_path / "with")
     read(["2024-01-31"], time="none").save(tmp_path / "without")
     assert Interactions.load(tmp_path / "with").times == [DAY]
     assert Interactions.load(tmp_path / "without").times is None
-
-
-@for_seeds(5)
-def test_an_audit_filters_the_times_with_the_entries(rng):
-    frame = pd.DataFrame(rng.integers(-3, 9, size=(90, 3)), columns=["user", "item", "value"])
-    data = filtered(from_frame(frame.assign(ts=100 * frame.user + frame["item"])), 3, 3)
-    rows = data.to_frame()
-    np.testing.assert_array_equal(data.times, 100 * rows.user + rows["item"])

@@ -10,6 +10,8 @@ _READING = {
     "item": ("COLUMN", "the column of item ids"),
     "value": ("COLUMN", "the column of ratings or counts; 'none' counts each row as 1"),
     "time": ("COLUMN", "the column of time stamps; 'none' keeps none"),
+    "event": ("COLUMN", "the column that says what kind of event a row is; 'none' counts all"),
+    "keep_events": ("KINDS", "the events that count as choices, such as purchase,cart"),
     "name": ("COLUMN", "the column of item names"),
     "names": ("FILE", "a second file of item ids and names, such as movies.csv"),
     "names_id": ("COLUMN", "the column of item ids in that file"),

@@ -1,5 +1,6 @@
 """Matching ids across tables. A file's ids are text, while a frame's may be numbers."""
 
+import re
 from typing import Any
 
 import numpy as np
@@ -8,24 +9,27 @@ import pandas as pd
 from itemfair.arrays import Array
 from itemfair.errors import ItemfairError
 
+# pandas writes the id 101 as 101.0 once its column has had a gap.
+WHOLE_FLOAT = re.compile(r"^(-?\d+)\.0$")
+
 
 def positions(ids: pd.Index, among: pd.Index) -> Array:
-    """Return where each id stands among distinct others, or −1. The number 7 matches "7"."""
+    """Return where each id stands among distinct others, or −1. 7, "7" and "7.0" all match."""
     ids, among = comparable(ids, among)
     return among.get_indexer(ids)
 
 
 def comparable(*indexes: pd.Index) -> list[pd.Index]:
     """Return ids as they are if all are of one kind, and otherwise as text."""
-    kinds = {"number" if ids.dtype.kind in "iuf" else ids.inferred_type for ids in indexes}
+    kinds = set(map(_kind, indexes))
     if len(kinds) == 1 and "mixed-integer" not in kinds:
         return list(indexes)
-    texts = [ids if ids.inferred_type == "string" else ids.map(_as_text) for ids in indexes]
+    texts = [ids if _kind(ids) == "string" else ids.map(_as_text) for ids in indexes]
     for ids, spelt in zip(indexes, texts, strict=True):
         if spelt.has_duplicates and ids.is_unique:
             raise ItemfairError(
-                f"One column has the ids {examples(spelt[spelt.duplicated()])} both as numbers and "
-                "as text. Give it one type, as with .astype(str)."
+                f"One column has the ids {examples(spelt[spelt.duplicated()])} in two spellings, "
+                "such as a number and its text. Give it one type, as with .astype(str)."
             )
     return texts
 
@@ -44,9 +48,29 @@ def sorted_codes(cells: pd.Series) -> tuple[Array, pd.Index]:
     return np.append(places, -1).astype(np.int32)[codes], ids
 
 
+def ranks(ids: pd.Index) -> Array:
+    """Return each id's place in an order that is the same for numbers and for their text."""
+    if ids.dtype.kind in "iuf":
+        order = ids.argsort()
+    else:
+        order = (texts := ids.astype(str)).argsort()
+        numbers = pd.to_numeric(texts[order], errors="coerce")
+        if not numbers.hasnans:
+            order = order[numbers.argsort(kind="stable")]
+    return np.argsort(order)
+
+
 def examples(ids: pd.Index) -> str:
     return ", ".join(repr(one)[:40] for one in ids[:3].tolist())
 
 
+def _kind(ids: pd.Index) -> str:
+    if ids.dtype.kind in "iuf":
+        return "number"
+    floats = len(ids) and isinstance(ids[0], str) and WHOLE_FLOAT.match(ids[0])
+    return "floats as text" if floats else str(ids.inferred_type)
+
+
 def _as_text(one: Any) -> str:
-    return str(int(one) if isinstance(one, float) and one.is_integer() else one)
+    text = str(int(one) if isinstance(one, float) and one.is_integer() else one)
+    return WHOLE_FLOAT.sub(r"\1", text) if text.endswith(".0") else text

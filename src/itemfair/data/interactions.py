@@ -9,8 +9,12 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from itemfair.arrays import Array, Sparse, entry_rows, keep_entries
+from itemfair.arrays import Array, Sparse, entry_rows, keep_entries, with_values
+from itemfair.data.log import Log
+from itemfair.errors import ItemfairError
 from itemfair.storage import PathLike, load_arrays, save_arrays
+
+_REPEATS = [f"repeats.{name}" for name in Log._fields]
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,7 +27,8 @@ class Interactions:
         items: the id of each column.
         names: a display name for each item that has one, by id.
         notes: how the data was read, as JSON values.
-        times: when each took place, in Unix seconds and in the order of `matrix.data`.
+        times: when each pair was first chosen, in Unix seconds and in the order of `matrix.data`.
+        repeats: the dated rows of the pairs that had several, which a split by time needs.
     """
 
     matrix: Sparse
@@ -32,6 +37,7 @@ class Interactions:
     names: dict[Any, str] = field(default_factory=dict)
     notes: dict[str, Any] = field(default_factory=dict)
     times: Array | None = None
+    repeats: Log | None = None
 
     @classmethod
     def from_columns(cls, users: Any, items: Any, values: Any, times: Any = None) -> Self:
@@ -54,35 +60,90 @@ class Interactions:
 
         A repeated user-item pair keeps its largest value. That rule ignores the order of the rows,
         stays on the scale of the values, and makes a row that was exported twice harmless.
-        `notes["repeated"]` counts the rows that it removes. The pair keeps its latest time.
+        `notes["repeated"]` counts the rows that it removes. The pair keeps its first time.
         """
         cells = rows.astype(np.int64) * len(items) + columns
         order = np.argsort(cells)
         cells = cells[order]
-        starts = np.flatnonzero(np.diff(cells, prepend=-1))
-
-        def largest(numbers: Any) -> Array:
-            return np.maximum.reduceat(np.asarray(numbers, dtype=np.float64)[order], starts)
-
-        values, times = largest(values), None if times is None else largest(times)
+        new = np.diff(cells, prepend=-1) != 0
+        starts, values = np.flatnonzero(new), np.asarray(values, dtype=np.float64)[order]
+        repeats = None
+        if times is None:
+            values = np.maximum.reduceat(values, starts)
+        else:
+            log = Log(new.cumsum() - 1, values, np.asarray(times, dtype=np.float64)[order])
+            (_, values, times), repeats = log.merged(), log.repeats()
         where = tuple(index.astype(np.int32) for index in np.divmod(cells[starts], len(items)))
         matrix = sparse.csr_array((values, where), shape=(len(users), len(items)))
-        return cls(matrix, users, items, {}, {"repeated": len(cells) - len(starts)}, times)
+        return cls(matrix, users, items, {}, {"repeated": len(cells) - len(starts)}, times, repeats)
 
     def keep(self, mask: Array) -> Self:
         """Return the same users and items, with only the stored entries that a mask selects."""
-        times = None if self.times is None else self.times[mask]
-        return replace(self, matrix=keep_entries(self.matrix, mask), times=times)
+        kept = replace(self, matrix=keep_entries(self.matrix, mask), times=None, repeats=None)
+        if self.times is None:
+            return kept
+        repeats = None if self.repeats is None else self.repeats.of_entries(mask)
+        return replace(kept, times=self.times[mask], repeats=repeats)
 
-    def to_frame(self) -> pd.DataFrame:
-        """Return one row for each interaction, with the columns user, item and value."""
-        return pd.DataFrame(
-            {
-                "user": self.users[entry_rows(self.matrix)],
-                "item": self.items[self.matrix.indices],
-                "value": self.matrix.data,
-            }
+    def select(self, users: Array, items: Array) -> Self:
+        """Return only the users and the items that two masks select."""
+        kept = self.keep(users[entry_rows(self.matrix)] & items[self.matrix.indices])
+        ids = self.items[items]
+        names = {item: self.names[item] for item in ids if item in self.names}
+        matrix = kept.matrix[users][:, items]
+        return replace(kept, matrix=matrix, users=self.users[users], items=ids, names=names)
+
+    def log(self) -> Log:
+        """Return every dated row, with the repeats."""
+        if self.times is None:
+            remedy = self.notes.get("time_problem", "Give a table with a column named timestamp.")
+            raise ItemfairError(f"This needs the time of each interaction. {remedy}")
+        if self.repeats is None and self.notes.get("repeated"):
+            raise ItemfairError(
+                "This needs the time of every row, but a saved model does not keep the repeated "
+                "ones. Read the data from its file again."
+            )
+        pairs = Log(np.arange(self.matrix.nnz), self.matrix.data, self.times)
+        if self.repeats is None:
+            return pairs
+        counts = np.bincount(self.repeats.entries, minlength=self.matrix.nnz)
+        log = pairs.where(np.repeat(pairs.entries, np.maximum(counts, 1)))
+        repeated = counts[log.entries] > 0
+        # No row is above its entry, even where the matrix has been turned into signs.
+        log.values[repeated] = np.minimum(log.values[repeated], self.repeats.values)
+        log.times[repeated] = self.repeats.times
+        return log
+
+    def of_rows(self, log: Log) -> Self:
+        """Return the same users and items, with the entries that some rows of `log()` make."""
+        mask = np.bincount(log.entries, minlength=self.matrix.nnz) > 0
+        _, values, times = log.merged()
+        matrix = with_values(keep_entries(self.matrix, mask), values)
+        return replace(self, matrix=matrix, times=times, repeats=log.repeats().of_entries(mask))
+
+    def last_sold(self) -> Array:
+        """Return the latest time at which anyone chose each item, or NaN if nobody did."""
+        log, latest = self.log(), np.full(len(self.items), np.nan)
+        chosen = log.where(log.values > 0)
+        np.fmax.at(latest, self.matrix.indices[chosen.entries], chosen.times)
+        return latest
+
+    def to_frame(self, *, repeats: bool = False) -> pd.DataFrame:
+        """Return the columns user, item, value and, if there are times, timestamp.
+
+        There is a row for each pair or, with `repeats`, for each dated row that was read.
+        """
+        entries, values, times = (
+            self.log()
+            if repeats and self.times is not None
+            else (slice(None), self.matrix.data, self.times)
         )
+        columns = {
+            "user": self.users[entry_rows(self.matrix)[entries]],
+            "item": self.items[self.matrix.indices[entries]],
+            "value": values,
+        }
+        return pd.DataFrame(columns if times is None else columns | {"timestamp": times})
 
     def labels(self) -> list[str]:
         """Return each item's name, or else its id."""
@@ -96,6 +157,7 @@ class Interactions:
         return digest.hexdigest()
 
     def to_arrays(self) -> tuple[dict[str, Array], dict[str, Any]]:
+        """Return what a saved model keeps: all but the repeats."""
         arrays = {name: getattr(self.matrix, name) for name in ("data", "indices", "indptr")}
         if self.times is not None:
             arrays["times"] = self.times
@@ -111,10 +173,15 @@ class Interactions:
         users, items = pd.Index(meta["users"]), pd.Index(meta["items"])
         parts = arrays["data"], arrays["indices"], arrays["indptr"]
         matrix = sparse.csr_array(parts, shape=(len(users), len(items)))
-        return cls(matrix, users, items, dict(meta["names"]), meta["notes"], arrays.get("times"))
+        repeats = Log(*(arrays[name] for name in _REPEATS)) if _REPEATS[0] in arrays else None
+        names, notes = dict(meta["names"]), meta["notes"]
+        return cls(matrix, users, items, names, notes, arrays.get("times"), repeats)
 
     def save(self, path: PathLike) -> None:
-        save_arrays(path, *self.to_arrays())
+        arrays, meta = self.to_arrays()
+        if self.repeats is not None:
+            arrays |= zip(_REPEATS, self.repeats, strict=True)
+        save_arrays(path, arrays, meta)
 
     @classmethod
     def load(cls, path: PathLike) -> Self:

@@ -15,7 +15,10 @@ USER = re.compile(f"({_PERSON})(id)?|uid")
 ITEM = re.compile(f"({THING})(id)?|iid|asin|isbn|sku")
 USER_NAME = re.compile(f"({_PERSON})name")
 ITEM_NAME = re.compile(f"({THING})(name|title)|title")
-USERS, ITEMS = (USER, USER_NAME), (ITEM, ITEM_NAME)  # a name serves where there is no id
+OTHER_USER = re.compile(f".+(user|customer|visitor)id|({_PERSON})(code|key|no|number)|userpseudoid")
+OTHER_ITEM = re.compile(f".+(item|product)id|({THING}|stock)(code|key|no|number)")
+# Each pattern serves where no column fits those before it.
+USERS, ITEMS = (USER, USER_NAME, OTHER_USER), (ITEM, ITEM_NAME, OTHER_ITEM)
 VALUE = re.compile(
     f"({THING}|user)?(rating|score)s?|value|weight|stars|overall|label|quantity"
     "|(play|listen|click|view)(s|count)|count"
@@ -24,7 +27,7 @@ TIME = re.compile(
     ".*(timestamp|date|datetime)(ms|utc)?|(unix|event|unixreview|review)?time|ts|epoch"
     "|(created|updated|rated|played|viewed)(at|on)?|day|month|year"
 )
-_USUAL = (USER, ITEM, USER_NAME, ITEM_NAME, VALUE, TIME, re.compile("id|name"))
+_USUAL = (*USERS, *ITEMS, VALUE, TIME, re.compile("id|name"))
 
 
 def key(label: object) -> str:

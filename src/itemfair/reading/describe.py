@@ -3,6 +3,7 @@
 from typing import Any
 
 from itemfair.data.interactions import Interactions
+from itemfair.reading.times import as_date
 
 _EXAMPLES = 3
 
@@ -10,6 +11,7 @@ _EXAMPLES = 3
 def describe(data: Interactions) -> dict[str, Any]:
     """Return the sizes, the range of the values and the notes on reading, as JSON values."""
     values = data.matrix.data
+    times = data.times if data.times is not None and len(values) else None
     users, items = data.matrix.shape
     return {
         **{key: note for key, note in data.notes.items() if key != "first_rows"},
@@ -20,6 +22,9 @@ def describe(data: Interactions) -> dict[str, Any]:
         "value_sum": float(values.sum()),
         "value_min": float(values.min()) if len(values) else None,
         "value_max": float(values.max()) if len(values) else None,
+        "not_above_0": int((values <= 0).sum()),
+        "first_time": None if times is None else as_date(times.min()),
+        "last_time": None if times is None else as_date(times.max()),
         "named_items": len(data.names),
         "first_users": [str(user) for user in data.users[:_EXAMPLES]],
         "first_items": [str(item) for item in data.items[:_EXAMPLES]],
@@ -72,6 +77,10 @@ def _content(d: dict[str, Any]) -> dict[str, str]:
     lines["Interactions"] = f"{d['interactions']:,} ({100 * d['density']:.3g}% of all pairs)"
     if d["interactions"]:
         lines["Values"] = "{value_min:.12g} to {value_max:.12g}, sum {value_sum:.12g}".format(**d)
+    lines["Not above 0"] = _count(d["not_above_0"], "(these pairs are not choices)")
+    if d["first_time"]:
+        lines["Times"] = "{first_time} to {last_time} (a pair is dated at its first)".format(**d)
+    lines["Other events"] = _count(d.get("other_events"), "rows skipped")
     lines["Skipped rows"] = _count(d.get("anonymous"), "with no user")
     lines["No times"] = d.get("time_problem", "")
     lines["Repeated rows"] = _count(d.get("repeated"), "(a user-item pair keeps its largest value)")

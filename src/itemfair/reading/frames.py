@@ -1,6 +1,5 @@
 """Interactions from a matrix, or from a table: long (a row for each) or wide (users × items)."""
 
-import warnings
 from dataclasses import replace
 from typing import Any
 
@@ -12,12 +11,14 @@ from pandas.api.types import infer_dtype
 
 from itemfair.arrays import Array, as_sparse
 from itemfair.data.interactions import Interactions
-from itemfair.errors import ItemfairError, ItemfairWarning
+from itemfair.errors import ItemfairError
 from itemfair.reading.cells import Cells, as_text
 from itemfair.reading.columns import ITEMS, USER, USERS, VALUE, Choice, matching
+from itemfair.reading.events import Kinds, chosen_rows, kinds_of, row_counts
 from itemfair.reading.roles import choose_columns, column_notes
 from itemfair.reading.times import kept_times, read_times, seconds
 
+_KEYWORD = "`{}=`"
 _SAMPLE_ROWS = 1000
 _FEW_COLUMNS = 10  # among more, an item may well be called "score"
 _LONG_COLUMNS = 6  # a table of interactions seldom has more
@@ -36,7 +37,12 @@ def as_interactions(X: Any) -> Interactions:
 
 
 def to_pandas(X: Any) -> Any:
-    """Turn a Polars or Arrow table into pandas, and leave anything else alone."""
+    """Turn a Polars, Arrow or LensKit table into pandas, and leave anything else alone."""
+    if any(kind.__module__.startswith("lenskit.") for kind in type(X).__mro__):
+        if hasattr(X, "interaction_table"):  # a Dataset
+            return X.interaction_table(format="pandas", original_ids=True)
+        if hasattr(X, "to_df"):  # an ItemListCollection
+            return X.to_df()
     table = _foreign(X)
     if isinstance(table, nw.LazyFrame):
         table = table.collect()
@@ -72,11 +78,15 @@ def from_frame(
     item: Choice = None,
     value: Choice = None,
     time: Choice = None,
+    event: Choice = None,
+    keep_events: Kinds = None,
+    skip_anonymous: bool = False,
 ) -> Interactions:
     """Build interactions from a pandas, Polars or Arrow table, keeping the ids as they are.
 
     Columns are found as in a file, or chosen by name or by position from 1. An integer that is
-    the label of a column means that column. `value="none"` counts each row as 1.
+    the label of a column means that column. `value="none"` counts each row as 1. The other
+    options are those of `read_interactions`.
     """
     frame = to_pandas(frame)
     if frame.empty:
@@ -84,32 +94,52 @@ def from_frame(
     header = [str(label) for label in frame.columns]
     sample = [list(map(str, cells.dropna())) for _, cells in frame.head(_SAMPLE_ROWS).items()]
     choices: dict[str, Choice] = {}
-    for role, choice in {"user": user, "item": item, "value": value, "time": time}.items():
+    given = {"user": user, "item": item, "value": value, "time": time, "event": event}
+    for role, choice in given.items():
         labels: list[Any] = header if isinstance(choice, str) else list(frame.columns)
         choices[role] = labels.index(choice) + 1 if labels.count(choice) == 1 else choice
     by_position = _is_unnamed(frame) and (user is None or item is None)
     first = int(frame.columns[0] != 0)
-    columns = choose_columns(None if by_position else header, sample, choices, "`{}=`", first)
-    columns = replace(columns, name=None)
+    kinds, named = kinds_of(keep_events), None if by_position else header
+    columns = replace(choose_columns(named, sample, choices, _KEYWORD, first, kinds), name=None)
+
+    chosen = np.ones(len(frame), dtype=bool)
+    if columns.event is not None:
+        chosen = _events(frame.iloc[:, columns.event], kinds)
+    known = ~_is_missing(frame.iloc[:, columns.user]) if skip_anonymous else True
+    if not (kept := chosen & known).any():
+        raise ItemfairError("No row has a user id. Choose another column with `user=`.")
+    frame = frame if kept.all() else frame[kept]
 
     users = _ids(frame.iloc[:, columns.user], "user")
     items = _ids(frame.iloc[:, columns.item], "item")
     values = np.ones(len(frame)) if columns.value is None else _values(frame.iloc[:, columns.value])
     times, columns = kept_times(columns, time, lambda i: _times(frame.iloc[:, i]))
     data = Interactions.from_columns(users, items, values, times)
-    for doubt in columns.doubts:
-        warnings.warn(doubt, ItemfairWarning, stacklevel=2)
-    notes = {"format": "frame", **column_notes(columns, header), "rows": len(frame)}
+    notes = {"format": "frame", **column_notes(columns, header), **row_counts(chosen, kept)}
     return replace(data, notes=notes | data.notes)
 
 
 def _ids(cells: pd.Series, role: str) -> pd.Series:
     """Return ids of a plain type. Categories would sort in their own order, not in the ids'."""
-    _refuse(cells, cells.isna().to_numpy(), f"has no {role} id")
+    skip = " To skip such rows, use itemfair.from_frame(table, skip_anonymous=True)."
+    _refuse(cells, _is_missing(cells), f"has no {role} id", skip if role == "user" else "")
     if isinstance(cells.dtype, pd.CategoricalDtype | pd.ArrowDtype):
         cells = pd.Series(cells.to_numpy(), cells.index, name=cells.name)
-    _refuse(cells, cells.isin([""]).to_numpy(), f"has no {role} id")
     return cells
+
+
+def _is_missing(cells: pd.Series) -> Array:
+    missing = cells.isna().to_numpy()
+    return missing if cells.dtype.kind in "iuf" else missing | cells.isin([""]).to_numpy()
+
+
+def _events(cells: pd.Series, kinds: list[str]) -> Array:
+    texts = as_text(pa.chunked_array([pa.array(cells.astype("string"))]))
+    try:
+        return chosen_rows(Cells(texts, "Row"), str(cells.name), kinds, _KEYWORD)
+    except ItemfairError as error:  # the table may have come by way of `fit` or `evaluate`
+        raise ItemfairError(f"{error} These are options of itemfair.from_frame.") from None
 
 
 def _values(cells: pd.Series) -> Array:
@@ -131,12 +161,12 @@ def _times(cells: pd.Series) -> Array:
     return read_times(Cells(as_text(pa.chunked_array([pa.array(plain)])), "Row"))
 
 
-def _refuse(cells: pd.Series, faulty: Array, fault: str) -> None:
+def _refuse(cells: pd.Series, faulty: Array, fault: str, remedy: str = "") -> None:
     if faulty.any():
         row = int(faulty.argmax())
         raise ItemfairError(
             f"The row with index {cells.index[row]} (position {row}) {fault}: column "
-            f"{cells.name!r} holds '{cells.iloc[row]}'."
+            f"{cells.name!r} holds '{cells.iloc[row]}'.{remedy}"
         )
 
 
@@ -160,16 +190,12 @@ def from_wide_frame(frame: pd.DataFrame) -> Interactions:
             )
     if 2 <= len(labels) <= _LONG_COLUMNS and all(t.kind in "iu" for t in frame.dtypes.iloc[:2]):
         shape = f"{len(frame):,} users × {len(labels)} items"
-        like_ids = len(np.unique(frame.iloc[:, :2].dropna())) > _LEVELS
-        if like_ids and _is_unnamed(frame):
+        if len(np.unique(frame.iloc[:, :2].dropna())) > _LEVELS:
             raise ItemfairError(
-                "This table has no column names, and its first two columns look like ids. If each "
-                f"row is one interaction, pass itemfair.from_frame(table). If it is {shape}, pass "
-                "it as a NumPy array."
+                "The first two columns of this table look like ids. If each row is one "
+                "interaction, pass itemfair.from_frame(table), and name the columns if need be. "
+                f"If it is {shape}, pass table.astype(float)."
             )
-        if like_ids or len(labels) == 3:
-            message = f"This table was read as {shape}. {remedy}"
-            warnings.warn(message, ItemfairWarning, stacklevel=4)
     return Interactions(
         as_sparse(frame.to_numpy(float, na_value=np.nan)), frame.index, frame.columns
     )

@@ -14,6 +14,7 @@ from itemfair.reading.looks import NUMBER
 
 DELIMITERS = ("\t", "::", ";", "|", ",")
 GAP = "\0"  # stands for the delimiter, since `csv` takes only one character. No text holds it.
+_PADDING = re.compile(r'(?m)("[^"\n]*")|^ +| +$|( ) +')
 _SAMPLE_LINES = 200
 _TITLE_LINES = 30
 _MISSING = re.compile(r"|nan?|n/a|null|none|[-+]?inf(inity)?", re.IGNORECASE)
@@ -29,6 +30,8 @@ class Layout:
         skip: the lines above the first row of data, be they title, header or blank.
         titles: how many of those lines are titles.
         uneven: whether the lines have many different numbers of fields.
+        aligned: whether a run of spaces is one delimiter.
+        doubts: why this may be the wrong layout, each with its remedy.
     """
 
     delimiter: str
@@ -38,18 +41,55 @@ class Layout:
     titles: int
     doubts: tuple[str, ...] = ()
     uneven: bool = False
+    aligned: bool = False
 
 
 def find_layout(
-    head: str, delimiter: str | None, header: bool | None, wanted: Sequence[str]
+    head: str, delimiter: str | None, header: bool | None, wanted: Sequence[str], inside: str = ""
 ) -> Layout:
-    """Work out the layout from the start of a file. `wanted` are the user's column names."""
+    """Work out the layout from the start of a file.
+
+    `wanted` are the user's column names. `inside` is a mark that cells may hold, which separates
+    fields only if no other does.
+    """
     csv.field_size_limit(max(csv.field_size_limit(), 2**23))
     numbered = enumerate(head.split("\n"), start=1)
     lines = dict(islice(((n, line) for n, line in numbered if line.strip()), _SAMPLE_LINES))
+    tight = {n: unaligned(line) for n, line in lines.items()}
+    # Between single spaces, a field may be empty. Then only the lines as they are make a table.
+    loose, close = ({line.count(" ") for line in form.values()} for form in (lines, tight))
+    aligned = len(close) <= len(loose)
+    likely = [mark for mark in DELIMITERS if mark != inside]
+    tiers = [[delimiter]] if delimiter else [likely, [inside] if inside else [], [" "]]
+    layout = _best_layout(lines, tight if aligned else lines, tiers, header, wanted)
+    if layout is None:
+        raise ItemfairError(
+            f"No table of two or more columns was found. The file starts with {head[:60]!r}. "
+            "Say what separates its fields with --delimiter."
+        )
+    return replace(layout, aligned=aligned and layout.delimiter == " ")
+
+
+def unaligned(text: str) -> str:
+    """Remove the spaces that only line up the columns."""
+    return _PADDING.sub(r"\1\2", text)
+
+
+def _best_layout(
+    lines: dict[int, str],
+    spaced: dict[int, str],
+    tiers: list[list[str]],
+    header: bool | None,
+    wanted: Sequence[str],
+) -> Layout | None:
+    """Try each tier of delimiters in turn. `spaced` are the lines to split at spaces."""
     names = {key(name) for name in wanted}
-    for candidates in [(delimiter,)] if delimiter else [DELIMITERS, (" ",)]:
-        splits = {mark: rows for mark in candidates if (rows := _rows(lines, mark))}
+    for candidates in tiers:
+        splits = {
+            mark: rows
+            for mark in candidates
+            if (rows := _rows(spaced if mark == " " else lines, mark))
+        }
         if len(splits) < len(candidates):
             raise ItemfairError("The file is empty.")
         for mark, rows in splits.items():
@@ -59,14 +99,11 @@ def find_layout(
         if tables:
             break
     else:
-        raise ItemfairError(
-            f"No table of two or more columns was found. The file starts with {head[:60]!r}. "
-            "Say what separates its fields with --delimiter."
-        )
+        return None
 
     mark = max(tables, key=lambda mark: _width(tables[mark].values()))
     first, *rest = tables[mark].values()
-    if not delimiter and mark == "," and _has_decimal_commas(_rows(lines, " ")):
+    if len(tiers) > 1 and mark == "," and _has_decimal_commas(_rows(spaced, " ")):
         raise ItemfairError(
             "The fields could be separated by commas, or by spaces with decimal commas. "
             "Choose with --delimiter comma or --delimiter space."
@@ -74,13 +111,14 @@ def find_layout(
     doubts = []
     if header is None and (header := _is_header(first, rest, names)) is None:
         doubts.append(
-            f"The first row, {mark.join(first)[:60]!r}, was read as data. Give --header if it "
-            "names the columns, or --no-header if it does not."
+            f"The first row, {mark.join(first)[:60]!r}, may be data or a header. Give --header "
+            "or --no-header, or start the file with usual names, such as 'user' and 'item'."
         )
     # Commas between other delimiters are ordinary: they are decimal marks, or part of a title.
     if rivals := [rival for rival in tables if rival not in (mark, ",")]:
         doubts.append(
-            f"Fields were split at {mark!r}, but {rivals[0]!r} fits too. Choose with --delimiter."
+            f"Fields could be split at {mark!r}, but {rivals[0]!r} fits too. Choose with "
+            "--delimiter, or start the file with a header."
         )
     layout = _starting_at(min(tables[mark]), splits[mark], mark, header=bool(header))
     uneven = len({len(row) for row in (first, *rest)}) > 2
@@ -173,17 +211,15 @@ def _is_header(first: list[str], rest: list[list[str]], names: set[str]) -> bool
 def _starting_at(line: int, rows: _Rows, delimiter: str, *, header: bool) -> Layout:
     titles = [row for n, row in rows.items() if n < line]
     width = _width([row for n, row in rows.items() if n >= line + header] or [rows[line]])
-    doubts = []
     if not header:
-        if titles:
-            doubts.append(f"The text above line {line} was skipped as a title.")
-        return Layout(delimiter, width, None, line - 1, len(titles), tuple(doubts))
+        return Layout(delimiter, width, None, line - 1, len(titles))
+    doubts = []
     labels = rows[line]
     while len(labels) > width and not labels[-1]:
         labels = labels[:-1]
     if any(_filled(row) == len(labels) for row in titles):
         doubts.append(
-            f"Line {line} is the header, so the lines above it were skipped, though they look "
-            "like rows. If they are, move the header to the top or give --no-header."
+            f"Line {line} is the header, but the lines above it look like rows. If they are, move "
+            "the header to the top. If not, remove them."
         )
     return Layout(delimiter, len(labels), labels, line, len(titles), tuple(doubts))

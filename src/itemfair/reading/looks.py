@@ -15,6 +15,11 @@ MOMENT = re.compile(
     r"|\d{1,4}[-/.]\w{1,3}[-/.]\d{2}(\d\d)?([ T].*)?|.*\d:\d\d.*",
     re.IGNORECASE,
 )
+EVENT = re.compile(
+    "impressions?|shown|exposure|pv|(page|item)?[ _]?view(ed)?|click(ed)?|(add[ _]?to[ _]?)?cart"
+    "|purchased?|buy|transaction",
+    re.IGNORECASE,
+)
 
 
 def mostly(pattern: re.Pattern[str], cells: Sequence[str]) -> bool:

@@ -1,8 +1,8 @@
-"""Which column of a log holds the users, the items, the values, the times and the names."""
+"""Which column of a log holds the users, the items, the values, and what else is read."""
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 from itemfair.errors import ItemfairError
@@ -19,8 +19,10 @@ from itemfair.reading.columns import (
     position_of,
     quoted,
 )
+from itemfair.reading.events import option
 from itemfair.reading.looks import (
     DATE,
+    EVENT,
     MOMENT,
     NUMBER,
     SEVERAL,
@@ -40,20 +42,21 @@ _WHEN = re.compile(
     "(event|rating|review|invoice|order|purchase|transaction|visit|utc)?(date|time|datetime)"
     "(ms|utc)?|(created|rated|played|viewed)(at|on)"
 )
+_EVENT = re.compile("(event|interaction|activity|behaviou?r)(type|name)?|action(type|name)")
 _BOOKKEEPING = re.compile(r"|unnamed\d+|(row)?(id|index|number)|row|indexlevel\d+")
 _OTHER_ID = re.compile(r".*([\W_](id|Id|ID)|[a-z](Id|ID))(:token)?")
-_FEW_COLUMNS = 5  # a user, an item, a value, a time and one more
+_FEW_COLUMNS = 4  # a user, an item, a value and a time
 
 
 @dataclass(frozen=True)
 class Columns:
-    """The position of each role, from 0, and what is doubtful about the choice."""
+    """The position of each role, from 0, and the reason if the time has none."""
 
     user: int
     item: int
-    value: int | None
+    value: int | None = None
     name: int | None = None
-    doubts: tuple[str, ...] = ()
+    event: int | None = None
     time: int | None = None
     time_problem: str | None = None
 
@@ -64,42 +67,64 @@ def choose_columns(
     choices: dict[str, Choice],
     flag: str = "--{}",
     first: int = 1,
+    kinds: Sequence[str] = (),
 ) -> Columns:
     """Give each role its column, or say what the user has to decide.
 
     Args:
         header: the names of the columns, if they have names.
         sample: the first cells of each column.
-        choices: the user's choice for user, item, value, name and time, by name or position from 1.
+        choices: the user's choice of column for each role, by name or position from 1.
         flag: how a message spells the option for a role.
         first: the number by which a message calls the first column, if there is no header.
+        kinds: the events that the user wants to keep.
     """
     implicit = is_none(choices.get("value"))
     chosen = {
         role: position_of(choice, header, len(sample), flag.format(role))
         for role, choice in choices.items()
-        if choice is not None and not (role in ("value", "time") and is_none(choice))
+        if choice is not None and not (role in ("value", "time", "event") and is_none(choice))
     }
     for role, position in chosen.items():
         if (other := next(r for r in chosen if chosen[r] == position)) != role:
             raise ItemfairError(f"{flag.format(other)} and {flag.format(role)} name one column.")
+    labels = [repr(header[i] if header else i + first) for i in range(len(sample))]
+    if choices.get("event") is None and (events := _events(header, sample, chosen, kinds)):
+        if len(events) > 1:
+            raise ItemfairError(
+                f"The columns {', '.join(labels[i] for i in events)} could each hold the kind of "
+                f"event. Choose one with {flag.format('event')}, or set it to 'none'."
+            )
+        chosen["event"] = events[0]
     if header is None:
-        columns = _by_position(sample, chosen, implicit, flag, first)
+        _by_position(sample, chosen, implicit, flag, first)
     else:
-        columns = _by_name(header, sample, chosen, implicit, flag)
-    if choices.get("time") is not None:
-        return replace(columns, time=chosen.get("time"))
-    times = _times(header, sample, [i for i in range(len(sample)) if i not in chosen.values()])
-    if len(times) > 1:
-        listed = quoted([header[i] if header else str(i + first) for i in times])
-        problem = f"The columns {listed} could each hold the time."
-        return replace(columns, time_problem=f"{problem} Choose one with {flag.format('time')}.")
-    return replace(columns, time=times[0] if times else None)
+        _by_name(header, sample, chosen, implicit, flag)
+
+    problem = None
+    free = [i for i in range(len(sample)) if i not in chosen.values()]
+    if choices.get("time") is None and (times := _times(header, sample, free)):
+        free = [i for i in free if i not in times]
+        if len(times) == 1:
+            chosen["time"] = times[0]
+        else:
+            problem = (
+                f"The columns {', '.join(labels[i] for i in times)} could each hold the time. "
+                f"Choose one with {flag.format('time')}."
+            )
+    # One set of options may serve a log of events and a clean file, which has no spare column.
+    if kinds and "event" not in chosen and free:
+        raise ItemfairError(
+            f"{option(flag, 'keep_events')} needs the column of events. Give it with "
+            f"{flag.format('event')}."
+        )
+    return Columns(**chosen, time_problem=problem)
 
 
 def column_notes(columns: Columns, labels: Sequence[str | int]) -> dict[str, Any]:
     """Say, as JSON values, which columns were used and which were not."""
-    used = {role: getattr(columns, role) for role in ("user", "item", "value", "name", "time")}
+    roles = "user", "item", "value", "name", "time", "event"
+    used = {role: getattr(columns, role) for role in roles}
     return {
         "columns": {role: None if i is None else labels[i] for role, i in used.items()},
         "ignored": [label for i, label in enumerate(labels) if i not in used.values()],
@@ -113,7 +138,9 @@ def _by_name(
     chosen: dict[str, int],
     implicit: bool,
     flag: str,
-) -> Columns:
+) -> None:
+    """Add the other roles to `chosen`, by the names of the columns."""
+
     def free(*patterns: re.Pattern[str] | str) -> list[int]:
         return matching(
             ["" if i in chosen.values() else h for i, h in enumerate(header)], *patterns
@@ -157,27 +184,29 @@ def _by_name(
     thing = re.escape(key(header[chosen["item"]]).removesuffix("id"))
     if names := free(f"{thing}(name|title)", "title", "(item)?name"):
         chosen.setdefault("name", names[0])
-    return Columns(chosen["user"], chosen["item"], chosen.get("value"), chosen.get("name"))
 
 
 def _by_position(
     sample: Sequence[Sequence[str]], chosen: dict[str, int], implicit: bool, flag: str, first: int
-) -> Columns:
+) -> None:
+    """Add the other roles to `chosen`: user, item and value, in that order."""
     free = [i for i in range(len(sample)) if i not in chosen.values()]
     while free and not "".join(sample[free[-1]]).strip():  # each line ends in a delimiter
         free.pop()
+    width = len(free) + len(chosen)
     numbers = [i for i in free if mostly(NUMBER, sample[i]) and not mostly(MOMENT, sample[i])]
     user, item, value = map(flag.format, ("user", "item", "value"))
-    doubts = []
-    if "user" not in chosen and len(sample) > 3 and counts_rows(sample[0]):
-        doubts.append(
-            f"Column {first} may be a row number. If so, give {user}, {item} and {value}."
+    if width == 4 and 3 in numbers and 1 in free and set(sample[1]) <= {"0", "Q0"}:
+        free.remove(1)  # TREC's judgments: query, 0, document, relevance
+    elif "user" not in chosen and width > 3 and counts_rows(sample[0]):
+        raise ItemfairError(
+            f"Column {first} may be a row number. Say which columns to read with {user}, {item} "
+            f"and {value}."
         )
-    if not chosen and len(free) > _FEW_COLUMNS and all(mostly(NUMBER, sample[i]) for i in free):
-        doubts.append(
-            f"The {len(free):,} columns of numbers look like a users × items table, but each row "
-            f"was read as one interaction. If that is right, say so with {user} and {item}; if "
-            "not, write one row for each interaction."
+    elif not chosen and len(numbers) == width > _FEW_COLUMNS + 1:
+        raise ItemfairError(
+            f"The {width:,} columns of numbers look like a users × items table. If so, write one "
+            f"row for each interaction. If not, choose the columns with {user}, {item} and {value}."
         )
     for role in ("user", "item"):
         if role not in chosen:
@@ -185,35 +214,46 @@ def _by_position(
                 raise ItemfairError(f"No column with any content is left for the {role} ids.")
             chosen[role] = i = free.pop(0)
             holds = f"Column {i + first} holds {sample[i][0]!r}, which looks like"
-            remedy = f"Say which column holds the {role} ids with {flag.format(role)}."
-            if mostly(DATE, sample[i]):
-                raise ItemfairError(f"{holds} a time. {remedy}")
+            if mostly(DATE, sample[i]) or (free and all(map(UNIX_TIME.fullmatch, sample[i]))):
+                raise ItemfairError(
+                    f"{holds} a time. Say which column holds the {role} ids with "
+                    f"{flag.format(role)}."
+                )
             if all(SEVERAL.fullmatch(cell.strip()) for cell in sample[i]):
                 raise ItemfairError(
                     f"{holds} several fields. If spaces are mixed with another separator, use one "
                     f"throughout. If not, confirm the column with {flag.format(role)}."
                 )
-            if free and all(map(UNIX_TIME.fullmatch, sample[i])):
-                doubts.append(f"{holds} a time. {remedy}")
 
-    if "value" not in chosen and not implicit and free:
-        others = [str(i + first) for i in free[1:] if i in numbers]
-        if not mostly(MOMENT, sample[free[0]]):
-            chosen["value"] = free[0]
-            if not doubts and any(len(set(sample[i])) > 1 for i in free[1:] if i in numbers):
-                doubts.append(
-                    f"With no header, column {free[0] + first} was assumed to hold the values, "
-                    f"but there are also numbers in {', '.join(others)}. Choose with {value}."
-                )
-        elif others:
-            raise _unclear_value(others[0], value)
-        else:
-            doubts.append(
-                f"Column {free[0] + first} looks like a time, so each row counts as 1. If it "
-                f"holds the values, give {value} {free[0] + first}."
-            )
-    return Columns(
-        chosen["user"], chosen["item"], chosen.get("value"), chosen.get("name"), tuple(doubts)
+    if "value" in chosen or implicit or not free:
+        return
+    others = [i for i in free[1:] if i in numbers]
+    if mostly(MOMENT, sample[free[0]]):
+        if others:
+            raise _unclear_value(str(others[0] + first), value)
+    elif free[0] in numbers and (
+        width > _FEW_COLUMNS or "event" in chosen or any(len(set(sample[i])) > 1 for i in others)
+    ):
+        raise _unclear_value(str(free[0] + first), value)  # it may as well be a category's id
+    else:
+        chosen["value"] = free[0]
+
+
+def _events(
+    header: Sequence[str] | None,
+    sample: Sequence[Sequence[str]],
+    chosen: dict[str, int],
+    kinds: Sequence[str],
+) -> list[int]:
+    """Return the free columns that may say what kind of event each row is."""
+    ids = [0, 1] if header is None else matching(header, *USERS) + matching(header, *ITEMS)
+    free = [i for i in range(len(sample)) if i not in [*chosen.values(), *ids]]
+    words = [i for i in free if not mostly(NUMBER, sample[i])]
+    return (
+        [i for i in words if mostly(EVENT, sample[i])]
+        or [i for i in matching(header or [], _EVENT) if i in free]
+        or [i for i in matching(header or [], "action") if i in words]  # not the genre's 0 and 1
+        or [i for i in words if any(cell.strip().lower() in kinds for cell in sample[i])]
     )
 
 

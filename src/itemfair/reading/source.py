@@ -1,9 +1,9 @@
-"""A text, JSON-lines or Parquet file as a table of text."""
+"""A text or JSON-lines file, or a Parquet file or folder, as a table of text."""
 
 import re
 from array import array
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import compress, count, islice
@@ -13,13 +13,15 @@ from typing import Any, TypeAlias
 
 import numpy as np
 import pyarrow as pa
-from pyarrow import parquet
+import pyarrow.compute as pc
+from pyarrow import dataset, parquet
 
 from itemfair import limits
+from itemfair.data.ids import WHOLE_FLOAT
 from itemfair.errors import ItemfairError
 from itemfair.reading import json_lines, text
 from itemfair.reading.cells import Cells, as_text, unpadded
-from itemfair.reading.layout import find_layout
+from itemfair.reading.layout import Layout, find_layout
 from itemfair.storage import PathLike
 
 _SAMPLE_ROWS = 1000
@@ -40,6 +42,7 @@ class FileTable:
         read: parses the file, and returns the columns at some positions.
         doubts: what the user should check. `read` may add to them.
         typed: the columns that the file stores as something other than text.
+        arrow: returns the whole of a Parquet table, in its own types.
     """
 
     header: list[str] | None
@@ -48,10 +51,15 @@ class FileTable:
     notes: dict[str, Any]
     doubts: list[str] = field(default_factory=list)
     typed: frozenset[int] = frozenset()
+    arrow: Callable[[], pa.Table] | None = None
 
     def trim(self, texts: pa.Array) -> pa.Array:
         """Remove the spaces around cells where they are layout, as in text, rather than data."""
         return unpadded(texts) if self.notes["format"] == "text" else texts
+
+    def ids(self, texts: pa.Array) -> pa.Array:
+        """Return cells as ids: trimmed, and with 101 for 101.0."""
+        return pc.replace_substring_regex(self.trim(texts), WHOLE_FLOAT.pattern, r"\1")
 
 
 @contextmanager
@@ -62,8 +70,12 @@ def open_table(
     header: bool | None = None,
     wanted: Sequence[str] = (),
     dialect: text.Dialect = _PLAIN,
+    inside: str = "",
 ) -> Iterator[FileTable]:
-    """Open a file by its content. Every error inside the block gets the file's name in front."""
+    """Open a file by its content. Every error inside the block gets the file's name in front.
+
+    `wanted` and `inside` are as for `find_layout`.
+    """
     if delimiter is not None:
         delimiter = _SPELLED.get(delimiter.lower(), delimiter)
         if not 1 <= len(delimiter.encode(errors="replace")) <= 4 or set(delimiter) & set('"\r\n'):
@@ -72,29 +84,33 @@ def open_table(
             )
     file = Path(path)
     try:
-        if not file.is_file():
+        if not (file.is_file() or file.is_dir()):
             raise ItemfairError(
                 "This is not a file." if file.exists() else "There is no such file."
             )
         limits.require_room(size=file.stat().st_size)
-        with file.open("rb") as stream:
-            magic = stream.read(5)
+        with ExitStack() as stack:
+            stream = None if file.is_dir() else stack.enter_context(file.open("rb"))
+            magic = b"" if stream is None else stream.read(8)
             if magic.startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0")):
                 raise ItemfairError(
                     "This is a workbook or a zip file. Save it as CSV, or unpack it."
                 )
-            if magic == b"PAR1\x15":
-                table = _parquet_table(parquet.ParquetFile(stream))
+            if stream is None:
+                table = _parquet_folder(file)
+            elif magic.startswith(b"PAR1\x15"):
+                table = _parquet_file(parquet.ParquetFile(stream))
             else:
-                encoding, packed = encoding or "utf-8", magic.startswith(b"\x1f\x8b")
-                blocks = partial(text.read_blocks, file, encoding, packed=packed)
+                encoding, compression = encoding or "utf-8", text.compression_of(magic)
+                blocks = partial(text.read_blocks, file, encoding, compression)
                 if dialect.adjacency:
                     table = _adjacency_table(blocks, delimiter, header)
                 elif not delimiter and _JSON.match(next(blocks(), "")):
                     table = _json_table(blocks)
                 else:
-                    table = _text_table(blocks, delimiter, header, wanted, dialect)
-                table.notes.update(gzip=packed, encoding=encoding)
+                    layout = find_layout(next(blocks(), ""), delimiter, header, wanted, inside)
+                    table = _text_table(blocks, layout, dialect)
+                table.notes.update(gzip=compression == "gzip", encoding=encoding)
             if not any(table.sample):
                 raise ItemfairError("The file is empty but for its header.")
             yield table
@@ -105,18 +121,32 @@ def open_table(
         raise ItemfairError(f"{file}: The file could not be read. {reason}") from error
 
 
-def _parquet_table(file: parquet.ParquetFile) -> FileTable:
-    names = file.schema_arrow.names
-    limits.require_room(file.metadata.num_rows, columns=len(names))
+def _parquet_file(file: parquet.ParquetFile) -> FileTable:
+    first = pa.Table.from_batches(islice(file.iter_batches(_SAMPLE_ROWS), 1), file.schema_arrow)
+    return _parquet_table(first, file.metadata.num_rows, file.read)
+
+
+def _parquet_folder(folder: Path) -> FileTable:
+    """Open the parts that Spark, Dask or Arrow write, with the columns in the subfolders' names."""
+    if (folder / "_delta_log").exists():
+        raise ItemfairError("A Delta table also holds its deleted rows. Export it as Parquet.")
+    parts = dataset.dataset(folder.absolute(), format="parquet", partitioning="hive")
+    if not parts.files:
+        raise ItemfairError("This is not a file, nor a folder of Parquet files.")
+    return _parquet_table(parts.head(_SAMPLE_ROWS), parts.count_rows(), parts.to_table)
+
+
+def _parquet_table(first: pa.Table, rows: int, load: Callable[..., pa.Table]) -> FileTable:
+    names = first.column_names
+    limits.require_room(rows, columns=len(names))
 
     def read(positions: Sequence[int]) -> dict[int, Cells]:
-        columns = {i: file.read([names[i]]).column(names[i]) for i in positions}
+        columns = {i: load(columns=[names[i]]).column(names[i]) for i in positions}
         return {i: Cells(as_text(column), "Row") for i, column in columns.items()}
 
-    first = pa.Table.from_batches(islice(file.iter_batches(_SAMPLE_ROWS), 1), file.schema_arrow)
     sample = [[cell[:100] for cell in as_text(column).to_pylist()] for column in first.columns]
     typed = frozenset(i for i, column in enumerate(first.columns) if "str" not in str(column.type))
-    return FileTable(names, sample, read, {"format": "parquet"}, typed=typed)
+    return FileTable(names, sample, read, {"format": "parquet"}, typed=typed, arrow=load)
 
 
 def _json_table(blocks: _Blocks) -> FileTable:
@@ -141,17 +171,14 @@ def _adjacency_table(blocks: _Blocks, delimiter: str | None, header: bool | None
     return FileTable(["user", "item"], _sample(rows(), 2), lambda at: _collect(rows(), at), notes)
 
 
-def _text_table(
-    blocks: _Blocks,
-    delimiter: str | None,
-    header: bool | None,
-    wanted: Sequence[str],
-    dialect: text.Dialect,
-) -> FileTable:
-    layout = find_layout(next(blocks(), ""), delimiter, header, wanted)
+def _text_table(blocks: _Blocks, layout: Layout, dialect: text.Dialect) -> FileTable:
     limits.require_room(columns=layout.width)
+    if layout.doubts and not dialect.lenient:
+        raise ItemfairError(layout.doubts[0])
     dialect = replace(dialect, bare=text.has_bare_quotes(blocks(), layout))
-    doubts = list(layout.doubts)
+    doubts = []
+    if layout.titles and layout.header is None:
+        doubts.append(f"The text above line {layout.skip + 1} was skipped as a title.")
     return FileTable(
         layout.header,
         _sample(text.read_rows(blocks(), layout, dialect, []), layout.width),

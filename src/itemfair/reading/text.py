@@ -1,7 +1,9 @@
 """The rows of a text file, from one strict parse."""
 
+import bz2
 import csv
 import gzip
+import lzma
 import re
 import zlib
 from collections.abc import Iterable, Iterator
@@ -14,11 +16,13 @@ from typing import TypeAlias
 from itemfair import limits
 from itemfair.errors import ItemfairError
 from itemfair.reading.columns import is_usual
-from itemfair.reading.layout import GAP, Layout
+from itemfair.reading.layout import GAP, Layout, unaligned
 
 MAX_LINE = 2_000_000
 _QUOTED = '"(?:[^"]++|"")*+"'
 _PADDED = re.compile(rf"(?m)(?<![^\n{GAP}])[ \t]*+({_QUOTED})[ \t]*(?={GAP}|$)")
+_PACKERS = {"gzip": gzip, "xz": lzma, "bzip2": bz2}
+_MAGIC = {"gzip": rb"\x1f\x8b", "xz": rb"\xfd7zXZ", "bzip2": rb"BZh\d1AY"}
 
 Rows: TypeAlias = Iterator[tuple[int, list[str]]]  # the line on which each starts, and its fields
 
@@ -40,12 +44,17 @@ class Dialect:
     lenient: bool = False
 
 
-def read_blocks(path: Path, encoding: str, *, packed: bool) -> Iterator[str]:
+def compression_of(start: bytes) -> str | None:
+    return next((name for name, magic in _MAGIC.items() if re.match(magic, start)), None)
+
+
+def read_blocks(path: Path, encoding: str, compression: str | None) -> Iterator[str]:
     """Yield the text in blocks of whole lines, and stop as soon as it passes a limit."""
     advice = "Give its encoding with --encoding, such as latin-1, cp1252 or utf-16."
+    opener = _PACKERS[compression].open if compression else open
     lines = size = 0
     try:
-        with (gzip.open if packed else open)(path, "rt", encoding=encoding) as file:
+        with opener(path, "rt", encoding=encoding) as file:
             while block := file.read(MAX_LINE // 2):
                 block = (block + file.readline(MAX_LINE + 1)).removesuffix("\n")
                 lines += block.count("\n") + 1
@@ -61,8 +70,8 @@ def read_blocks(path: Path, encoding: str, *, packed: bool) -> Iterator[str]:
         raise ItemfairError(f"--encoding {encoding} is not a known text encoding.") from None
     except UnicodeError:
         raise ItemfairError(f"The file is not {encoding} text. {advice}") from None
-    except (EOFError, zlib.error, gzip.BadGzipFile) as error:
-        raise ItemfairError(f"The gzip file is damaged or cut short ({error}).") from None
+    except (EOFError, zlib.error, gzip.BadGzipFile, lzma.LZMAError) as error:
+        raise ItemfairError(f"The {compression} file is damaged or cut short ({error}).") from None
 
 
 def numbered_lines(blocks: Iterable[str]) -> Iterator[tuple[int, str]]:
@@ -123,10 +132,11 @@ def read_rows(blocks: Iterable[str], layout: Layout, dialect: Dialect, doubts: l
         ) from None
     if skipped:
         doubts.append(f"Rows skipped: {len(skipped):,}. Line {skipped[0]} {_misfit(layout)}")
-    if len(first_with) > 1:
-        doubts.append(
-            f"Line {first_with[max(first_with)]} has more fields than others. The empty ones at "
-            f"its end were ignored; if a field holds {mark!r}, put it in quotation marks."
+    if len(first_with) > 1 and not dialect.lenient:
+        raise ItemfairError(
+            f"Line {first_with[max(first_with)]} has more fields than line "
+            f"{first_with[min(first_with)]}, so its cells may have slipped. Remove the {mark!r} at "
+            "its end, or put a field that holds this mark in quotation marks."
         )
 
 
@@ -150,6 +160,7 @@ def _misfit(layout: Layout) -> str:
 
 def _lines(blocks: Iterable[str], layout: Layout) -> Iterator[str]:
     """Return the lines of data, with `GAP` for the delimiter and no padding around quotes."""
+    blocks = map(unaligned, blocks) if layout.aligned else blocks
     texts = (block.replace(layout.delimiter, GAP) for block in blocks)
     texts = (_PADDED.sub(r"\1", t) if re.search(r'"(?:[ \t]|(?<=[ \t]"))', t) else t for t in texts)
     return islice(chain.from_iterable(map(StringIO, texts)), layout.skip, None)

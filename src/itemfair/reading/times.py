@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from datetime import date
 
 import numpy as np
 import pandas as pd
@@ -18,6 +19,7 @@ from itemfair.reading.roles import Columns
 _NUMBER = r"^-?\d+(\.\d*)?([eE][-+]?\d+)?$"
 _PACKED_DATE = r"(19|20)\d\d[01]\d[0-3]\d(\d{6})?"  # 20240131, perhaps with the time of day
 _YEAR_LAST = r"^(\d\d?)[-/.](\d\d?)[-/.](\d{4})"
+_CLOCK = r"(?i)[ T](?:12|0?(\d)|(1[01]))((?::\d\d)+(?:\.\d+)?)\pZ*[AP]M"
 _LATEST = 10**11  # the year 5138 in seconds, and 1973 in milliseconds
 
 
@@ -56,6 +58,25 @@ def read_times(cells: Cells) -> Array:
     return best
 
 
+def as_seconds(moment: object) -> float:
+    """Read a date that a user gives: a date object, or text or a number as in a column of times."""
+    if isinstance(moment, date | np.datetime64) and not pd.isna(moment):
+        return float(seconds(pd.Series([pd.Timestamp(moment)]))[0])
+    try:
+        return float(read_times(Cells(pa.chunked_array([[str(moment)]]), "Date"))[0])
+    except ItemfairError:
+        raise ItemfairError(
+            f"{moment!r} is not a date with one meaning. Write it like 2024-01-31 or "
+            "2024-01-31 10:00:00."
+        ) from None
+
+
+def as_date(time: float) -> str:
+    """Spell Unix seconds as a date in UTC, with the time of day unless it is midnight."""
+    text = str(np.datetime64(round(time * 1e6), "us")).replace("T", " ")
+    return text.removesuffix(".000000").removesuffix(" 00:00:00")
+
+
 def seconds(moments: pd.Series) -> Array:
     """Count seconds from 1970, with NaN for what is no date. A time with no zone is in UTC."""
     utc = pd.to_datetime(moments, format="ISO8601", utc=True, errors="coerce").dt.tz_localize(None)
@@ -82,4 +103,14 @@ def _dates(cells: Cells, form: str, iso: str) -> Array:
     texts = (pc.replace_substring_regex(part, form, iso) for part in _parts(cells))
     # pandas would take the words "now" and "today" for dates.
     texts = (pc.if_else(pc.match_substring_regex(part, r"^\d"), part, "") for part in texts)
-    return np.concatenate([seconds(part.to_pandas()) for part in texts])
+    return np.concatenate([_clock_seconds(part) for part in texts])
+
+
+def _clock_seconds(texts: pa.ChunkedArray) -> Array:
+    """Read ISO dates that may have a twelve-hour clock, or the zone's name UTC."""
+    if not pc.any(pc.match_substring_regex(texts, "(?i)[mu]")).as_py():
+        return seconds(texts.to_pandas())
+    afternoon = np.asarray(pc.match_substring(texts, "PM", ignore_case=True))
+    for form, iso in (_CLOCK, r" \1\2\3"), (" :", " 00:"), (r"\s*(UTC|GMT)$", ""):
+        texts = pc.replace_substring_regex(texts, form, iso)
+    return seconds(texts.to_pandas()) + 12 * 3600 * afternoon

@@ -8,8 +8,6 @@ from itemfair.arrays import Array
 from itemfair.errors import ItemfairError
 from itemfair.reading.cells import Cells, unpadded
 
-_FEW_ROWS = 5  # among fewer, a value may well be the sum of the others
-
 
 class MarkError(ItemfairError):
     """A column holds numbers, but its decimal mark is in doubt."""
@@ -46,7 +44,6 @@ def read_values(
             "Write all values in one way, and give the mark with --decimal."
         )
 
-    doubts = []
     # A program that writes commas between fields does not write points between thousands.
     unsettled = points == commas or (delimiter == mark == ",")
     if unsettled and not decimal and (found := cells.first((np.abs(point - comma) > 0)[codes])):
@@ -54,11 +51,7 @@ def read_values(
         doubt = f"{place} has the value {cell!r}, whose mark may set off decimals or thousands."
         if delimiter != "," or mark == "," or "," in cell:
             raise MarkError(f"{doubt} Give --decimal . or --decimal , to say which.")
-        doubts.append(f"{doubt} It was read as a decimal point. Give --decimal to be sure.")
-    above, last = values[:-1], values[-1]
-    if len(above) >= _FEW_ROWS and last > above.max() and np.isclose(last, above.sum()):
-        doubts.append("The last value is the sum of the others. If its row is a total, remove it.")
-    return values, mark, doubts
+    return values, mark, []
 
 
 def _numbers(texts: pa.Array, mark: str, other: str) -> Array:
