@@ -1,5 +1,5 @@
 # scripts/reproduce --workflow-profile slurm
-# docs/repeatability.md says how to name an account or a partition.
+# docs/workflow.md says how to name an account or a partition.
 executor: slurm
 jobs: 50
 rerun-incomplete: true

@@ -94,3 +94,22 @@ def test_a_bad_config_file_is_one_line(tmp_path, capsys, content):
     assert cli.main(["reproduce", "--demo", "--configfile", str(tmp_path / "mine.yaml")]) == 1
     (line,) = capsys.readouterr().err.splitlines()
     assert line.startswith(f"error: The config file {tmp_path / 'mine.yaml'}")
+
+
+@pytest.mark.parametrize("base", [{}, DEMO], ids=["papers", "demo"])
+@pytest.mark.parametrize(
+    ("change", "built"),
+    [
+        ({}, False),
+        ({"results": "results/mine", "check": True}, False),
+        ({"sdp": {"solver": "clarabel"}}, False),
+        ({"seed": 1}, True),
+        ({"comparison": {"datasets": ["movielens_small"]}}, True),
+        ({"benchmark": {"validation_share": 0.25}}, False),
+    ],
+)
+def test_the_default_run_takes_in_the_comparison_if_a_config_changes_it(base, change, built):
+    studies = settings.planned(settings.resolved(base | change))
+    assert studies["comparison"]["optional"] != built
+    assert studies["benchmark"]["optional"]
+    assert not studies["pca"]["optional"]

@@ -2,10 +2,12 @@
 
 import re
 import shutil
+import subprocess
+import sys
 from contextlib import contextmanager
 
 import pytest
-from helpers import ROOT, contents, itemfair, refused, succeeded
+from helpers import ROOT, contents, environment, itemfair, refused, succeeded
 
 from itemfair.tables import read_table
 
@@ -16,11 +18,22 @@ def demo(checkout):
     return checkout / "results/demo"
 
 
-def would_run(checkout, *arguments):
-    """Return {rule: number of jobs} for a dry run."""
-    plan = succeeded(checkout.reproduce("--demo", "--dry-run", *arguments))
+@pytest.fixture(scope="module")
+def whole_plan(checkout):
+    """A dry run of the demo where nothing is built yet."""
+    return succeeded(checkout.reproduce("--demo", "--dry-run", "--config", "results=results/new"))
+
+
+def jobs_in(plan):
+    """Return {rule: number of jobs}."""
     counts = {rule: int(n) for rule, n in re.findall(r"^(\w+) +(\d+)$", plan, re.MULTILINE)}
-    return {rule: n for rule, n in counts.items() if rule not in ("total", "paper", "all")}
+    return {
+        rule: n for rule, n in counts.items() if rule not in ("total", "paper", "all", "default")
+    }
+
+
+def would_run(checkout, *arguments):
+    return jobs_in(succeeded(checkout.reproduce("--demo", "--dry-run", *arguments)))
 
 
 @contextmanager
@@ -34,6 +47,7 @@ def edited(path):
 def test_builds_every_figure_and_table_marked_as_synthetic(demo):
     built = set(contents(demo / "figures"))
     assert built == {p for p in contents(ROOT / "figures") if not p.stem.startswith("published_")}
+    assert "**Synthetic data.**" in (demo / "figures/README.md").read_text("utf-8")
     assert len([p for p in built if p.match("fig*.png")]) == 18
     for path in built:
         if path.suffix == ".csv" and path.stem != "claims":
@@ -54,6 +68,7 @@ def test_the_report_is_marked_self_contained_and_gives_no_verdict(demo):
     assert not re.search("<strong>(Yes|No|Partly)</strong>|Abstract</h2>", page)
     assert read_table(demo / "figures/claims.csv").verdict.isna().all()
     assert 'src="http' not in page
+    assert str(demo.parents[1]) not in page and sys.prefix not in page
     links = re.findall(r'(?:src|href)="(?!https://)([^"]*)"', page)
     assert all(link.startswith(("data:", "#")) for link in links)
     anchors = {link[1:] for link in links if link.startswith("#")}
@@ -66,29 +81,54 @@ def test_a_second_run_does_nothing(checkout, demo):
 
 def test_a_setting_reruns_what_depends_on_it(checkout, demo):
     plan = would_run(checkout, "paper", "--config", "pca={bernoulli: {draws: 41}}")
-    assert plan == {"bernoulli": 1, "plot_pca": 1}
+    assert plan == {"bernoulli": 1, "plot_pca": 1, "gallery": 1}
     plan = would_run(checkout, "paper", "--config", "pca={gamma: -0.5}")
-    assert plan == {"fit": 2, "evaluate": 1, "missing_data": 1, "plot_pca": 1}
+    assert plan == {"fit": 2, "evaluate": 1, "missing_data": 1, "plot_pca": 1, "gallery": 1}
 
 
 def test_a_module_reruns_what_depends_on_it(checkout, demo):
     with edited(checkout / "src/itemfair/studies/klmat/plots.py"):
-        assert would_run(checkout, "paper") == {"plot_klmat": 1}
+        assert would_run(checkout, "paper") == {"plot_klmat": 1, "gallery": 1}
     with edited(checkout / "src/itemfair/metrics/auc.py"):
-        assert set(would_run(checkout, "paper")) == {"evaluate", "missing_data", "plot_pca"}
+        assert set(would_run(checkout, "paper")) == {
+            "evaluate",
+            "missing_data",
+            "plot_pca",
+            "gallery",
+        }
     with edited(checkout / "src/itemfair/methods/ease.py"):
-        assert would_run(checkout)["tune"] == 2  # one for each data set, and no other method's
+        # One for each data set, and no other method's.
+        assert would_run(checkout, "comparison")["tune"] == 2
 
 
-def test_results_without_their_history_are_rebuilt(checkout, demo, tmp_path):
+def test_results_without_their_history_are_rebuilt(checkout, demo, whole_plan, tmp_path):
     shutil.copytree(demo, tmp_path / "results/demo")
-    plan = would_run(checkout, "--directory", tmp_path)
-    assert plan == would_run(checkout, "--config", "results=results/new")
+    assert would_run(checkout, "--directory", tmp_path) == jobs_in(whole_plan)
 
 
-def test_a_dry_run_changes_nothing_outside_snakemakes_folder(checkout, demo, tmp_path):
-    succeeded(checkout.reproduce("--dry-run", "--directory", tmp_path, "--data-dir", tmp_path))
+def test_the_catalogs_snakefile_plans_the_same_run(checkout, whole_plan, tmp_path):
+    flags = (
+        "--snakefile",
+        checkout / "workflow/Snakefile",
+        "--configfile",
+        checkout / "config/demo.yaml",
+    )
+    run = subprocess.run(
+        [sys.executable, "-m", "snakemake", "--cores", "all", "--dry-run", *flags],
+        cwd=tmp_path,
+        env=environment(**checkout.env),
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        text=True,
+    )
+    assert jobs_in(succeeded(run)) == jobs_in(whole_plan)
+
+
+def test_a_dry_run_leaves_no_file_and_has_the_rules_that_the_docs_draw(checkout, tmp_path):
+    plan = succeeded(checkout.reproduce("paper", "--dry-run", "--directory", tmp_path))
     assert [path.name for path in tmp_path.iterdir()] == [".snakemake"]
+    drawn = re.findall(r">(\w+)</text>", (ROOT / "docs/rules.svg").read_text("utf-8"))
+    assert set(drawn) == {"paper", *jobs_in(plan)}, "run scripts/draw-rules"
 
 
 @pytest.mark.parametrize(
@@ -109,7 +149,7 @@ def test_without_the_als_extra_only_its_jobs_are_left_out(checkout, tmp_path):
     (tmp_path / "sitecustomize.py").write_text("import sys; sys.modules['implicit'] = None")
     hidden = {"PYTHONPATH": f"{tmp_path}:{checkout / 'src'}"}
     plans = (
-        succeeded(itemfair("reproduce", "--demo", "-n", cwd=tmp_path, env=env))
+        succeeded(itemfair("reproduce", "all", "comparison", "-n", cwd=tmp_path, env=env))
         for env in (checkout.env, hidden)
     )
     assert [("method=als" in plan, "family=weighted_mf" in plan) for plan in plans] == [
@@ -162,3 +202,14 @@ def test_lint_finds_only_what_the_docs_explain(checkout):
 def test_snakemakes_own_report_works(checkout, demo):
     succeeded(checkout.reproduce("--demo", "--report", "snakemake.html"))
     assert "fig3_auc.png" in (checkout / "snakemake.html").read_text("utf-8")
+
+
+def test_the_comparison_is_built_and_reported_only_for_a_config_that_changes_it(checkout, demo):
+    """This changes the demo's results, so it stands last."""
+    pages = [(demo / "report.html").read_text("utf-8")]
+    # Fewer methods need no new fit, and the other studies' results are there already.
+    own = "comparison={methods: [most_popular, vanilla, ease, item_weighted]}"
+    succeeded(checkout.reproduce("--demo", "--config", own))
+    pages.append((demo / "report.html").read_text("utf-8"))
+    assert ["<td>EASE</td>" in page for page in pages] == [False, True]
+    assert "<td>Random</td>" not in pages[1]

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from itemfair.errors import ItemfairError
 from itemfair.pipeline import folder, settings
-from itemfair.pipeline.code import PACKAGE, code_digest, module_file
+from itemfair.pipeline.code import PACKAGE, code_digest, missing_packages, module_file
 from itemfair.pipeline.job import logged_errors
 
 
@@ -94,11 +94,15 @@ if workflow.is_main_process:
 
 
 onstart:
-    if not HAS_ALS and not config["datasets"]:
-        print(
-            "warning: Without the `als` extra, ALS and weighted MF are left out.",
-            file=sys.stderr,
-        )
+    # The 2025 version's weighted MF is `als` too. An audit speaks of its own methods.
+    for method in (
+        () if config["datasets"] else sorted({"als", *config["comparison"]["methods"]})
+    ):
+        for package in missing_packages(method):
+            print(
+                f"warning: Without {package}, all that uses {method} is left out.",
+                file=sys.stderr,
+            )
     checked(folder.begin_run, [Path(R), Path("figures")])
     # On a full disk, each line of Snakemake's log would add a traceback.
     logging.raiseExceptions = False

@@ -1,4 +1,4 @@
-"""Regenerate the papers' figures, the verdicts and the report."""
+"""Regenerate the papers' figures, the verdicts and the article."""
 
 import os
 from argparse import ArgumentParser, Namespace
@@ -19,8 +19,8 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--config", "-C", metavar="KEY=VALUE", help="single settings", **many)
     add("--workflow-profile", metavar="NAME", help="'slurm' to run on a cluster")
     parser.epilog = (
-        "docs/tables.md lists the targets, such as paper; by default, all are built. Any other "
-        "argument goes to Snakemake, such as --cores 2."
+        "docs/tables.md lists the targets, such as paper; by default, the replication and its "
+        "article are built. Any other argument goes to Snakemake, such as --cores 2."
     )
 
 
