@@ -1,3 +1,5 @@
+import doctest
+import re
 from datetime import UTC, date, datetime
 
 import numpy as np
@@ -214,3 +216,17 @@ def test_saved_data_keeps_the_repeats_and_a_saved_model_does_not(tmp_path):
     assert sizes[0] == sizes[1]
     with pytest.raises(ItemfairError, match="Read the data from its file again"):
         split(load(tmp_path / "model").interactions_, at=20)
+
+
+def test_the_manuals_example_runs(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    blocks = dict(
+        re.findall(
+            r"```(csv|pycon)\n(.*?)```",
+            (ROOT / "docs/input-files.md").read_text("utf-8"),
+            re.DOTALL,
+        )
+    )
+    (tmp_path / "orders.csv").write_text(blocks["csv"])
+    example = doctest.DocTestParser().get_doctest(blocks["pycon"], {}, "input-files", None, 0)
+    assert tuple(doctest.DocTestRunner().run(example)) == (0, 6)

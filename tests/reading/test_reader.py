@@ -5,13 +5,16 @@ import gzip
 import json
 import lzma
 import random
+from functools import partial
 
+import pandas as pd
 import pyarrow as pa
 import pytest
 from pyarrow import parquet
 
 from itemfair.errors import ItemfairError, ItemfairWarning
 from itemfair.reading.describe import as_text, describe
+from itemfair.reading.frames import from_frame
 from itemfair.reading.reader import read_interactions
 from itemfair.reading.source import open_table
 
@@ -69,6 +72,7 @@ FORMS = {
     "aligned, no header": "1    10  4.5\n1    20  3\n2    10  1\n",
     "an empty field between spaces": "user item note rating\n1 10  4.5\n1 20 x 3\n2 10  1\n",
     "ids as floats": "user,item,rating\n1.0,10.0,4.5\n1,20.0,3\n2.0,10,1\n",
+    "ids with exponents": "1.0e+00 1e+01 4.5\n1.000e+00 2.0E+01 3\n2e+00 1.00e+01 1\n",
     "a shop's names": "site_user_id,StockCode,Quantity\n" + BODY,
     "a usual name comes first": "ref_user_id,user,item,product_code,rating\n"
     "9,1,10,a,4.5\n9,1,20,b,3\n9,2,10,a,1\n",
@@ -92,6 +96,20 @@ def test_ids_are_text(read):
     ids = ["007", "7", "7.10", "NA", "null", "nan", "1e5", "100000", "9" * 30, "#1", "a\\b", "É"]
     data = read("user,item\n" + "".join(f"{id_},{id_}\n" for id_ in ids))
     assert data.users.tolist() == data.items.tolist() == sorted(ids)
+
+
+@pytest.mark.parametrize("gap", ["NA", "NULL", "NaN", r"\N"])
+def test_guests_among_numbered_customers_are_not_one_user(read, gap):
+    rows = [(str(i), "a") for i in range(12)] + [(gap, "a"), (gap, "b")]
+    content = "user,item\n" + "".join(f"{user},{item}\n" for user, item in rows)
+    for source in (
+        partial(read, content),
+        partial(from_frame, pd.DataFrame(rows, columns=["user", "item"])),
+    ):
+        with pytest.raises(ItemfairError, match=r"has no user id.*skip.anonymous"):
+            source()
+        data = source(skip_anonymous=True)
+        assert (data.matrix.shape, data.notes["anonymous"]) == ((12, 1), 2)
 
 
 def test_spaces_around_ids_are_counted(read):

@@ -96,8 +96,9 @@ class Interactions:
     def log(self) -> Log:
         """Return every dated row, with the repeats."""
         if self.times is None:
-            remedy = self.notes.get("time_problem", "Give a table with a column named timestamp.")
-            raise ItemfairError(f"This needs the time of each interaction. {remedy}")
+            usual = "Name their column timestamp, or choose it with --time or `time=`."
+            remedy = self.notes.get("time_problem", usual)
+            raise ItemfairError(f"This needs the times of the interactions. {remedy}")
         if self.repeats is None and self.notes.get("repeated"):
             raise ItemfairError(
                 "This needs the time of every row, but a saved model does not keep the repeated "

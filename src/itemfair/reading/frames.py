@@ -15,6 +15,7 @@ from itemfair.errors import ItemfairError
 from itemfair.reading.cells import Cells, as_text
 from itemfair.reading.columns import ITEMS, USER, USERS, VALUE, Choice, matching
 from itemfair.reading.events import Kinds, chosen_rows, kinds_of, row_counts
+from itemfair.reading.id_cells import GAPS, are_gaps
 from itemfair.reading.roles import choose_columns, column_notes
 from itemfair.reading.times import kept_times, read_times, seconds
 
@@ -131,7 +132,10 @@ def _ids(cells: pd.Series, role: str) -> pd.Series:
 
 def _is_missing(cells: pd.Series) -> Array:
     missing = cells.isna().to_numpy()
-    return missing if cells.dtype.kind in "iuf" else missing | cells.isin([""]).to_numpy()
+    if cells.dtype.kind in "iuf" or not cells.isin(["", *GAPS]).any():
+        return missing
+    ids = pd.Index(cells.dropna().unique()).astype(str)
+    return missing | cells.isin(ids[are_gaps(pa.array(ids.tolist(), pa.string()))]).to_numpy()
 
 
 def _events(cells: pd.Series, kinds: list[str]) -> Array:

@@ -17,6 +17,7 @@ from itemfair.errors import ItemfairError, ItemfairWarning
 from itemfair.reading.cells import Cells, in_order
 from itemfair.reading.columns import Choice, is_none
 from itemfair.reading.events import Kinds, chosen_rows, kinds_of, row_counts
+from itemfair.reading.id_cells import EXPONENT, are_gaps
 from itemfair.reading.names import read_names, read_names_file
 from itemfair.reading.roles import Columns, choose_columns, column_notes
 from itemfair.reading.source import FileTable, open_table
@@ -27,7 +28,6 @@ from itemfair.storage import PathLike
 
 _FIRST_ROWS = 5
 _FEW_ROWS = 5  # among fewer, a value may well be the sum of the others
-_ROUNDED = r"^\d[.,]\d+[eE]\+\d\d$"  # a long id that has been through a spreadsheet or a float
 
 
 def read_interactions(
@@ -159,7 +159,8 @@ def _read_rows(
         label = table.header[at] if table.header else at + 1
         kept = chosen = chosen_rows(cells[at], label, kinds, "--{}")
     if skip_anonymous:
-        kept = chosen & np.asarray(pc.not_equal(table.trim(users.texts), ""))
+        codes, texts = users.distinct()
+        kept = chosen & ~are_gaps(table.ids(texts))[codes]
         if not kept.any():
             raise ItemfairError("No row has a user id. Choose another column with --user.")
     if not kept.all():
@@ -183,14 +184,15 @@ def _read_ids(table: FileTable, cells: Cells, role: str) -> tuple[Array, pd.Inde
     size = 200 * len(texts) + 2 * texts.nbytes
     limits.require_memory(size, f"Holding the {role} ids", f"Check --{role}, or keep fewer rows.")
     ids = table.ids(texts)
-    if found := cells.first(np.asarray(pc.equal(ids, ""))[codes]):
+    if found := cells.first(are_gaps(ids)[codes]):
         remedy = "give --skip-anonymous to skip such rows" if role == "user" else "remove the row"
-        raise ItemfairError(f"{found[0]} has no {role} id. Fill it in, or {remedy}.")
+        word = f", only {found[1]!r}" if found[1].strip() else ""
+        raise ItemfairError(f"{found[0]} has no {role} id{word}. Fill it in, or {remedy}.")
     if found := cells.first(np.asarray(pc.match_substring(ids, "\n"))[codes]):
         raise ItemfairError(
             f"{found[0]} has a line break in the {role} id {found[1]!r}. Check its quotation marks."
         )
-    if found := cells.first(np.asarray(pc.match_substring_regex(ids, _ROUNDED))[codes]):
+    if found := cells.first(np.asarray(pc.match_substring_regex(ids, EXPONENT))[codes]):
         raise ItemfairError(
             f"{found[0]} has the {role} id {found[1]!r}, which has lost digits, so that several "
             "ids may have become one. Export the column as text."

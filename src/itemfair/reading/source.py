@@ -13,14 +13,13 @@ from typing import Any, TypeAlias
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 from pyarrow import dataset, parquet
 
 from itemfair import limits
-from itemfair.data.ids import WHOLE_FLOAT
 from itemfair.errors import ItemfairError
 from itemfair.reading import json_lines, text
 from itemfair.reading.cells import Cells, as_text, unpadded
+from itemfair.reading.id_cells import as_whole_numbers
 from itemfair.reading.layout import Layout, find_layout
 from itemfair.storage import PathLike
 
@@ -59,7 +58,7 @@ class FileTable:
 
     def ids(self, texts: pa.Array) -> pa.Array:
         """Return cells as ids: trimmed, and with 101 for 101.0."""
-        return pc.replace_substring_regex(self.trim(texts), WHOLE_FLOAT.pattern, r"\1")
+        return as_whole_numbers(self.trim(texts))
 
 
 @contextmanager
