@@ -58,6 +58,7 @@ def test_implicit_feedback(frame):
     ("column", "cells", "fault"),
     [
         ("userId", [1, None, 2], "has no user id"),
+        ("userId", [1.0, 2.0**60, 2.0], "has a user id that has lost digits"),
         ("Item", ["x", "", "y"], "has no item id"),
         ("rating", [1, np.inf, 2], "has a value that is not a finite"),
         ("rating", pd.array([1, None, 2], dtype="Int64"), "has a value that is not a finite"),

@@ -127,6 +127,9 @@ def _ids(cells: pd.Series, role: str) -> pd.Series:
     _refuse(cells, _is_missing(cells), f"has no {role} id", skip if role == "user" else "")
     if isinstance(cells.dtype, pd.CategoricalDtype | pd.ArrowDtype):
         cells = pd.Series(cells.to_numpy(), cells.index, name=cells.name)
+    if cells.dtype.kind == "f":  # as pandas makes a column of whole numbers with a gap
+        rounded = np.spacing(np.abs(cells.to_numpy())) > 1
+        _refuse(cells, rounded, f"has a {role} id that has lost digits", " Read the ids as text.")
     return cells
 
 

@@ -72,7 +72,8 @@ def find_layout(
 
 def unaligned(text: str) -> str:
     """Remove the spaces that only line up the columns."""
-    return _PADDING.sub(r"\1\2", text)
+    padded = text.strip(" ") != text or any(run in text for run in ("  ", " \n", "\n "))
+    return _PADDING.sub(r"\1\2", text) if padded else text
 
 
 def _best_layout(
