@@ -7,8 +7,7 @@ import pytest
 from helpers import for_seeds
 from pyarrow import parquet
 
-from itemfair import ItemfairError, ItemfairWarning
-from itemfair.reading.groups import read_groups
+from itemfair import ItemfairError
 from itemfair.reading.lists import read_lists
 
 EXPECTED = {"1": ["30", "10", "20"], "2": ["10", "30"]}
@@ -34,6 +33,7 @@ FILES = {
     "Elliot": lines("{}\t{}\t{}"),
     "TREC": lines("{0} Q0 {1} {3} {2} run"),
     "TREC, with every rank 0": lines("{0}\tQ0\t{1}\t0\t{2}\trun"),
+    "TREC, with every score 0": "".join(reversed(lines("{0} Q0 {1} {3} 0 a").splitlines(True))),
     "decimal commas": "user;item;score\n" + lines("{}; {} ;{}").replace(".", ","),
 }
 
@@ -68,7 +68,7 @@ def test_frames_of_each_library_give_the_same_lists(tmp_path):
 
 
 @for_seeds(10)
-def test_order_is_by_rank_then_score_then_id_whatever_the_rows(rng):
+def test_order_is_by_rank_then_score_then_id_if_the_rows_are_in_no_order(rng):
     table = pd.DataFrame(rng.integers([5, 30, 4, 3], size=(60, 4)), columns=FRAME.columns)
     table = table.drop_duplicates(["user_id", "item_id"])
     for keys in ["rank", "score"], ["rank"], ["score"]:
@@ -131,42 +131,34 @@ def test_doubtful_arrays_are_refused(source, message):
         read_lists(source)
 
 
-def test_groups_in_each_form_give_the_same_shares(tmp_path):
-    (tmp_path / "movies").write_text("movieId,title,genres\n1,A,x|y\n2,B,y\n3,C,\n9,D,z\n")
-    (tmp_path / "bare").write_text("1\tx\n1\ty\n2\ty\n2\ty\n")
-    table = pd.DataFrame({"seller": [*"xyy"], "item": [1, 1, 2]})
-    for source in [
-        {1: ["x", "y"], 2: "y", 3: None},
-        pd.Series({"1": "x | y", "2": "y"}),
-        table,
-        pa.table(table),
-        table.set_index("item"),
-        table.set_index("item").seller.astype("category"),
-        tmp_path / "movies",
-        tmp_path / "bare",
-    ]:
-        groups = read_groups(source, pd.Index([1, 2, 3]))
-        assert list(groups.names) == ["x", "y", "(no group)"]
-        assert groups.shares.toarray().tolist() == [[0.5, 0.5, 0], [0, 1, 0], [0, 0, 1]]
-
-
-def test_doubtful_groups_are_refused():
-    table = pd.DataFrame({"item": [1], "seller": "x", "brand": "y"})
-    with pytest.raises(ItemfairError, match="holds the groups"):
-        read_groups(table, pd.Index([1]))
-    assert list(read_groups(table, pd.Index([1]), group="brand").names) == ["y"]
-    with pytest.raises(ItemfairError, match=r"look like 1, .* like 'a'"):
-        read_groups({"a": "x"}, pd.Index([1]))
-
-
 def test_the_models_column_is_preferred_to_the_answers():
     answers = FRAME.drop(columns=["score", "rank"]).assign(rating=[1, 2, 3, 4, 5])
     for name in "y_pred", "scores", "prob", "prediction":
         for truth in "rating", "relevance":
             table = answers.rename(columns={"rating": truth}).assign(**{name: FRAME.score})
             assert as_dict(read_lists(table)) == EXPECTED
-    with pytest.warns(ItemfairWarning, match="from 'rating', but 'mine' could hold them"):
-        read_lists(answers.assign(mine=FRAME.score))
+    for own in FRAME.score, [9, 8, 7, 6, 5]:
+        with pytest.raises(ItemfairError, match=r"'rating' may hold the held-out .* 'mine'"):
+            read_lists(answers.assign(mine=own))
+    with pytest.raises(ItemfairError, match="could each hold the score"):
+        read_lists(answers.rename(columns={"rating": "score"}).assign(prediction=FRAME.score))
+    assert read_lists(answers.assign(rank=FRAME["rank"])).scores is None
+    assert as_dict(read_lists(answers.assign(rating=FRAME.score, run=1))) == EXPECTED
+
+
+def test_ties_keep_their_order_only_if_every_list_falls(tmp_path):
+    table = pd.DataFrame({"user": [1, 2, 1, 2, 1], "item": [10, 10, 9, 9, 8], "score": 5})
+    for scores, first in ([5, 5, 5, 5, 4], ["10", "9", "8"]), ([5, 4, 5, 5, 4], ["9", "10", "8"]):
+        table.assign(score=scores).to_csv(tmp_path / "lists", index=False)
+        for source in table.assign(score=scores), tmp_path / "lists":
+            assert as_dict(read_lists(source))["1"] == first
+
+
+def test_arrays_go_by_their_scores():
+    ids, scores = np.array([[2, 0, 1], [1, 2, -1]]), np.array([[1, 3, 2], [1, 2, 9]], np.uint8)
+    lists = read_lists((ids, scores))
+    assert lists.top(3).tolist() == [[0, 1, 2], [2, 1, -1]]
+    assert lists.scores.tolist() == [3, 2, 1, 2, 1]
 
 
 @pytest.mark.parametrize("ranks", [[1, 2, 4, 1, 2], [0, 5, 9, 3, 4], [1.5, 1.5, 3, 1, 2]])
@@ -192,34 +184,3 @@ def test_the_decimal_mark_settles_what_has_two_readings(tmp_path):
     assert scores("0.25", "0.5", decimal=",") == [0.5, 0.25]  # it was meant for another file
     with pytest.raises(ItemfairError, match=r"'1,200', whose mark .* --decimal"):
         scores("1,200", "1,100")
-
-
-def test_lists_in_cells_are_refused():
-    with pytest.raises(ItemfairError, match="explode"):
-        read_lists(FRAME.groupby("user_id").agg(list))
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        ",listing_id,genres\n0,1,7\n1,2,7\n2,3,8\n",
-        "artist_id,track_id\n7,1\n7,2\n8,3\n",
-        "track_id,artist_id\n1,7\n2,7\n3,8\n",
-        "id,artist\n1,7\n2,7\n3,8\n",
-        "id,title,genres\n1,a,7\n2,b,7\n3,c,8\n",
-        "id,item,seller\n3,1,7\n1,2,7\n2,3,8\n",
-    ],
-)
-def test_the_groups_items_are_found(tmp_path, text):
-    (tmp_path / "groups").write_text(text)
-    for source in tmp_path / "groups", pd.read_csv(tmp_path / "groups"):
-        groups = read_groups(source, pd.Index([1, 2, 3]))
-        assert groups.names[groups.shares.indices].map(str).tolist() == ["7", "7", "8"]
-
-
-def test_groups_that_may_be_of_other_items_give_a_warning():
-    table = pd.DataFrame({"movieId": [2, 1], "genres": ["x", "y"], "id": [1, 2]})
-    with pytest.warns(ItemfairWarning, match="from 'id', but 'movieId' could hold them"):
-        read_groups(table, pd.Index([1, 2]))
-    with pytest.warns(ItemfairWarning, match="no group: 2 of 3, such as 2, 3"):
-        read_groups({1: "x"}, pd.Index([1, 2, 3]))

@@ -1,6 +1,6 @@
 """Recommendation lists, or the candidates for them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -52,6 +52,12 @@ class Lists:
         """Each entry's place in its list, from 1."""
         starts = np.repeat(self.indptr[:-1], np.diff(self.indptr))
         return (np.arange(1, len(starts) + 1) - starts).astype(np.int32)
+
+    def keep(self, mask: Array) -> Self:
+        """Return the same users and items, with only the entries that a mask selects."""
+        indptr = np.append(0, mask.cumsum())[self.indptr]
+        scores = None if self.scores is None else self.scores[mask]
+        return replace(self, indptr=indptr, columns=self.columns[mask], scores=scores)
 
     def top(self, n: int) -> Array:
         """Return the first n columns of each list: users × n, padded with −1."""

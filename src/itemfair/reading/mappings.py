@@ -1,0 +1,114 @@
+"""Lists and groups as Python's own containers hold them, and as JSON saves those."""
+
+import gzip
+import json
+import os
+import zlib
+from collections.abc import Mapping, Sized
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from itemfair import limits
+from itemfair.errors import ItemfairError
+from itemfair.reading.columns import ITEMS, matching
+
+_BYTES_PER_CHARACTER = 30  # of JSON, once it is Python's objects
+
+
+def from_json(source: Any, encoding: str | None) -> Any:
+    """Return the mapping in a JSON file, or a frame of JSON lines with a row for each user.
+
+    Anything else is returned as it is, for `open_table` to read or to refuse.
+    """
+    if not (isinstance(source, str | os.PathLike) and (path := Path(source)).is_file()):
+        return source
+    with path.open("rb") as stream:
+        opener: Any = gzip.open if stream.read(2) == b"\x1f\x8b" else open
+    try:
+        with opener(path, "rt", encoding=encoding or "utf-8") as file:
+            text = file.read(2**16).removeprefix("\ufeff").lstrip()
+            if not text.startswith("{") or _is_plain_row(text.partition("\n")[0]):
+                return source
+            while block := file.read(2**25):
+                text += block
+                needed = _BYTES_PER_CHARACTER * len(text)
+                limits.require_memory(needed, f"Reading {path}", "Save it as CSV or Parquet.")
+    except (OSError, UnicodeError, LookupError, EOFError, zlib.error):
+        return source
+    try:
+        first, end = json.JSONDecoder().raw_decode(text)
+        if not text[end:].strip():
+            return first
+        return pd.DataFrame([json.loads(line) for line in text.split("\n") if line.strip()])
+    except (ValueError, RecursionError) as error:
+        raise ItemfairError(
+            f"{path}: This is neither one JSON object, nor one on each line ({error})."
+        ) from None
+
+
+def _is_plain_row(line: str) -> bool:
+    """Tell whether this is a row of a table in JSON lines, about one item."""
+    try:
+        found = json.loads(line)
+    except (ValueError, RecursionError):
+        return False
+    values = list(found.values())
+    return any(not isinstance(values[at], list | dict) for at in matching(list(found), *ITEMS))
+
+
+def is_by_user(lists: Mapping[Any, Any]) -> bool:
+    """Tell a mapping from users to their lists from one from names to systems' lists.
+
+    One user's list has one dimension and names no user, so the values' types settle it.
+    """
+    filled = {key: v for key, v in lists.items() if not (isinstance(v, Mapping) and not v)}
+    kinds = {_is_one_list(value): key for key, value in filled.items()}
+    if len(kinds) > 1:
+        raise ItemfairError(
+            f"The mapping holds one user's list under {kinds[True]!r}, but something else under "
+            f"{kinds[False]!r}. Map each user to a list, or each system's name to all its lists."
+        )
+    return True in kinds
+
+
+def _is_one_list(value: Any) -> bool:
+    if isinstance(value, Mapping):
+        return pd.api.types.is_scalar(next(iter(value.values())))
+    if isinstance(value, tuple) and value:
+        return len(value) != 2 or np.ndim(value[0]) < 2
+    if isinstance(value, np.ndarray):
+        return value.ndim == 1
+    if isinstance(value, pd.Series):
+        return not (len(value) and pd.api.types.is_list_like(value.iloc[0]))
+    plain = value is None or isinstance(value, list | tuple | set | range | pd.Index)
+    return plain or _is_item_list(value)
+
+
+def _is_item_list(value: Any) -> bool:
+    """Tell whether this is LensKit's `ItemList`."""
+    return callable(getattr(value, "ids", None)) and hasattr(value, "to_df")
+
+
+def entries(own: Any) -> Any:
+    """Return one user's list as a sequence of ids, or of records, for Arrow to take."""
+    if _is_item_list(own):
+        return own.to_df().to_dict("records")
+    if isinstance(own, Mapping) or (isinstance(own, pd.Series) and own.dtype.kind == "f"):
+        own = list(own.items())
+    elif isinstance(own, tuple) and len(own) == 2 and isinstance(own[0], np.ndarray):
+        if np.shape(own[0]) != np.shape(own[1]):
+            raise ItemfairError("A user's ids and scores must be equally many.")
+        own = list(zip(*own, strict=True))
+    elif isinstance(own, set | frozenset):
+        raise ItemfairError("A set has no order. Give each user's items as a list, best first.")
+    elif not pd.api.types.is_list_like(own):
+        return [] if pd.isna(own) else [own]
+    own = own if isinstance(own, np.ndarray) and own.dtype != object else list(own)
+    if len(own) and isinstance(own[0], list | tuple | np.ndarray):
+        if not all(isinstance(pair, Sized) and len(pair) == 2 for pair in own):
+            raise ItemfairError("A user's list must hold ids, or pairs of an id and a score.")
+        return [{"item": item, "score": score} for item, score in own]
+    return own
