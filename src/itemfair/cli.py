@@ -1,10 +1,13 @@
 """The itemfair command."""
 
 import argparse
+import os
+import signal
 import sys
 import warnings
 from collections.abc import Sequence
 from importlib import import_module
+from typing import TextIO
 
 from itemfair import __version__
 from itemfair.errors import explain
@@ -13,6 +16,17 @@ _COMMANDS = ("reproduce", "inspect", "audit", "evaluate", "rerank")
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    try:
+        try:
+            return _run(argv)
+        finally:
+            sys.stdout.flush()
+    except BrokenPipeError:  # the reader, such as `head`, has had enough
+        _discard(sys.stdout)
+        return 128 + signal.SIGPIPE
+
+
+def _run(argv: Sequence[str] | None) -> int:
     parser = _parser()
     args, rest = parser.parse_known_args(argv)
     if rest and args.command != "reproduce":
@@ -27,7 +41,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         _say("error", "Interrupted. The same command carries on from here.")
         return 130
     except Exception as error:
-        if (message := explain(error)) is None:
+        if isinstance(error, BrokenPipeError) or (message := explain(error)) is None:
             raise
         _say("error", message)
         return 1
@@ -35,7 +49,15 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _say(kind: str, message: object) -> None:
-    print(f"{kind}: {message}", file=sys.stderr)
+    try:
+        print(f"{kind}: {message}", file=sys.stderr)
+    except BrokenPipeError:  # the work goes on, though nobody listens
+        _discard(sys.stderr)
+
+
+def _discard(stream: TextIO) -> None:
+    """Send the rest nowhere, or Python would complain of the closed pipe as it exits."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 def _parser() -> argparse.ArgumentParser:

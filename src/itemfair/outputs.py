@@ -1,53 +1,182 @@
-"""Writing results into a user's folder, without replacing any file of theirs."""
+"""Writing results into a user's folder. A command replaces only what the same command wrote."""
 
+import fcntl
 import hashlib
 import json
-from collections.abc import Iterable, Mapping
-from contextlib import ExitStack
+import os
+import signal
+import sys
+import threading
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from itemfair.errors import ItemfairError
-from itemfair.storage import replacing, write_text
+from itemfair.storage import PathLike, replacing, write_text
 
-_RECORD = ".itemfair-files.json"  # the digests of what itemfair has written in a folder
+_RECORD = ".itemfair-files.json"
+
+# A record may be a bare list of digests, which names no command. The files' names then tell.
+_ONLY_BY = {
+    "audit": ("model.npz", "costs.csv", "mechanisms.csv", "auc.csv"),
+    "evaluate": ("popularity.csv",),
+}
+_BY_EITHER = "report.html", "metrics.csv", "items.csv", "groups.csv"
 
 
-def check_ours(folder: Path, names: Iterable[str], also: Iterable[Path] = ()) -> None:
-    """Refuse if any of these files exists, and is not as itemfair wrote it.
+class Destination:
+    """Where one run of a command writes.
 
-    Files that equal one of `also` count as ours too.
+    Args:
+        inputs: the files and folders that it reads, which it never writes to.
+        copies: a folder with its own copies of what it last wrote. They vouch for its files where
+            the record is lost, as when a folder is copied without its hidden files.
     """
-    ours = {*_recorded(folder), *(_digest(file.read_bytes()) for file in also if file.is_file())}
-    for file in (folder / name for name in names):
-        if file.exists() and not (file.is_file() and _digest(file.read_bytes()) in ours):
+
+    def __init__(
+        self,
+        command: str,
+        folder: PathLike,
+        inputs: Iterable[PathLike | None] = (),
+        copies: Path | None = None,
+    ) -> None:
+        self.command, self.folder = command, Path(folder)
+        self._inputs = [Path(each) for each in inputs if each and Path(each).exists()]
+        originals = copies.glob("*") if copies else ()
+        self._vouched = {
+            file.name: _digest_of(file) for file in originals if (self.folder / file.name).exists()
+        }
+
+    def check(self, names: Iterable[str]) -> None:
+        """Refuse if any of these files may not be written. Call this before the work begins."""
+        self._check(dict.fromkeys(names), _Record(self.folder))
+
+    def deliver(self, files: Mapping[str, bytes]) -> None:
+        """Write {name: content}. No file is replaced until all have been written."""
+        digests = {name: hashlib.sha256(content).hexdigest() for name, content in files.items()}
+        self.folder.mkdir(parents=True, exist_ok=True)
+        with _locked(self.folder), _unwinding_if_stopped():
+            self._check(digests, record := _Record(self.folder))
+            # Old and new are both recorded first, so that a kill leaves no file of ours unknown.
+            both = {name: [new, _digest_of(self.folder / name)] for name, new in digests.items()}
+            record.note(self.command, both)
+            with ExitStack() as stack:
+                for name, content in files.items():
+                    stack.enter_context(replacing(self.folder / name)).write_bytes(content)
+            record.note(self.command, {name: [new] for name, new in digests.items()})
+
+    def _check(self, digests: Mapping[str, str | None], record: "_Record") -> None:
+        for name in digests:
+            self._spare_inputs(self.folder / name)
+        for name, new in digests.items():
+            file = self.folder / name
+            if name != _RECORD and not file.exists():
+                continue
+            old = _digest_of(file)
+            writers = record.writers(name, old)
+            if self.command in writers or (old and old in (new, self._vouched.get(name))):
+                continue
+            if writers:
+                why = f"`itemfair {writers[0]}` wrote"
+            elif record.damaged:
+                why = f"itemfair cannot tell from a file of yours, since {_RECORD} is damaged"
+            else:
+                why = f"`itemfair {self.command}` did not write, or which has been edited since"
             raise ItemfairError(
-                f"This would overwrite {file}, which itemfair did not write, or which has been "
-                "edited since. Move it away, or choose another --out."
+                f"This would overwrite {file}, which {why}. Move it away, or choose another --out."
             )
 
+    def _spare_inputs(self, file: Path) -> None:
+        for source in self._inputs:
+            if file.exists() and file.samefile(source):
+                raise ItemfairError(
+                    f"This would overwrite {source}, an input. Choose another --out."
+                )
+            if Path(os.path.realpath(file)).is_relative_to(source.resolve()):
+                raise ItemfairError(
+                    f"This would write in {source}, an input. Choose another --out."
+                )
 
-def deliver(folder: Path, files: Mapping[str, bytes], also: Iterable[Path] = ()) -> None:
-    """Write {name: content}. No file is replaced until all have been written."""
-    same = {
-        n for n, c in files.items() if (folder / n).is_file() and (folder / n).read_bytes() == c
-    }
-    check_ours(folder, files.keys() - same, also)
-    # The record comes first and only grows, so that a kill leaves no file of ours unknown.
-    write_text(
-        folder / _RECORD, json.dumps(sorted({*_recorded(folder), *map(_digest, files.values())}))
-    )
+
+class _Record:
+    """The digests of what each command has written in a folder. A damaged one vouches for none."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder, self.damaged = folder, False
+        self.files: dict[str, dict[str, list[str]]] = {}  # by command, then by name
+        self.unnamed: list[str] = []
+        try:
+            found = json.loads((folder / _RECORD).read_bytes())
+            found = {"files": {}, "unnamed": found} if isinstance(found, list) else found
+            files = {
+                command: {name: list(map(str, digests)) for name, digests in own.items()}
+                for command, own in found["files"].items()
+            }
+            self.files, self.unnamed = files, list(map(str, found["unnamed"]))
+        except FileNotFoundError:
+            pass
+        except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
+            self.damaged = True
+
+    def writers(self, name: str, digest: str) -> list[str]:
+        named = [command for command, own in self.files.items() if digest in own.get(name, ())]
+        return named or (self._by_name(name) if digest in self.unnamed else [])
+
+    def note(self, command: str, digests: Mapping[str, list[str]]) -> None:
+        own = {name: list(filter(None, each)) for name, each in digests.items()}
+        self.files[command] = self.files.get(command, {}) | own
+        found = {"files": self.files, "unnamed": self.unnamed}
+        write_text(self.folder / _RECORD, json.dumps(found, sort_keys=True))
+
+    def _by_name(self, name: str) -> list[str]:
+        """If both an audit and an evaluation wrote here, a name that they share is neither's."""
+        present = [
+            command
+            for command, names in _ONLY_BY.items()
+            if any(_digest_of(self.folder / each) in self.unnamed for each in names)
+        ]
+        if name in _BY_EITHER:
+            return present if len(present) == 1 else []
+        if name == "lists.csv" and "audit" in present:
+            return ["audit"]
+        return [command for command, names in _ONLY_BY.items() if name in names] or ["rerank"]
+
+
+def _digest_of(file: Path) -> str:
+    """Return the SHA-256 of a file, or "" for anything else."""
+    if not file.is_file():
+        return ""
+    with file.open("rb") as stream:
+        return hashlib.file_digest(stream, "sha256").hexdigest()
+
+
+@contextmanager
+def _locked(folder: Path) -> Iterator[None]:
+    """Take turns with other commands that write here, so that the record misses no file."""
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        with suppress(OSError):  # some cluster file systems have no locks
+            fcntl.flock(descriptor, fcntl.LOCK_EX)
+        yield
+    finally:
+        os.close(descriptor)
+
+
+@contextmanager
+def _unwinding_if_stopped() -> Iterator[None]:
+    """Let `kill` or a closed terminal end the process as an exception does, which tidies up."""
     with ExitStack() as stack:
-        for name, content in files.items():
-            stack.enter_context(replacing(folder / name)).write_bytes(content)
+        if threading.current_thread() is threading.main_thread():
+            for kind in signal.SIGTERM, signal.SIGHUP:
+                if signal.getsignal(kind) is signal.SIG_DFL:
+                    signal.signal(kind, lambda number, _: sys.exit(128 + number))
+                    stack.callback(signal.signal, kind, signal.SIG_DFL)
+        yield
 
 
-def has_record(folder: Path) -> bool:
-    return (folder / _RECORD).is_file()
+def check_ours(folder: Path, names: Iterable[str]) -> None:
+    Destination("rerank", folder).check(names)
 
 
-def _recorded(folder: Path) -> list[str]:
-    return json.loads((folder / _RECORD).read_bytes()) if has_record(folder) else []
-
-
-def _digest(content: bytes) -> str:
-    return hashlib.sha256(content).hexdigest()
+def deliver(folder: Path, files: Mapping[str, bytes]) -> None:
+    Destination("evaluate" if len(files) > 1 else "rerank", folder).deliver(files)

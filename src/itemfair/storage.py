@@ -1,29 +1,57 @@
 """Writing files whole or not at all, with the same bytes for the same content."""
 
+import glob
 import json
 import os
+import re
+import stat
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, TypeAlias
 
 import numpy as np
+import psutil
 from numpy.typing import NDArray
+
+from itemfair.errors import ItemfairError
 
 PathLike: TypeAlias = str | os.PathLike[str]
 
 
 @contextmanager
 def replacing(path: PathLike) -> Iterator[Path]:
-    """Yield a scratch path that takes the place of `path` once the block ends without error."""
-    target = Path(path)
+    """Yield a scratch path that takes the place of `path` once the block ends without error.
+
+    A symbolic link stays one, and the file keeps its mode and its group.
+    """
+    target = Path(os.path.realpath(path))
+    old = target.stat() if target.exists() else None
+    if old and not stat.S_ISREG(old.st_mode):
+        raise ItemfairError(f"{path} is a folder, a pipe or a device. Give the name of a file.")
     target.parent.mkdir(parents=True, exist_ok=True)
+    _remove_abandoned(target)
     scratch = target.with_name(f".{target.name}.{os.getpid()}.partial")
     try:
+        if old:
+            scratch.touch(0o600)  # a private file is never open to others, even while written
         yield scratch
+        if old:
+            with suppress(PermissionError):  # only to a group of one's own
+                os.chown(scratch, -1, old.st_gid)
+            with suppress(PermissionError):  # some shared drives have no modes
+                scratch.chmod(stat.S_IMODE(old.st_mode))
         scratch.replace(target)
     finally:
         scratch.unlink(missing_ok=True)
+
+
+def _remove_abandoned(target: Path) -> None:
+    """Remove this file's scratch copies whose writers were killed."""
+    for scratch in target.parent.glob(f".{glob.escape(target.name)}.*.partial"):
+        writer = scratch.name.removeprefix(f".{target.name}.").removesuffix(".partial")
+        if re.fullmatch("[0-9]{1,9}", writer) and not psutil.pid_exists(int(writer)):
+            scratch.unlink(missing_ok=True)
 
 
 def write_text(path: PathLike, text: str) -> None:

@@ -1,25 +1,23 @@
-"""Tidy tables on disk."""
+"""Tidy tables on disk. In a table for users, no text can become a spreadsheet's formula."""
 
+import gzip
 import re
+from collections.abc import Sequence
 from typing import Any
 
 import pandas as pd
 
-from itemfair.storage import PathLike, write_text
+from itemfair.storage import PathLike, replacing
 
-_FORMULA = re.compile(r"[\t\r]|\s*[=@]|\s*[+-](?!\d+(\.\d+)?\Z)")
+BOM = "\ufeff"  # by which spreadsheets know UTF-8, and our readers a file that may have escapes
+_FORMULA = re.compile(r"[\t\r\n]|\s*[=@＝＋－＠]|\s*[+-](?![0-9]+(\.[0-9]+)?\Z)")
+_IDS = "user", "item", "group"
 
 
 def write_table(path: PathLike, table: pd.DataFrame, *, spreadsheet: bool = False) -> None:
-    """Write CSV with seven significant digits.
-
-    `spreadsheet` is for users' text: it adds the byte-order mark by which spreadsheets know UTF-8,
-    and an apostrophe before a cell that they would run as a formula.
-    """
-    if spreadsheet:
-        table = table.map(_as_text)
-    text = table.to_csv(index=False, float_format="%.7g", lineterminator="\n")
-    write_text(path, "\ufeff" + text if spreadsheet else text)
+    """Write CSV with seven significant digits. `spreadsheet` is for a table with users' text."""
+    with replacing(path) as scratch:
+        scratch.write_bytes(table_bytes(table) if spreadsheet else _csv(table, ",", "%.7g"))
 
 
 def read_table(path: PathLike) -> pd.DataFrame:
@@ -27,5 +25,59 @@ def read_table(path: PathLike) -> pd.DataFrame:
     return pd.read_csv(path, keep_default_na=False, na_values=[""])
 
 
-def _as_text(cell: Any) -> Any:
-    return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell
+def table_bytes(table: pd.DataFrame, name: str = "", *, exact: bool = False) -> bytes:
+    """Return a table for users: CSV, unless `name` ends in .tsv or .parquet; and .gz packs it.
+
+    Text that a spreadsheet would run gets an apostrophe before it, which `unescaped` takes off.
+
+    Args:
+        exact: for a file that programs read. Numbers keep all their digits, rather than seven, and
+            the byte-order mark is left out unless some text was escaped.
+    """
+    if (name := name.lower()).endswith(".gz"):
+        return gzip.compress(table_bytes(table, name[:-3], exact=exact), 6, mtime=0)
+    if name.endswith(".parquet"):
+        return table.to_parquet(index=False)
+    escapes = {text: f"'{text}" for text in _texts(table) if _is_formula(text.lstrip("'"))}
+
+    def escaped(cell: Any) -> Any:
+        return escapes.get(cell, cell) if isinstance(cell, str) else cell
+
+    table = table.astype({column: object for column in _IDS if column in table})  # never rounded
+    if escapes:
+        table = table.rename(columns=escaped)
+        for at in _text_columns(table):
+            cells = table.iloc[:, at].astype(object)
+            table.isetitem(at, pd.Series(list(map(escaped, cells)), table.index, object))
+    text = _csv(table, "\t" if name.endswith(".tsv") else ",", None if exact else "%.7g")
+    return BOM.encode() + text if escapes or not exact else text
+
+
+def unescaped(cells: Sequence[str]) -> list[str]:
+    """Undo `table_bytes` for the header or one column of a file that begins with `BOM`.
+
+    A bare formula among the cells shows that another program wrote them, so they stay as they are.
+    """
+    if any(map(_is_formula, cells)):
+        return list(cells)
+    return [cell[1:] if _is_formula(cell.lstrip("'")) else cell for cell in cells]
+
+
+def _is_formula(text: str) -> bool:
+    return _FORMULA.match(text) is not None
+
+
+def _csv(table: pd.DataFrame, delimiter: str, digits: str | None) -> bytes:
+    # Python quotes a cell that holds a carriage return only if lines end in one.
+    end = "\r\n" if any("\r" in text for text in _texts(table)) else "\n"
+    text = table.to_csv(sep=delimiter, index=False, float_format=digits, lineterminator=end)
+    return text.encode(errors="backslashreplace")
+
+
+def _texts(table: pd.DataFrame) -> set[str]:
+    columns = [table.columns, *(table.iloc[:, at] for at in _text_columns(table))]
+    return {cell for column in columns for cell in column.tolist() if isinstance(cell, str)}
+
+
+def _text_columns(table: pd.DataFrame) -> list[int]:
+    return [at for at, dtype in enumerate(table.dtypes) if dtype.kind in "OU"]

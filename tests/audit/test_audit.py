@@ -225,7 +225,7 @@ def test_the_input_is_never_overwritten(tmp_path):
     before = contents(tmp_path)
     refused(itemfair("audit", tmp_path / "items.csv", "--out", tmp_path), "would overwrite")
     groups = "--groups", tmp_path / "items.csv"
-    refused(itemfair("audit", "a.csv", "--out", tmp_path, *groups), "audit would overwrite")
+    refused(itemfair("audit", "a.csv", "--out", tmp_path, *groups), "an input")
     assert contents(tmp_path) == before
 
 
