@@ -59,3 +59,4 @@ def test_an_id_matches_in_every_spelling():
     for ids in spellings:
         for among in spellings:
             assert positions(ids, among[::-1]).tolist() == [1, 0]
+    assert positions(pd.Index(["1", "0.5"]), pd.Index(["0.5", "1.0"])).tolist() == [1, 0]

@@ -15,6 +15,8 @@ WHOLE_FLOAT = re.compile(r"^(-?\d+)\.0$")
 
 def positions(ids: pd.Index, among: pd.Index) -> Array:
     """Return where each id stands among distinct others, or −1. 7, "7" and "7.0" all match."""
+    if ids.dtype == among.dtype and ((found := among.get_indexer(ids)) >= 0).all():
+        return found
     ids, among = comparable(ids, among)
     return among.get_indexer(ids)
 
@@ -28,8 +30,8 @@ def comparable(*indexes: pd.Index) -> list[pd.Index]:
     for ids, spelt in zip(indexes, texts, strict=True):
         if spelt.has_duplicates and ids.is_unique:
             raise ItemfairError(
-                f"One column has the ids {examples(spelt[spelt.duplicated()])} in two spellings, "
-                "such as a number and its text. Give it one type, as with .astype(str)."
+                f"One column has the ids {examples(spelt[spelt.duplicated()])} both as numbers and "
+                "as text, or as both '7' and '7.0'. Spell each id in one way, as with .astype(str)."
             )
     return texts
 
@@ -67,7 +69,7 @@ def examples(ids: pd.Index) -> str:
 def _kind(ids: pd.Index) -> str:
     if ids.dtype.kind in "iuf":
         return "number"
-    floats = len(ids) and isinstance(ids[0], str) and WHOLE_FLOAT.match(ids[0])
+    floats = ids.inferred_type == "string" and ids.str.endswith(".0", na=False).any()
     return "floats as text" if floats else str(ids.inferred_type)
 
 
