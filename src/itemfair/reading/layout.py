@@ -53,7 +53,7 @@ def find_layout(
     fields only if no other does.
     """
     csv.field_size_limit(max(csv.field_size_limit(), 2**23))
-    numbered = enumerate(head.split("\n"), start=1)
+    numbered = enumerate(head.replace("\r", " ").split("\n"), start=1)
     lines = dict(islice(((n, line) for n, line in numbered if line.strip()), _SAMPLE_LINES))
     tight = {n: unaligned(line) for n, line in lines.items()}
     # Between single spaces, a field may be empty. Then only the lines as they are make a table.

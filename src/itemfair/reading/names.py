@@ -28,7 +28,10 @@ Names: TypeAlias = dict[str, set[str]]  # each item's spellings
 def read_names(table: FileTable, items: Cells, names: Cells) -> Names:
     both = pa.table({"item": items.texts, "name": names.texts})
     pairs = both.group_by(["item", "name"], use_threads=False).aggregate([])
-    ids, texts = table.ids(pairs["item"]).to_pylist(), unpadded(pairs["name"]).to_pylist()
+    ids, texts = (
+        table.ids(pairs["item"]).to_pylist(),
+        unpadded(table.trim(pairs["name"])).to_pylist(),
+    )
     found: Names = {}
     for item, name in zip(ids, texts, strict=True):
         if name:

@@ -109,7 +109,7 @@ def read_interactions(
                 cells[columns.value],
                 "." if columns.value in table.typed else decimal,
                 notes.get("delimiter"),
-            )[:2]
+            )
             if value is None:
                 _refuse_total(values, rows)
         labels = {}

@@ -13,6 +13,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 from pyarrow import dataset, parquet
 
 from itemfair import limits
@@ -22,6 +23,7 @@ from itemfair.reading.cells import Cells, as_text, unpadded
 from itemfair.reading.id_cells import as_whole_numbers
 from itemfair.reading.layout import Layout, find_layout
 from itemfair.storage import PathLike
+from itemfair.tables import unescaped
 
 _SAMPLE_ROWS = 1000
 _BATCH_CELLS = 2**15
@@ -42,6 +44,7 @@ class FileTable:
         doubts: what the user should check. `read` may add to them.
         typed: the columns that the file stores as something other than text.
         arrow: returns the whole of a Parquet table, in its own types.
+        escaped: whether the file may be one of ours, with apostrophes to keep text from running.
     """
 
     header: list[str] | None
@@ -51,10 +54,16 @@ class FileTable:
     doubts: list[str] = field(default_factory=list)
     typed: frozenset[int] = frozenset()
     arrow: Callable[[], pa.Table] | None = None
+    escaped: bool = False
 
     def trim(self, texts: pa.Array) -> pa.Array:
-        """Remove the spaces around cells where they are layout, as in text, rather than data."""
-        return unpadded(texts) if self.notes["format"] == "text" else texts
+        """Return cells without what a text file adds: spaces around them, or our apostrophe."""
+        if self.notes["format"] != "text":
+            return texts
+        if not (self.escaped and pc.any(pc.starts_with(texts, "'")).as_py()):
+            return unpadded(texts)
+        own = pa.array(unescaped(texts.to_pylist()), texts.type)
+        return pc.if_else(pc.equal(own, texts), unpadded(texts), own)
 
     def ids(self, texts: pa.Array) -> pa.Array:
         """Return cells as ids: trimmed, and with 101 for 101.0."""
@@ -109,6 +118,7 @@ def open_table(
                 else:
                     layout = find_layout(next(blocks(), ""), delimiter, header, wanted, inside)
                     table = _text_table(blocks, layout, dialect)
+                    table = replace(table, escaped=text.has_bom(file, compression))
                 table.notes.update(gzip=compression == "gzip", encoding=encoding)
             if not any(table.sample):
                 raise ItemfairError("The file is empty but for its header.")

@@ -17,10 +17,12 @@ from itemfair import limits
 from itemfair.errors import ItemfairError
 from itemfair.reading.columns import is_usual
 from itemfair.reading.layout import GAP, Layout, unaligned
+from itemfair.tables import BOM
 
 MAX_LINE = 2_000_000
 _QUOTED = '"(?:[^"]++|"")*+"'
 _PADDED = re.compile(rf"(?m)(?<![^\n{GAP}])[ \t]*+({_QUOTED})[ \t]*(?={GAP}|$)")
+_ESCAPED_OR_END = re.compile(r"""(?<![^\n,\t])("'(?:[^"\n]++|"")*+")(?=[,\t\r])|\r\n?""")
 _PACKERS = {"gzip": gzip, "xz": lzma, "bzip2": bz2}
 _MAGIC = {"gzip": rb"\x1f\x8b", "xz": rb"\xfd7zXZ", "bzip2": rb"BZh\d1AY"}
 
@@ -54,15 +56,17 @@ def read_blocks(path: Path, encoding: str, compression: str | None) -> Iterator[
     opener = _PACKERS[compression].open if compression else open
     lines = size = 0
     try:
-        with opener(path, "rt", encoding=encoding) as file:
+        with opener(path, "rt", encoding=encoding, newline="") as file:
             while block := file.read(MAX_LINE // 2):
-                block = (block + file.readline(MAX_LINE + 1)).removesuffix("\n")
+                block = _with_plain_line_ends(block + file.readline(MAX_LINE + 1)).removesuffix(
+                    "\n"
+                )
                 lines += block.count("\n") + 1
                 if "\0" in block:
                     raise ItemfairError(f"The file holds NUL, so is not {encoding} text. {advice}")
                 if len(block.rpartition("\n")[2]) > MAX_LINE:
                     raise ItemfairError(f"Line {lines} is over {MAX_LINE:,} characters long.")
-                block = (block if size else block.removeprefix("\ufeff")) + "\n"
+                block = (block if size else block.removeprefix(BOM)) + "\n"
                 size += len(block.encode())
                 limits.require_room(lines, size)
                 yield block
@@ -72,6 +76,18 @@ def read_blocks(path: Path, encoding: str, compression: str | None) -> Iterator[
         raise ItemfairError(f"The file is not {encoding} text. {advice}") from None
     except (EOFError, zlib.error, gzip.BadGzipFile, lzma.LZMAError) as error:
         raise ItemfairError(f"The {compression} file is damaged or cut short ({error}).") from None
+
+
+def has_bom(path: Path, compression: str | None) -> bool:
+    with (_PACKERS[compression].open if compression else open)(path, "rb") as file:
+        return bool(file.read(3) == BOM.encode())
+
+
+def _with_plain_line_ends(block: str) -> str:
+    """End each line in a line feed. A cell that we have escaped keeps its carriage returns."""
+    if "\"'" in block:
+        return _ESCAPED_OR_END.sub(lambda found: found[1] or "\n", block)
+    return block.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def numbered_lines(blocks: Iterable[str]) -> Iterator[tuple[int, str]]:

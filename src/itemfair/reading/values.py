@@ -13,10 +13,8 @@ class MarkError(ItemfairError):
     """A column holds numbers, but its decimal mark is in doubt."""
 
 
-def read_values(
-    cells: Cells, decimal: str | None, delimiter: str | None
-) -> tuple[Array, str, list[str]]:
-    """Return the numbers, their decimal mark and any doubts about it.
+def read_values(cells: Cells, decimal: str | None, delimiter: str | None) -> tuple[Array, str]:
+    """Return the numbers and their decimal mark.
 
     One mark holds for the whole column. A cell such as 4.5, which has one reading, settles how
     to read 1.234, which has two.
@@ -48,10 +46,12 @@ def read_values(
     unsettled = points == commas or (delimiter == mark == ",")
     if unsettled and not decimal and (found := cells.first((np.abs(point - comma) > 0)[codes])):
         place, cell = found
-        doubt = f"{place} has the value {cell!r}, whose mark may set off decimals or thousands."
         if delimiter != "," or mark == "," or "," in cell:
-            raise MarkError(f"{doubt} Give --decimal . or --decimal , to say which.")
-    return values, mark, []
+            raise MarkError(
+                f"{place} has the value {cell!r}, whose mark may set off decimals or thousands. "
+                "Give --decimal . or --decimal , to say which."
+            )
+    return values, mark
 
 
 def _numbers(texts: pa.Array, mark: str, other: str) -> Array:
