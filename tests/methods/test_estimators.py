@@ -3,7 +3,7 @@ import zipfile
 import numpy as np
 import pandas as pd
 import pytest
-from helpers import ROOT, projector, ratings
+from helpers import projector, ratings
 from sklearn.base import clone
 from sklearn.metrics import ndcg_score
 from sklearn.model_selection import GridSearchCV, KFold
@@ -56,14 +56,6 @@ class TestContract(Contract):
             model.fit(np.zeros((9, 8)))
         assert vars(model).keys() == before.keys()
         assert all(vars(model)[name] is value for name, value in before.items())
-
-
-@pytest.mark.parametrize("model", MODELS, ids=lambda model: model.key)
-def test_format_1_still_opens(model):
-    saved = type(model).load(ROOT / f"tests/saved/format1/{type(model).__name__}.npz")
-    expected = pd.read_csv(ROOT / "tests/saved/format1/lists.csv", dtype={"user": str})
-    expected = expected[expected.pop("model") == type(model).__name__].reset_index(drop=True)
-    pd.testing.assert_frame_equal(saved.recommend("007", n=3), expected, rtol=1e-4)
 
 
 def test_outliers_can_be_learnt_as_logarithms():

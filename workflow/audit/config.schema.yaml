@@ -30,6 +30,8 @@ properties:
         item: {$ref: "#column"}
         value: {$ref: "#column"}
         time: {$ref: "#column"}
+        event: {$ref: "#column"}
+        keep_events: {$ref: "#text"}
         name: {$ref: "#column"}
         names: {$ref: "#text"}
         names_id: {$ref: "#column"}

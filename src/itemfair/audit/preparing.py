@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from itemfair.arrays import Array, popularity, with_values
+from itemfair.arrays import Array, popularity
 from itemfair.data.interactions import Interactions
 from itemfair.errors import ItemfairError
 from itemfair.reading.columns import matching
@@ -60,15 +60,4 @@ def sample_of(data: Interactions, max_interactions: int, rng: np.random.Generato
 
 def _part(data: Interactions, users: Array, items: Array) -> Interactions:
     """Keep some users, and those of some items that they chose."""
-    X = data.matrix
-    items = items & (popularity(X[users]) > 0)
-    times = None if data.times is None else with_values(X, data.times)[users][:, items].data
-    ids = data.items[items]
-    return replace(
-        data,
-        matrix=X[users][:, items],
-        users=data.users[users],
-        items=ids,
-        names={item: data.names[item] for item in ids if item in data.names},
-        times=times,
-    )
+    return data.select(users, items & (popularity(data.matrix[users]) > 0))

@@ -1,0 +1,57 @@
+"""What a release saved opens whole, and gives the lists that the release gave."""
+
+from functools import cache
+from pathlib import Path
+
+import pandas as pd
+import pytest
+from samples import SELLERS, lists_of
+
+import itemfair
+from itemfair.methods.registry import built_in
+
+HERE = Path(__file__).parent
+FIRST = sorted(HERE.glob("format1/*.npz"))
+LATER = sorted(set(HERE.glob("*/*.npz")) - set(FIRST))
+
+
+def named(file):
+    return f"{file.parent.name}/{file.stem}"
+
+
+@cache
+def table(folder):
+    return pd.read_csv(folder / "lists.csv", dtype={"user": str, "item": str})
+
+
+def assert_as_given(lists, file):
+    given = table(file.parent).query("model == @file.stem").drop(columns="model")
+    pd.testing.assert_frame_equal(lists, given.reset_index(drop=True), rtol=1e-4, atol=1e-6)
+
+
+@pytest.mark.parametrize("file", FIRST, ids=named)
+def test_the_first_releases_models(file):
+    assert_as_given(getattr(itemfair, file.stem).load(file).recommend("007", n=3), file)
+
+
+@pytest.mark.filterwarnings("ignore::itemfair.ItemfairWarning")
+@pytest.mark.parametrize("file", LATER, ids=named)
+def test_lists_are_the_same_and_stay_so_when_saved_again(file, tmp_path):
+    model = itemfair.load(file)
+    assert_as_given(lists_of(model), file)
+    model.save(tmp_path / "again")
+    assert_as_given(lists_of(itemfair.load(tmp_path / "again")), file)
+
+
+def test_every_class_has_a_sample():
+    assert {itemfair.load(file).key for file in LATER} >= {*built_in(), "balanced"}
+
+
+def test_arguments_keep_their_meaning():
+    weighted = itemfair.load(HERE / "574223d/item_weighted.npz")
+    before = weighted.components_
+    assert weighted.fit(weighted.interactions_).components_ == pytest.approx(before, abs=1e-9)
+    balanced = itemfair.load(HERE / "574223d/balanced_all_3.npz")
+    assert (balanced.strength, balanced.scale, balanced.power, balanced.n) == (0.3, "all", 3, 5)
+    assert balanced.estimator.ridge == 5
+    assert dict(itemfair.load(HERE / "574223d/balanced_groups.npz").groups) == SELLERS
