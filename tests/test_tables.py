@@ -20,7 +20,8 @@ def cells_of(content, delimiter=","):
     ("text", "written"),
     [
         *((text, f"'{text}") for text in ("=1+1", "-x", "@a", " +a", "\r=1", "\tb", "＝1", "'=x")),
-        *((text, text) for text in ("'a", "'", "-5", "+0.5", "a=b", "a\r=1", "é")),
+        *((text, text) for text in ("'a", "'", "-5", "+0.5", "a=b", "a b", "é")),
+        *((text, f"'{text}") for text in ("a\r=1", " a", "a ")),
     ],
 )
 @pytest.mark.parametrize("dtype", [object, "string", "category"])

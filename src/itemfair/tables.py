@@ -3,6 +3,7 @@
 import gzip
 import re
 from collections.abc import Sequence
+from itertools import compress
 from typing import Any
 
 import pandas as pd
@@ -10,7 +11,8 @@ import pandas as pd
 from itemfair.storage import PathLike, replacing
 
 BOM = "\ufeff"  # by which spreadsheets know UTF-8, and our readers a file that may have escapes
-_FORMULA = re.compile(r"[\t\r\n]|\s*[=@＝＋－＠]|\s*[+-](?![0-9]+(\.[0-9]+)?\Z)")
+_FORMULA = r"^[=@＝＋－＠]|^[+-](?![0-9]+(\.[0-9]+)?\Z)"
+_FRAGILE = re.compile(rf"{_FORMULA}|^\s|\s\Z|\r")  # readers trim padding and translate line ends
 _IDS = "user", "item", "group"
 
 
@@ -28,7 +30,8 @@ def read_table(path: PathLike) -> pd.DataFrame:
 def table_bytes(table: pd.DataFrame, name: str = "", *, exact: bool = False) -> bytes:
     """Return a table for users: CSV, unless `name` ends in .tsv or .parquet; and .gz packs it.
 
-    Text that a spreadsheet would run gets an apostrophe before it, which `unescaped` takes off.
+    Text that a spreadsheet would run, or a reader would trim, gets an apostrophe before it.
+    `unescaped` takes that off.
 
     Args:
         exact: for a file that programs read. Numbers keep all their digits, rather than seven, and
@@ -38,7 +41,7 @@ def table_bytes(table: pd.DataFrame, name: str = "", *, exact: bool = False) -> 
         return gzip.compress(table_bytes(table, name[:-3], exact=exact), 6, mtime=0)
     if name.endswith(".parquet"):
         return table.to_parquet(index=False)
-    escapes = {text: f"'{text}" for text in _texts(table) if _is_formula(text.lstrip("'"))}
+    escapes = {text: f"'{text}" for text in _texts(table) if _needs_escape(text)}
 
     def escaped(cell: Any) -> Any:
         return escapes.get(cell, cell) if isinstance(cell, str) else cell
@@ -58,13 +61,15 @@ def unescaped(cells: Sequence[str]) -> list[str]:
 
     A bare formula among the cells shows that another program wrote them, so they stay as they are.
     """
-    if any(map(_is_formula, cells)):
+    marked = list(map(_needs_escape, cells))
+    if not all(cell.startswith("'") for cell in compress(cells, marked)):
         return list(cells)
-    return [cell[1:] if _is_formula(cell.lstrip("'")) else cell for cell in cells]
+    return [cell[1:] if mark else cell for cell, mark in zip(cells, marked, strict=True)]
 
 
-def _is_formula(text: str) -> bool:
-    return _FORMULA.match(text) is not None
+def _needs_escape(text: str) -> bool:
+    """Apostrophes are looked past, so that text which merely looks escaped gets one more."""
+    return _FRAGILE.search(text.lstrip("'")) is not None
 
 
 def _csv(table: pd.DataFrame, delimiter: str, digits: str | None) -> bytes:
