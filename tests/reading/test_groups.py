@@ -61,6 +61,9 @@ def test_groups_that_may_be_of_other_items_are_refused():
         read_groups(table, pd.Index([1, 2]))
     with pytest.raises(ItemfairError, match="Only 1 of the 3 items are in the groups"):
         read_groups({1: "x", 8: "x", 9: "y"}, pd.Index([1, 2, 3]))
+    for records in [{"id": 7}], "[{'id': 7}]":
+        with pytest.raises(ItemfairError, match="plain list"):
+            read_groups({1: records}, pd.Index([1]))
     assert list(read_groups({1: "x"}, pd.Index([1, 2, 3])).names) == ["x", "(no group)"]
 
 
@@ -97,7 +100,12 @@ def test_a_cell_gives_its_names(tmp_path, label, cells, expected):
 
 
 def test_a_catalogue_in_each_form(tmp_path):
-    texts = ["7\n8\n", "StockCode\n7.0\n\n8\n7\n", '"item",\n"7",\n"8",\n', "price,sku\n1,7\n2,8\n"]
+    texts = [
+        "7\n8\n",
+        "Our range\n\nStockCode\n7.0\n\n8\n7\n",
+        '"item",\n"7",\n"8",\n',
+        "price,sku\n1,7\n2,8\n",
+    ]
     for number, text in enumerate(texts):
         (tmp_path / str(number)).write_text(text)
     table = pd.DataFrame({"title": [*"ab"], "item_id": [7, 8]})

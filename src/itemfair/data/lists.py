@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from itemfair.arrays import Array
+from itemfair.limits import require_memory
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,6 +64,8 @@ class Lists:
         """Return the first n columns of each list: users × n, padded with −1."""
         if (np.diff(self.indptr) == (length := self.indptr[1])).all() and length >= n:
             return self.columns.reshape(-1, length)[:, :n]
+        if (places := len(self.users) * int(n)) > 10**7:  # one long list makes every row as long
+            require_memory(13 * places, f"Laying out lists of {n:,} places", "Use a smaller n.")
         filled = np.arange(n) < np.diff(self.indptr)[:, None]
         top = np.full(filled.shape, -1, dtype=np.int32)
         top[filled] = self.columns[(self.indptr[:-1, None] + np.arange(n))[filled]]

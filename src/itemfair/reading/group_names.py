@@ -1,13 +1,14 @@
 """The names of an item's groups, from the cell that holds them."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from itemfair.data.groups import NO_GROUP
+from itemfair.errors import ItemfairError
 from itemfair.reading.columns import matching
 from itemfair.reading.sequences import NAMES, in_brackets, values_in
 
@@ -52,6 +53,8 @@ def _of_text(text: str, mark: str) -> Any:
 def _of_value(cell: Any) -> Any:
     if not pd.api.types.is_list_like(cell):
         return None if pd.isna(cell) else cell
+    if isinstance(cell, Mapping) or any(map(pd.api.types.is_list_like, cell)):
+        raise ItemfairError(f"An item's groups must be a plain list of names, not {cell!r:.60}.")
     names = (name.strip() if isinstance(name, str) else name for name in cell)
     return [
         n for n in names if not (_NONE.fullmatch(n) if isinstance(n, str) else pd.isna(n))

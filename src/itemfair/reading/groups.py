@@ -85,10 +85,11 @@ def read_catalogue(source: Any, encoding: str | None = None) -> pd.Index:
     elif isinstance(source := to_pandas(source), pd.DataFrame):
         frame = source.reset_index() if source.index.name else source
         source = frame.iloc[:, _item_column(*_first_rows(frame))]
-    if not pd.api.types.is_list_like(source) or getattr(source, "dtype", None) == np.dtype(bool):
+    is_mask = getattr(source, "dtype", None) == np.dtype(bool)
+    if is_mask or getattr(source, "ndim", 1) != 1 or not pd.api.types.is_list_like(source):
         raise ItemfairError(
             "Items must be given as a sequence of ids, or a DataFrame or file with a column of "
-            f"them, but got a {type(source).__name__} that holds none."
+            f"them, but got a {type(source).__name__} that is none of these."
         )
     ids = pd.Index(list(source)).dropna()
     return ids[ids != ""].unique()
@@ -167,11 +168,12 @@ def _item_column(
 
 def _shares(groups: pd.Series, items: pd.Index) -> Groups:
     codes, listed = sorted_codes(groups.index.to_series())
+    named = groups.dropna().index
     groups = groups.set_axis(positions(listed, items)[codes]).explode().dropna()
     if not len(groups := groups[groups.index >= 0]):
         raise ItemfairError(
             f"None of the items has a group. Their ids look like {examples(items)}, and those with "
-            f"groups like {examples(listed) or 'nothing'}. Use the same ids in both."
+            f"groups like {examples(named) or 'nothing'}. Use the same ids in both."
         )
     check_same_ids(listed, items, "groups")
     rows, (columns, names) = groups.index.to_numpy(), sorted_codes(groups.infer_objects())

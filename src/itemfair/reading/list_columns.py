@@ -85,7 +85,8 @@ def choose(
 
 def several(labels: Sequence[str], role: str, flag: str) -> ItemfairError:
     return ItemfairError(
-        f"The columns {quoted(labels)} could each hold the {role}. Choose one with {flag}."
+        f"The columns {quoted(labels)} could each hold the {role}. Choose one with {flag}, or "
+        "remove the others."
     )
 
 

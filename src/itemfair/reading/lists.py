@@ -203,6 +203,11 @@ def _refuse_ranks_as_scores(rows: Array, numbers: Any, flag: str) -> None:
     Ranks are whole numbers from 0 or 1. They may have gaps, or else ties that share their places.
     """
     sizes, least = np.bincount(rows), numbers.min()
+    if sizes.max() == 1 < least and not (numbers % 1).any():
+        raise ItemfairError(
+            "Each user has one row, so the third column may hold a second item or a score. Add a "
+            "header: user,item_1,item_2 or user,item,score."
+        )
     if least not in (0, 1) or sizes.max() == 1 or (numbers % 0.5).any():
         return
     counts = np.bincount(rows, numbers - least) == sizes * (sizes - 1) / 2

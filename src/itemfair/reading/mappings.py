@@ -13,7 +13,7 @@ import pandas as pd
 
 from itemfair import limits
 from itemfair.errors import ItemfairError
-from itemfair.reading.columns import ITEMS, matching
+from itemfair.reading.columns import ITEMS, USERS, matching
 
 _BYTES_PER_CHARACTER = 30  # of JSON, once it is Python's objects
 
@@ -41,7 +41,7 @@ def from_json(source: Any, encoding: str | None) -> Any:
     try:
         first, end = json.JSONDecoder().raw_decode(text)
         if not text[end:].strip():
-            return first
+            return pd.DataFrame([first]) if matching(list(first), *USERS) else first
         return pd.DataFrame([json.loads(line) for line in text.split("\n") if line.strip()])
     except (ValueError, RecursionError) as error:
         raise ItemfairError(
@@ -98,10 +98,15 @@ def entries(own: Any) -> Any:
         return own.to_df().to_dict("records")
     if isinstance(own, Mapping) or (isinstance(own, pd.Series) and own.dtype.kind == "f"):
         own = list(own.items())
-    elif isinstance(own, tuple) and len(own) == 2 and isinstance(own[0], np.ndarray):
+    elif isinstance(own, tuple) and len(own) == 2 and isinstance(own[0], np.ndarray | list):
         if np.shape(own[0]) != np.shape(own[1]):
             raise ItemfairError("A user's ids and scores must be equally many.")
         own = list(zip(*own, strict=True))
+    elif isinstance(own, pd.Series) and own.dtype.kind in "iu":
+        raise ItemfairError(
+            "A Series of whole numbers may hold a user's items or their scores. Give .tolist() for "
+            "items, or .to_dict() for scores."
+        )
     elif isinstance(own, set | frozenset):
         raise ItemfairError("A set has no order. Give each user's items as a list, best first.")
     elif not pd.api.types.is_list_like(own):

@@ -6,12 +6,14 @@ from pathlib import Path
 from itemfair.data.ids import WHOLE_FLOAT
 from itemfair.errors import ItemfairError
 from itemfair.reading import text
-from itemfair.reading.columns import ITEMS, is_usual, matching
+from itemfair.reading.columns import ITEMS, matching
 from itemfair.storage import PathLike
+
+_TITLE_LINES = 10
 
 
 def read_one_column(path: PathLike, encoding: str | None) -> list[str] | None:
-    """Return the ids without any heading, or None if the file is a table of several columns."""
+    """Return the ids below any heading, or None if the file is a table of several columns."""
     if not (file := Path(path)).is_file():
         return None
     with file.open("rb") as stream:
@@ -28,8 +30,6 @@ def read_one_column(path: PathLike, encoding: str | None) -> list[str] | None:
     if 2 * sum(map(bool, several)) > len(lines):
         return None
     ids = [re.sub(r'^"(.*)"$', lambda found: found[1].replace('""', '"'), line) for line in lines]
-    if ids and (
-        is_usual(ids[0]) or matching(ids[:1], *ITEMS, "(item|product|sku)?(id)?s|catalog(ue)?")
-    ):
-        del ids[0]
+    headings = matching(ids[:_TITLE_LINES], *ITEMS, "ids?|(item|product|sku)(id)?s|catalog(ue)?")
+    ids = ids[headings[0] + 1 :] if headings else ids
     return [WHOLE_FLOAT.sub(r"\1", one) for one in ids]

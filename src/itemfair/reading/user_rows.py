@@ -43,24 +43,30 @@ def find_user_rows(
     labels = list(header or ["user", "items", *["?"] * len(sample)][: len(sample)])
     given = {role: _position(choice, labels) for role, choice in choices.columns.items()}
     free = [at for at in range(len(labels)) if at not in matching(labels, INDEX)]
-    users = [given["user"]] if given["user"] is not None else matching(labels, *NAMES["user"])
-    if len(users := users or (free[:1] if len(free) == 2 else [0] * (key(labels[0]) == ""))) != 1:
+    unnamed = free[:1] if len(free) == 2 else matching(labels[:1], INDEX)
+    users = matching(labels, *NAMES["user"]) or unnamed
+    if choices.columns["user"] is not None:
+        users = [] if given["user"] is None else [given["user"]]
+    if len(users) != 1:
         return None
     free = [at for at in free if at not in users]
     others = [label if at in free else "?" for at, label in enumerate(labels)]
     whole = [at for at in free if _all_open(sample[at])]
-    items = [given["item"]] if given["item"] is not None else matching(others, *NAMES["item"])
-    if items and not set(items) & set(whole) and len(free) > 1:
-        return None
-    if len(places := _numbered(others)) > 1 and not items:
-        return UserRows(users[0], places, [])
-    items = items or matching(others, _WHOLE_LIST) or (free if len(free) == 1 else whole)
-    items = [at for at in items if at in whole or _several_ids(sample[at])]
-    if len(items) > 1:
-        raise several([labels[at] for at in items], "lists", choices.flag.format("item"))
+    lists = [at for at in free if at in whole or _several_ids(sample[at])]
     order = {given["rank"], given["score"]}.union(*(matching(others, name) for name in _ORDER))
-    beside = [at for at in free if at in order and (at in whole or _several_ids(sample[at]))]
-    return UserRows(users[0], items, [at for at in beside if at not in items]) if items else None
+    items = [given["item"]] if given["item"] is not None else matching(others, *NAMES["item"])
+    places = [] if items else _numbered(others)
+    if (items or len(places) > 1) and order - {None, *whole}:  # a row has one rank or score
+        return None
+    if len(places) > 1:
+        return UserRows(users[0], places, [])
+    if items and given["item"] is None and items[0] not in whole and _has_words(sample[items[0]]):
+        return None  # one title, not several ids
+    items = items or matching(others, _WHOLE_LIST) or (free if len(free) == 1 else whole)
+    if len(items := [at for at in items if at in lists]) > 1:
+        raise several([labels[at] for at in items], "lists", choices.flag.format("item"))
+    beside = [at for at in lists if at in order and at not in items]
+    return UserRows(users[0], items, beside) if items else None
 
 
 def unpacked(
@@ -85,6 +91,11 @@ def unpacked(
             if not np.array_equal(pc.list_parent_indices(numbers), rows):
                 raise ItemfairError(f"The lists in {labels[at]!r} are not as long as the items'.")
             columns[labels[at]] = numbers.flatten().to_pandas()
+    if pd.api.types.is_float_dtype(ids := columns.get("item", np.empty(0))) and (ids % 1 > 0).any():
+        raise ItemfairError(
+            "The lists hold fractions, which are scores rather than items' ids. Give each user's "
+            "best items, alone or each with its score."
+        )
     own: dict[str, Choice] = {"user": 1}
     for role in "item", "rank", "score":
         named = _position(choice := choices.columns[role], labels)
@@ -113,6 +124,10 @@ def _all_open(cells: Sequence[str]) -> bool:
 
 def _several_ids(cells: Sequence[str]) -> bool:
     return any(len(IDS.findall(cell)) > 1 for cell in cells)
+
+
+def _has_words(cells: Sequence[str]) -> bool:
+    return any(word.isalpha() for cell in cells for word in cell.split())
 
 
 def _numbered(labels: Sequence[str]) -> list[int]:
