@@ -62,8 +62,8 @@ def average_popularity(counts: Array, popularity: Array) -> float:
 
 
 def long_tail(popularity: Array) -> Array:
-    """Mark the items that are less popular than all of the top fifth."""
-    return popularity < np.sort(popularity)[-max(1, len(popularity) // 5)]
+    """Mark the items that are less popular than all of the top fifth, or that nobody chose."""
+    return popularity < max(1, np.sort(popularity)[-max(1, len(popularity) // 5)])
 
 
 def long_tail_share(counts: Array, popularity: Array) -> float:

@@ -19,11 +19,13 @@ class Outcome:
         lists: users × N, best first, padded with −1.
         relevant: users × catalogue; its stored entries are the hits to be had.
         popularity: each item's number of training users.
+        history: each user's number of training items. Without it, `ndcg_light` is NaN.
     """
 
     lists: Array
     relevant: Sparse
     popularity: Array
+    history: Array | None = None
 
     @cached_property
     def exposure(self) -> Array:
@@ -46,6 +48,15 @@ class Outcome:
     def wanted(self) -> Array:
         """The number of users to whom each item is relevant."""
         return np.bincount(self.relevant.indices, minlength=len(self.popularity))
+
+    @cached_property
+    def tested(self) -> Array:
+        """Whether each user has a relevant item."""
+        return np.diff(self.relevant.indptr) > 0
+
+    @cached_property
+    def ndcg(self) -> Array:
+        return ranking.ndcg(self.lists, self.relevant, self.hits)
 
     def each_user(self, key: str) -> Array:
         """Return a metric of accuracy for each user who has a relevant item."""
@@ -72,7 +83,7 @@ class Metric:
 
 
 METRICS = {
-    "ndcg": Metric("NDCG", lambda o: ranking.ndcg(o.lists, o.relevant, o.hits), 0.005),
+    "ndcg": Metric("NDCG", lambda o: o.ndcg, 0.005),
     "recall": Metric("Recall", lambda o: ranking.recall(o.lists, o.relevant, o.hits), 0.005),
     "gini": Metric("Gini", lambda o: exposure.gini(o.exposure), 0.01),
     "coverage": Metric("Coverage", lambda o: exposure.coverage(o.exposure), 0.015),
@@ -94,5 +105,11 @@ METRICS = {
     "items_hit": Metric("Items hit", lambda o: np.count_nonzero(o.item_hits), 50, ",.0f"),
     "tail_recall": Metric(
         "Tail recall", lambda o: exposure.tail_recall(o.item_hits, o.wanted, o.popularity), 0.005
+    ),
+    "hits": Metric("Hits", lambda o: np.count_nonzero(o.hits), 500, ",.0f"),
+    "ndcg_light": Metric(
+        "NDCG of light users",
+        lambda o: np.nan if o.history is None else ranking.light_mean(o.ndcg, o.history[o.tested]),
+        0.01,
     ),
 }

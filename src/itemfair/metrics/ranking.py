@@ -21,6 +21,19 @@ def recall(lists: Array, relevant: Sparse, hits: Array | None = None) -> Array:
     return hits.sum(axis=1) / counts
 
 
+def light_mean(values: Array, history: Array) -> float:
+    """The mean over the quarter of users with the least history, of those who have any.
+
+    Users who are tied at the quarter's edge share what is left of it, so their order is nothing.
+    """
+    values, history = values[history > 0], history[history > 0]
+    if not len(values):
+        return np.nan
+    _, level, tied = np.unique(history, return_inverse=True, return_counts=True)
+    room = len(values) / 4 - (tied.cumsum() - tied)
+    return float(np.average(values, weights=np.clip(room / tied, 0, 1)[level]))
+
+
 def held(lists: Array, X: Sparse) -> Array:
     """Mark the places whose item is a stored entry in the user's row of X; −1 is padding."""
     width = X.shape[1] + 1  # a row's last cell stays unmarked, for the next row's padding
