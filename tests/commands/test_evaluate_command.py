@@ -15,7 +15,7 @@ pytestmark = pytest.mark.filterwarnings("ignore::itemfair.ItemfairWarning")
 def test_the_command_gives_what_the_function_gives(tmp_path):
     train, test = split(ratings())
     systems = {f"rank{rank}": VanillaPCA(rank).fit(train).recommend(n=5) for rank in (1, 4)}
-    groups = pd.DataFrame({"item": train.items, "title": "", "shop": train.items % 3})
+    groups = pd.DataFrame({"item": train.items, "title": "", "stall": train.items % 3})
     tables = {"train": train.to_frame(), "test": test.to_frame(), "groups": groups}
     for name, table in (tables | systems).items():
         table.rename(columns={"rank": "k"}).to_csv(tmp_path / f"{name}.csv", index=False)
@@ -23,9 +23,9 @@ def test_the_command_gives_what_the_function_gives(tmp_path):
     line += " --groups groups.csv"
 
     refused(itemfair(*line.split(), cwd=tmp_path), "groups.csv", "--group")
-    line += " --group shop --out out"
+    line += " --group stall --out out"
     rows = json.loads(succeeded(itemfair(*line.split(), "--json", cwd=tmp_path)))
-    expected = evaluate(systems, test, train=train, n=5, groups=groups[["item", "shop"]]).metrics
+    expected = evaluate(systems, test, train=train, n=5, groups=groups[["item", "stall"]]).metrics
     pd.testing.assert_frame_equal(pd.DataFrame(rows), expected)
     written = pd.read_csv(tmp_path / "out/metrics.csv")
     pd.testing.assert_frame_equal(written, expected, check_dtype=False)

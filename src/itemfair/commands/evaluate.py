@@ -1,6 +1,7 @@
 """Score recommendation lists for accuracy and for fairness to items."""
 
 import json
+import os
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
@@ -8,9 +9,11 @@ from itemfair.commands.flags import (
     add_list_flags,
     add_reading_flags,
     check_group_flags,
+    given,
     list_options,
     reading_options,
 )
+from itemfair.commands.rule_flags import add_rule_flags, rule_options
 from itemfair.errors import ItemfairError
 
 
@@ -22,28 +25,36 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--n", type=int, default=20, metavar="N", help="how many places to judge (default: 20)")
     add("--groups", type=Path, metavar="FILE", help="each item's seller, author or genre")
     add("--group", metavar="COLUMN", help="the column of groups in that file")
+    add("--catalogue", type=Path, metavar="FILE", help="all items, also those that nobody chose")
     add("--json", action="store_true", help="print the metrics as JSON")
     add("--out", type=Path, metavar="DIR", help="where to write the tables and report.html")
+    add_rule_flags(parser)
     add_list_flags(parser)
     add_reading_flags(parser)
 
 
 def run(args: Namespace) -> None:
     from itemfair.evaluation.scoring import evaluate
-    from itemfair.reading.groups import read_memberships
+    from itemfair.outputs import Destination
+    from itemfair.reading.groups import read_catalogue, read_memberships
     from itemfair.reading.lists import read_lists
     from itemfair.reading.reader import read_interactions
-    from itemfair.report.evaluation import as_text, write_report
+    from itemfair.report.evaluation import FILES, as_text, report_files
 
     check_group_flags(args)
+    inputs = given(args, "train", "test", "groups", "catalogue", "names", "limits", "exclude")
+    if out := args.out and Destination("evaluate", args.out, [*args.lists, *inputs.values()]):
+        out.check(FILES)
     train, test = (read_interactions(f, **reading_options(args)) for f in (args.train, args.test))
     systems = {
         name: read_lists(file, **list_options(args)) for name, file in _named(args.lists).items()
     }
     groups = read_memberships(args.groups, args.group, args.encoding) if args.groups else None
-    result = evaluate(systems, test, train=train, n=args.n, groups=groups)
-    if args.out:
-        write_report(result, args.out)
+    catalogue = read_catalogue(args.catalogue, args.encoding) if args.catalogue else None
+    options = {"n": args.n, "groups": groups, "catalogue": catalogue} | rule_options(args)
+    result = evaluate(systems, test, train=train, **options)
+    if out:
+        out.deliver(report_files(result))
     if args.json:
         rows = result.metrics.astype(object).where(result.metrics.notna(), None)
         print(json.dumps(rows.to_dict("records"), indent=2))
@@ -54,9 +65,12 @@ def run(args: Namespace) -> None:
 
 
 def _named(files: list[Path]) -> dict[str, Path]:
-    """Call each system after its file, or by the whole path if that does not tell them apart."""
-    named = {Path(file.name.removesuffix(".gz")).stem: file for file in files}
-    named = named if len(named) == len(files) else {str(file): file for file in files}
+    """Call each system after its file, or else by its path below the folder that all share."""
+    whole = {Path(os.path.abspath(file)): file for file in files}  # noqa: PTH100, links keep their names
+    named = {Path(path.name.removesuffix(".gz")).stem: file for path, file in whole.items()}
+    if len(named) < len(whole):
+        shared = os.path.commonpath(list(whole))
+        named = {str(path.relative_to(shared)): file for path, file in whole.items()}
     if len(named) < len(files):
         raise ItemfairError("A file of lists is given twice. Give each once.")
     return {name.encode(errors="backslashreplace").decode(): file for name, file in named.items()}

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from itemfair.arrays import Sparse
+from itemfair.arrays import Array, Sparse
 from itemfair.data.groups import NO_GROUP, Groups
 from itemfair.data.popularity import GROUPS, popularity_groups
 from itemfair.metrics.exposure import gini, long_tail
@@ -46,10 +46,21 @@ def group_table(outcome: Outcome, groups: Groups) -> pd.DataFrame:
     )
 
 
-def group_gini(outcome: Outcome, groups: Groups) -> float:
-    """The Gini of the groups' total exposures, without the items that are in no group."""
+def of_groups(outcome: Outcome, groups: Groups) -> dict[str, float]:
+    """The Gini of the groups' exposures, and the largest's share. No group is not one of them."""
     totals = (groups.shares.T @ outcome.exposure)[groups.names != NO_GROUP]
-    return gini(totals) if totals.any() else np.nan
+    return {
+        "group_gini": gini(totals) if totals.any() else np.nan,
+        "largest_group_share": totals.max() / outcome.exposure.sum(),
+    }
+
+
+def of_new_items(outcome: Outcome, new: Array) -> dict[str, int]:
+    return {
+        "new_items": int(new.sum()),
+        "new_item_exposure": outcome.exposure[new].sum(),
+        "new_item_hits": outcome.item_hits[new].sum(),
+    }
 
 
 def by_popularity(train: Sparse) -> Groups:

@@ -2,6 +2,7 @@
 
 import os
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
@@ -13,8 +14,14 @@ from itemfair.data.ids import comparable, examples, positions, sorted_codes
 from itemfair.data.interactions import Interactions
 from itemfair.data.lists import Lists
 from itemfair.errors import ItemfairError
+from itemfair.limits import require_memory
 from itemfair.reading.frames import as_interactions, from_frame, is_long
+from itemfair.reading.groups import check_same_ids
+from itemfair.reading.id_cells import GAPS
 from itemfair.reading.reader import read_interactions
+
+_BYTES_PER_PLACE = 30  # while the metrics are worked out
+_BY_CHANCE = 10  # fewer listed items may all be hits
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,7 +31,7 @@ class Placed:
     Attributes:
         top: users × N, best first. −1 is padding, or an unknown item, which keeps its place.
         lengths: the length of each user's list, unknown items included.
-        unknown_users, unknown_items: the ids that are in neither train nor test.
+        unknown_users, unknown_items: the ids that the `Split` does not have.
     """
 
     top: Array
@@ -39,8 +46,8 @@ class Split:
 
     Attributes:
         train: the training entries, whose values may only tell which are above 0.
+        test: the test entries, likewise.
         relevant: the test entries above 0.
-        ignored: the number of other test entries.
         given: the training data as it came, whose rows and columns arrays of lists refer to.
         from_table: whether that was a file or frame with a row for each interaction.
     """
@@ -48,15 +55,15 @@ class Split:
     users: pd.Index
     items: pd.Index
     train: Sparse
+    test: Sparse
     relevant: Sparse
-    ignored: int
     given: Interactions
     from_table: bool
     names: dict[Any, str]
 
     @classmethod
-    def of(cls, train: Any, test: Any) -> Self:
-        """Match two paths, or two of anything that `fit` takes."""
+    def of(cls, train: Any, test: Any, extra_items: pd.Index | None = None) -> Self:
+        """Match two paths, or two of anything that `fit` takes. `extra_items` join the items."""
         given, train, test = train, _read_marks(train), _read_marks(test)
         from_table = train is not given and "rows" in train.notes
         train, test = _with_ids_of(train, test), _with_ids_of(test, train)
@@ -67,7 +74,30 @@ class Split:
             if not (part.data > 0).any():
                 raise ItemfairError(f"The {name} data has no value above 0. Give some that has.")
         names = test.names | train.names
-        return cls(users, items, known, relevant, held.nnz - relevant.nnz, train, from_table, names)
+        data = cls(users, items, known, held, relevant, train, from_table, names)
+        return data if extra_items is None else data.including(extra_items)
+
+    def including(self, ids: pd.Index, what: str = "catalogue") -> Self:
+        """Add the items that nobody chose, unless the ids are of another kind than the data's."""
+        if len(items := widened(self.items, ids := ids.unique())) == len(self.items):
+            return self
+        check_same_ids(ids, self.items, what)
+        train, test, relevant = (
+            _moved(Interactions(part, self.users, self.items), self.users, items)
+            for part in (self.train, self.test, self.relevant)
+        )
+        return replace(self, items=items, train=train, test=test, relevant=relevant)
+
+    @cached_property
+    def chosen(self) -> Sparse:
+        """The training entries above 0."""
+        above = self.train.data > 0
+        return self.train if above.all() else keep_entries(self.train, above)
+
+    @cached_property
+    def history(self) -> Array:
+        """The number of items that each user chose in the training data."""
+        return np.diff(self.chosen.indptr)
 
     def locate(self, lists: Lists) -> tuple[Lists, Array, Array]:
         """Return lists with their ids, and the row and column of each id, or −1.
@@ -88,6 +118,11 @@ class Split:
         lists, rows, columns = self.locate(lists)
         sizes, wanted = np.diff(lists.indptr), np.diff(self.relevant.indptr)
         width = min(n, max(sizes.max(), wanted.max()))  # further places would change nothing
+        require_memory(
+            _BYTES_PER_PLACE * max(len(self.users), len(rows)) * int(width),
+            f"Judging {width:,} places for each of {len(self.users):,} users",
+            "Use a smaller n.",
+        )
         own, known = lists.top(width), rows >= 0
         top = np.full((len(self.users) + 1, width), -1, dtype=np.int32)
         top[rows] = np.append(columns, -1).astype(np.int32).take(own)
@@ -109,9 +144,32 @@ class Split:
                 f"{examples(self.items[~elsewhere])}, and the others like "
                 f"{examples(self.items[elsewhere])}. Use the same ids in all three."
             )
+        self._refuse_test_pairs(lists, rows, columns)
         unknown = np.flatnonzero(columns < 0)
         unknown = unknown[np.isin(unknown, own)] if len(unknown) else unknown
         return Placed(top, lengths, lists.users[~known], lists.items[unknown])
+
+    def _refuse_test_pairs(self, lists: Lists, rows: Array, columns: Array) -> None:
+        """Stop if the model was only asked about the test pairs, so that it could not miss.
+
+        Then it lists nothing else. Or, if the test data has since lost its low ratings, its lists
+        are short and uneven, and yet hold nearly every test pair.
+        """
+        listed, sizes = len(lists.columns), np.diff(lists.indptr)
+        wanted = np.diff(self.test.indptr)[rows[rows >= 0]].sum()
+        if not _BY_CHANCE <= listed <= 4 * wanted:
+            return
+        users, items = rows[lists.rows].astype(np.int64), columns[lists.columns]
+        pairs = entry_rows(self.test).astype(np.int64) * len(self.items) + self.test.indices
+        found = np.isin((users * len(self.items) + items)[(users >= 0) & (items >= 0)], pairs).sum()
+        alone = found >= 0.99 * listed and 2 * found > wanted
+        uneven = sizes.max() > 2 * sizes.min() and 10 * sizes.mean() < len(self.items)
+        if alone or (uneven and found >= 0.99 * wanted >= _BY_CHANCE**2):
+            raise ItemfairError(
+                f"These are predictions for the test pairs, not top-n lists: {found:,} of their "
+                f"{listed:,} rows are test pairs, so any order would look good. Have the model "
+                "rank all the items that each user has not seen, and give the best of those."
+            )
 
     def _with_ids(self, lists: Lists) -> Lists:
         """Give arrays of positions the ids of the training data."""
@@ -134,6 +192,15 @@ class Split:
         return replace(lists, users=users, items=items[: len(lists.items)], positional=False)
 
 
+def widened(items: pd.Index, ids: pd.Index) -> pd.Index:
+    """Return the items together with other ids. Numbers stay numbers, if the others spell some."""
+    if not len(ids) or not len(others := ids[positions(ids, items) < 0]):
+        return items
+    if items.dtype.kind in "iuf" and others.astype(str).str.fullmatch(r"0|[1-9]\d{0,17}").all():
+        others = others.astype(np.int64)
+    return _union(items, others)
+
+
 def read_any(X: Any) -> Interactions:
     """Read a file, or anything that `fit` takes."""
     return read_interactions(X) if isinstance(X, str | os.PathLike) else as_interactions(X)
@@ -147,11 +214,14 @@ def _read_marks(X: Any) -> Interactions:
     if not (isinstance(X, pd.DataFrame) and is_long(X)):
         return read_any(X)
     notes = from_frame(X.head(1000), time="none").notes
+    if notes["columns"].get("event") is not None:
+        return read_any(X)
     table = {str(label): cells for label, cells in X.items()}
     user, item, value = (table.get(notes["columns"][role]) for role in ("user", "item", "value"))
     (rows, users), (columns, items) = sorted_codes(user), sorted_codes(item)
     values = np.ones(len(X), dtype=bool) if value is None else value.to_numpy()
-    missing = min(rows.min(), columns.min()) < 0 or "" in users or "" in items
+    gaps = any(ids.dtype.kind == "O" and ids.isin(["", *GAPS]).any() for ids in (users, items))
+    missing = gaps or min(rows.min(), columns.min()) < 0
     if missing or values.dtype.kind not in "biuf" or not np.isfinite(values).all():
         return read_any(X)
     return Interactions(sparse.csr_array((values > 0, (rows, columns))), users, items, notes=notes)

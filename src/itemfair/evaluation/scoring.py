@@ -1,28 +1,28 @@
 """Scoring anyone's lists against held-out data."""
 
 import warnings
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from itemfair.arrays import Array, popularity, with_values
-from itemfair.data.ids import examples, positions
+from itemfair.arrays import entry_rows, keep_entries, popularity
+from itemfair.data.groups import Groups
+from itemfair.data.ids import positions
 from itemfair.errors import ItemfairError, ItemfairWarning
-from itemfair.evaluation.breakdown import by_popularity, group_gini, group_table, item_table
+from itemfair.evaluation import breakdown
+from itemfair.evaluation.breaches import COLUMNS, find_breaches
+from itemfair.evaluation.comparing import differences, on_their_own
+from itemfair.evaluation.counts import check_lists, count_in_data, data_notes
 from itemfair.evaluation.matching import Placed, Split
 from itemfair.limits import check_list_length
-from itemfair.metrics.exposure import long_tail
-from itemfair.metrics.intervals import mean_interval
 from itemfair.metrics.lists import Outcome
-from itemfair.metrics.ranking import held
-from itemfair.reading.groups import read_groups
-from itemfair.reading.lists import BY_NAME, read_lists
-
-PAIRED = ("ndcg", "recall", "tail_recall")
+from itemfair.reading.groups import as_memberships, read_catalogue, read_groups
+from itemfair.reading.lists import BY_NAME, prefixed, read_lists
+from itemfair.reading.mappings import is_by_user
+from itemfair.reading.rules import GivenRules
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,6 +34,7 @@ class Evaluation:
         items: a row for each system and item.
         groups: a row for each system and group; without groups, the same as `popularity`.
         popularity: a row for each system and third of the items by popularity.
+        breaches: a row for each breach of a rule, if rules were given.
         n: how many places of each list were judged.
         notes: what needs care in reading, in sentences.
     """
@@ -42,71 +43,126 @@ class Evaluation:
     items: pd.DataFrame
     groups: pd.DataFrame
     popularity: pd.DataFrame
+    breaches: pd.DataFrame
     n: int
     notes: tuple[str, ...]
 
     def __repr__(self) -> str:
-        return f"Evaluation of the first {self.n}:\n{self.metrics.set_index('system').T.round(4)}"
+        return f"Evaluation of the first {self.n}:\n{self.metrics.set_index('system').round(4).T}"
 
 
-def evaluate(lists: Any, test: Any, *, train: Any, n: int = 20, groups: Any = None) -> Evaluation:
+def evaluate(
+    lists: Any,
+    test: Any,
+    *,
+    train: Any,
+    n: int = 20,
+    groups: Any = None,
+    catalogue: Any = None,
+    max_per_group: int | None = None,
+    limits: Any = None,
+    exclude: Any = None,
+) -> Evaluation:
     """Score recommendation lists for accuracy, and for how they treat the items.
 
     Args:
-        lists: a DataFrame or file of user, item, and rank or score; implicit's (ids, scores), with
-            a row for each user of `train`; or a mapping from the names of systems to such lists.
+        lists: a DataFrame or file of user, item, and rank or score; a mapping from users to their
+            items; implicit's (ids, scores), with a row for each user of `train`; or a mapping from
+            the names of systems to any of these.
         test: the held-out interactions, as a file or anything that `fit` takes. Entries above 0
-            are relevant, and a user who has some but no list scores 0.
+            are relevant, and a user who has some but no list scores 0. Systems that have no user
+            in common are each judged on their own users.
         train: the interactions that the lists were made from.
         n: how many places of each list to judge.
-        groups: each item's seller, author or genre, as a mapping, Series, DataFrame or file.
+        groups: each item's seller, author or genre, as a mapping, Series, DataFrame or file. Its
+            items join the catalogue, even if nobody chose them.
+        catalogue: further items, as a sequence of ids, a DataFrame or a file.
+        max_per_group, limits, exclude: rules to check, as `rerank` takes them.
     """
     check_list_length(n)
-    systems = lists if isinstance(lists, Mapping) else {"lists": lists}
-    if not systems:
+    named = isinstance(lists, Mapping) and not is_by_user(lists)
+    if not (systems := lists if named else {"lists": lists}):
         raise ItemfairError("The mapping of systems is empty. Give the lists of at least one.")
-    data = Split.of(train, test)
-    counts, thirds = popularity(data.train), by_popularity(data.train)
-    own = None if groups is None else read_groups(groups, data.items)
-    labels = _labels(data).assign(popularity_group=thirds.names[thirds.shares.indices])
-    shared, notes = _check_data(data)
+    prefixes = [f"{name}: " * named for name in systems]
+    rules = GivenRules.read(max_per_group, limits, exclude)
+    ruled = any(rule is not None for rule in (max_per_group, limits, exclude))
+    memberships = None if groups is None else as_memberships(groups)
+    data = _with_catalogue(Split.of(train, test), memberships, catalogue).including(rules.new_items)
+    own = None if memberships is None else read_groups(memberships, data.items)
 
-    rows, samples = [], []
-    tables: dict[str, list[pd.DataFrame]] = {"items": [], "groups": [], "popularity": []}
-    for name, source in systems.items():
-        prefix = f"{name}: " * (systems is lists)
-        with _prefixed(prefix):
-            placed = data.place(read_lists(source, flag=BY_NAME), n)
-        outcome = Outcome(placed.top, data.relevant, counts)
-        counted, doubts = _check_lists(placed, data, n)
-        notes += [prefix + doubt for doubt in doubts]
-        row = {"system": name, **outcome.scores()}
-        if own is not None:
-            row["group_gini"] = group_gini(outcome, own)
-        if len(systems) > 1:
-            samples.append(_samples(outcome))
-            row |= _differences(samples[-1], samples[0])
-        rows.append(row | shared | counted)
-        found = {"items": labels.join(item_table(outcome))}
-        found["popularity"] = group_table(outcome, thirds)
-        found["groups"] = found["popularity"].copy() if own is None else group_table(outcome, own)
-        for kind, table in found.items():
-            table.insert(0, "system", [name] * len(table))
-            tables[kind].append(table)
+    placed, shown = [], []
+    for prefix, source in zip(prefixes, systems.values(), strict=True):
+        with prefixed(prefix):
+            found = data.locate(read_lists(source, flag=BY_NAME))[0]
+            placed.append(data.place(found, n))
+        if ruled:
+            shown.append(found.keep(found.ranks <= n))
+    rows, tables, notes = _judge(list(zip(prefixes, placed, strict=True)), data, n, own)
+    tables["metrics"] = [
+        pd.DataFrame([row]).astype({"items_hit": int, "hits": int}) for row in rows
+    ]
+    tables["breaches"] = [pd.DataFrame(columns=COLUMNS)] * len(systems)
+    if ruled:
+        tables["breaches"] = find_breaches(shown, rules, data.items, memberships)
+        for row, breaches in zip(tables["metrics"], tables["breaches"], strict=True):
+            row["breaches"] = len(breaches)
 
     for note in notes:
         warnings.warn(note, ItemfairWarning, stacklevel=2)
-    joined = {kind: pd.concat(parts, ignore_index=True) for kind, parts in tables.items()}
-    metrics = pd.DataFrame(rows).astype({"items_hit": int})
-    return Evaluation(metrics, **joined, n=int(n), notes=tuple(notes))
+    joined = {kind: _joined(list(systems), parts) for kind, parts in tables.items()}
+    return Evaluation(**joined, n=int(n), notes=tuple(notes))
 
 
-@contextmanager
-def _prefixed(prefix: str) -> Iterator[None]:
-    try:
-        yield
-    except ItemfairError as error:
-        raise ItemfairError(f"{prefix}{error}") from None
+def _with_catalogue(data: Split, memberships: pd.Series | None, catalogue: Any) -> Split:
+    if catalogue is not None:
+        data = data.including(read_catalogue(catalogue))
+    if memberships is not None:
+        read_groups(memberships, data.items)  # to refuse ids that match nothing, before they join
+        data = data.including(memberships.index, "groups")
+    return data
+
+
+def _judge(
+    systems: list[tuple[str, Placed]], data: Split, n: int, groups: Groups | None
+) -> tuple[list[dict[str, Any]], dict[str, list[pd.DataFrame]], list[str]]:
+    """Return each system's row of metrics and its tables, and the notes on all."""
+    counts, thirds = popularity(data.train), breakdown.by_popularity(data.train)
+    new = np.bincount(data.train.indices, minlength=len(data.items)) == 0
+    labels = _labels(data).assign(popularity_group=thirds.names[thirds.shares.indices], new=new)
+    shared = count_in_data(data, data.relevant)
+    notes, rows, first = data_notes(data, shared), [], None
+    tables: dict[str, list[pd.DataFrame]] = {"items": [], "groups": [], "popularity": []}
+    apart = on_their_own([placed.lengths > 0 for _, placed in systems])
+    for (prefix, placed), alone in zip(systems, apart, strict=True):
+        relevant, in_data = data.relevant, shared
+        if alone:
+            relevant = keep_entries(relevant, (placed.lengths > 0)[entry_rows(relevant)])
+            in_data = count_in_data(data, relevant)
+            notes.append(
+                f"{prefix}It shares no user with another system, as in an A/B test. So it is "
+                f"judged on its own {in_data['test_users']:,} of the {shared['test_users']:,} test "
+                "users, and compared unpaired."
+            )
+        outcome = Outcome(placed.top, relevant, counts, data.history)
+        counted, doubts = check_lists(placed, data, outcome.tested, n)
+        notes += [prefix + doubt for doubt in doubts]
+        row: dict[str, Any] = outcome.scores()
+        if groups is not None:
+            row |= breakdown.of_groups(outcome, groups)
+        row |= breakdown.of_new_items(outcome, new)
+        if len(systems) > 1:
+            row |= differences(outcome, first := first or outcome, data.users)
+        rows.append(row | in_data | counted)
+        tables["items"].append(labels.join(breakdown.item_table(outcome)))
+        tables["popularity"].append(breakdown.group_table(outcome, thirds))
+        tables["groups"].append(breakdown.group_table(outcome, groups or thirds))
+    return rows, tables, notes
+
+
+def _joined(names: list[Any], tables: list[pd.DataFrame]) -> pd.DataFrame:
+    table = pd.concat(tables, ignore_index=True)
+    table.insert(0, "system", pd.Series(names).repeat(list(map(len, tables))).array)
+    return table
 
 
 def _labels(data: Split) -> pd.DataFrame:
@@ -117,70 +173,3 @@ def _labels(data: Split) -> pd.DataFrame:
         names[positions(pd.Index(list(data.names)), data.items)] = list(data.names.values())
         labels["name"] = names
     return labels
-
-
-def _samples(outcome: Outcome) -> dict[str, Array]:
-    """Return, for each metric in PAIRED, a number for each test user whose mean is the metric.
-
-    Tail recall is a ratio of sums, so its numbers are its linearisation (the delta method).
-    """
-    relevant, tail = outcome.relevant, long_tail(outcome.popularity)
-    tested = np.diff(relevant.indptr) > 0
-    wanted = (with_values(relevant, np.ones(relevant.nnz)) @ tail)[tested]
-    found = (outcome.hits & tail[outcome.lists]).sum(axis=1)[tested]
-    mean = wanted.mean() or np.nan
-    ratio = found.mean() / mean
-    samples = {key: outcome.each_user(key) for key in ("ndcg", "recall")}
-    return samples | {"tail_recall": ratio + (found - ratio * wanted) / mean}
-
-
-def _differences(samples: dict[str, Array], first: dict[str, Array]) -> dict[str, float]:
-    return {
-        f"{key}_difference{end}": float(value)
-        for key in PAIRED
-        for end, value in zip(
-            ("", "_low", "_high"), mean_interval(samples[key] - first[key]), strict=True
-        )
-    }
-
-
-def _check_data(data: Split) -> tuple[dict[str, Any], list[str]]:
-    """Count what needs care in train and test, and say it."""
-    tested = np.diff(data.relevant.indptr) > 0
-    new = np.count_nonzero(tested & (np.diff(data.train.indptr) == 0))
-    both = with_values(data.train, np.ones(data.train.nnz, bool)).multiply(data.relevant).nnz
-    notes = {
-        f"Test users with no history in the training data: {new:,} of {tested.sum():,}.": new,
-        f"Test entries that are also in the training data: {both:,} of {data.relevant.nnz:,}. They "
-        "count as hits to be had; unless users choose items again, the split leaks.": both,
-        f"Test entries left out, as their value is not above 0: {data.ignored:,}.": data.ignored,
-    }
-    counts = {"test_users": tested.sum(), "users_without_history": new, "test_in_train": both}
-    return counts, [note for note, count in notes.items() if count]
-
-
-def _check_lists(placed: Placed, data: Split, n: int) -> tuple[dict[str, Any], list[str]]:
-    """Count what needs care in one system's lists, and say it."""
-    lengths, users, items = placed.lengths, placed.unknown_users, placed.unknown_items
-    tested = np.diff(data.relevant.indptr) > 0
-    unserved = np.count_nonzero(tested & (lengths == 0))
-    short = np.count_nonzero((lengths > 0) & (lengths < n))
-    seen = np.count_nonzero(held(placed.top, data.train))
-    notes = {
-        f"Test users with no list: {unserved:,} of {tested.sum():,}. They score 0.": unserved,
-        f"Lists shorter than {n:,}: {short:,}. The longest has {lengths.max():,} items.": short,
-        f"Listed items that the user has already seen: {seen:,}. They keep their places.": seen,
-        f"Users in neither train nor test: {len(users):,}, such as {examples(users)}. Their lists "
-        "were left out.": len(users),
-        f"Listed items in neither train nor test: {len(items):,}, such as {examples(items)}. They "
-        "count as misses.": len(items),
-    }
-    counts = {
-        "lists": np.count_nonzero(lengths),
-        "users_without_list": unserved,
-        "short_lists": short,
-        "seen_items": seen,
-        "unknown_users": len(users),
-        "unknown_items": len(items),
-    }
-    return counts, [note for note, count in notes.items() if count]

@@ -1,22 +1,32 @@
 """The tables and the page of an evaluation. They hold no time, so equal lists give equal bytes."""
 
-from pathlib import Path
-from tempfile import TemporaryDirectory
+from itertools import product
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from itemfair.evaluation.scoring import PAIRED, Evaluation
+from itemfair.evaluation.comparing import COMPARED
+from itemfair.evaluation.scoring import Evaluation
 from itemfair.metrics.lists import METRICS
-from itemfair.outputs import deliver
+from itemfair.outputs import Destination
 from itemfair.report import style
 from itemfair.report.html import render, shown, svg_uri
+from itemfair.report.latex import latex_table
 from itemfair.report.lorenz import lorenz_figure
 from itemfair.storage import PathLike
-from itemfair.tables import write_table
+from itemfair.tables import table_bytes
 
-_GROUPS_SHOWN, _ITEMS_SHOWN = 25, 10
+_TABLES = "metrics", "items", "groups", "popularity", "breaches"
+FILES = "report.html", "metrics.tex", *(f"{name}.csv" for name in _TABLES)
+_GROUPS_SHOWN, _ITEMS_SHOWN, _BREACHES_SHOWN = 25, 10, 10
+_FURTHER = {  # columns of the metrics that only some evaluations have
+    "group_gini": ("Gini across groups", ".3f"),
+    "largest_group_share": ("Largest group's share", ".1%"),
+    "new_item_exposure": ("Places of new items", ","),
+    "new_item_hits": ("Hits of new items", ","),
+    "breaches": ("Breaches of rules", ","),
+}
 _SHARES = {
     "catalogue_share": "Of catalogue",
     "test_share": "Of choices",
@@ -33,14 +43,15 @@ _MISSED = {
 
 
 def write_report(result: Evaluation, folder: PathLike) -> None:
-    """Write an evaluation's tables as CSV, and report.html, a page that needs no network."""
-    files = {"report.html": evaluation_page(result).encode()}
-    with TemporaryDirectory(prefix="itemfair-") as scratch:
-        for name in "metrics", "items", "groups", "popularity":
-            file = Path(scratch, f"{name}.csv")
-            write_table(file, getattr(result, name), spreadsheet=True)
-            files[file.name] = file.read_bytes()
-    deliver(Path(folder), files)
+    """Write an evaluation's tables as CSV, its metrics as LaTeX, and the page report.html."""
+    Destination("evaluate", folder).deliver(report_files(result))
+
+
+def report_files(result: Evaluation) -> dict[str, bytes]:
+    texts = evaluation_page(result), latex_table(metric_grid(result.metrics))
+    contents = [text.encode(errors="backslashreplace") for text in texts]
+    contents += [table_bytes(getattr(result, name)) for name in _TABLES]
+    return dict(zip(FILES, contents, strict=True))
 
 
 def as_text(result: Evaluation) -> str:
@@ -48,8 +59,10 @@ def as_text(result: Evaluation) -> str:
     metrics = result.metrics
     grids = {f"The first {result.n:,} places of each list": metric_grid(metrics)}
     if len(metrics) > 1:
-        title = f"Differences from {metrics.system[0]}, with 95% intervals paired over users"
-        grids[title] = difference_grid(metrics)
+        grids[f"Differences from {metrics.system[0]}"] = difference_grid(metrics)
+    if len(result.breaches):
+        title = f"Breaches of rules (the worst, up to {_BREACHES_SHOWN} of each rule)"
+        grids[title] = breach_grid(result.breaches, len(metrics) > 1)
     grids["By popularity"] = group_grid(result.popularity)
     if "group_gini" in metrics:
         grids[f"By group (the most chosen, up to {_GROUPS_SHOWN})"] = group_grid(result.groups)
@@ -60,6 +73,7 @@ def evaluation_page(result: Evaluation) -> str:
     metrics, own = result.metrics, "group_gini" in result.metrics
     items = dict(iter(style.by(result.items, "system")))
     wanted = next(iter(items.values())).test_entries.to_numpy()
+    paired = "paired" not in metrics or metrics.paired.all()
     with style.applied():
         exposures = {str(name): rows.exposure.to_numpy() for name, rows in items.items()}
         lorenz = svg_uri(lorenz_figure(exposures, wanted))
@@ -72,7 +86,10 @@ def evaluation_page(result: Evaluation) -> str:
         systems=[row | _about_items(items[row["system"]]) for row in metrics.to_dict("records")],
         metrics=metric_grid(metrics),
         differences=difference_grid(metrics),
-        paired={key: METRICS[key].title for key in PAIRED},
+        paired=paired,
+        compared={key: METRICS[key].title for key in COMPARED},
+        breaches=breach_grid(result.breaches, len(metrics) > 1),
+        breaches_shown=_BREACHES_SHOWN,
         lorenz=lorenz,
         popularity=group_grid(result.popularity),
         groups=group_grid(result.groups) if own else None,
@@ -84,19 +101,31 @@ def evaluation_page(result: Evaluation) -> str:
 def metric_grid(metrics: pd.DataFrame) -> pd.DataFrame:
     """Lay out the metrics for reading: a row for each, and a column for each system."""
     rows = [[metric.title, *shown(metrics[key], metric.form)] for key, metric in METRICS.items()]
-    if "group_gini" in metrics:
-        rows.append(["Gini across groups", *shown(metrics.group_gini, ".3f")])
+    for key, (title, form) in _FURTHER.items():
+        if key in metrics and (metrics.new_items.any() or not key.startswith("new")):
+            rows.append([title, *shown(metrics[key], form)])
     return pd.DataFrame(rows, columns=["Metric", *map(str, metrics.system)])
 
 
 def difference_grid(metrics: pd.DataFrame) -> pd.DataFrame:
     """Lay out each later system's differences from the first, with their intervals."""
-    later = metrics.iloc[1:]
-    grid = {"System": list(map(str, later.system))}
-    for key in PAIRED if len(later) else ():
-        parts = (shown(later[f"{key}_difference{end}"], "+.4f") for end in ("", "_low", "_high"))
-        grid[METRICS[key].title] = list(map("{} ({} to {})".format, *parts))
-    return pd.DataFrame(grid)
+    rows = []
+    for (_, row), key in product(metrics.iloc[1:].iterrows(), COMPARED):
+        numbers = row[[f"{key}_difference{end}" for end in ("", "_low", "_high")]]
+        difference, *ends = shown(numbers, "+,.0f" if "hit" in key else "+.4f")
+        way = "paired" if row.paired else "unpaired"
+        if numbers.notna().any():
+            rows.append([str(row.system), METRICS[key].title, difference, " to ".join(ends), way])
+    return pd.DataFrame(rows, columns=["System", "Metric", "Difference", "95% interval", "Users"])
+
+
+def breach_grid(breaches: pd.DataFrame, systems: bool) -> pd.DataFrame:
+    """Lay out the breaches that are furthest from their limits, for each system and rule."""
+    excess = (breaches.places - breaches.limit).abs().astype(int)
+    ranks = excess.groupby([breaches.system, breaches.rule]).rank("first", ascending=False)
+    rows = breaches[ranks <= _BREACHES_SHOWN].dropna(axis=1, how="all")
+    grid = rows.map(lambda cell: "" if pd.isna(cell) else str(cell)).rename(columns=str.title)
+    return grid if systems else grid.drop(columns="System", errors="ignore")
 
 
 def group_grid(groups: pd.DataFrame) -> pd.DataFrame:
