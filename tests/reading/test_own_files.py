@@ -7,6 +7,7 @@ from itemfair import read_interactions
 from itemfair.tables import table_bytes
 
 IDS = ["=1+1", "'=1+1", "@a", "-x", "-5", "\t=a", "\r=a", " =a ", "'tis", 'a,"b"', "é"]
+IDS += [" b", "b ", "c\rd"]
 
 
 @pytest.mark.parametrize("name", ["log.csv", "log.tsv", "log.csv.gz", "log.parquet"])
