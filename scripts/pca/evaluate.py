@@ -11,7 +11,7 @@ from itemfair.data.popularity import popularity_groups
 from itemfair.pipeline.job import Table, run
 from itemfair.solvers.fit import Fit
 from itemfair.solvers.objective import METHODS
-from itemfair.studies.pca.curves import group_curves
+from itemfair.studies.pca.curves import group_curves, item_curves
 from itemfair.studies.pca.mechanisms import error_curves, half_ranks
 
 
@@ -34,11 +34,17 @@ def main(
     fig1a.write(error_curves(data["lastfm"], vanilla.components, **artists), "item rank error")
     fig1b.write(half_ranks(data["lastfm"], vanilla.components))
 
+    scored = {
+        (dataset, method): item_curves(
+            each.matrix, [fit for fit in solved if fit.has(dataset=dataset, method=method)]
+        )
+        for (dataset, each), method in product(data.items(), METHODS)
+    }
+
     def curves(cuts: str, *methods: str) -> pd.DataFrame:
         return pd.concat(
             group_curves(
-                each.matrix,
-                [fit for fit in solved if fit.has(dataset=dataset, method=method)],
+                *scored[dataset, method],
                 popularity_groups(each.matrix, medium[dataset if cuts == "own" else cuts]),
             ).assign(dataset=dataset, method=method)
             for (dataset, each), method in product(data.items(), methods)

@@ -13,13 +13,12 @@ def main(
     records: Path,
     steps: dict[str, Any],
     seed: int,
-    gamma: float,
     seeds: int,
-    share: float,
+    settings: dict[str, Any],
     table: Table,
 ) -> None:
     rows = sensitivity(
-        Records.load(records), steps, gamma, streams(seed, seeds, "sensitivity"), share
+        Records.load(records), steps, streams(seed, seeds, "sensitivity"), **settings
     )
     table.write(rows.assign(dataset=records.stem), f"dataset variant {COLUMNS}")
 

@@ -20,11 +20,17 @@ from itemfair.seeds import streams
 from itemfair.studies.claim import select
 from itemfair.studies.pca import controls, mechanisms
 from itemfair.studies.pca.matrices import preprocess
+from itemfair.studies.pca.new_users import NewUsers
 
 
 @cache
 def matrix(dataset):
     return preprocess(dataset, real_records(dataset), defaults()["pca"]["preprocess"][dataset])
+
+
+def new_users(X, rngs):
+    scoring = controls.Scoring.for_items(X.shape[1], -1, 106)
+    return scoring, NewUsers(X, np.full(X.shape[1], "low"), scoring, rngs, 0.7)
 
 
 def at_ranks(name, ranks, column="auc", **values):
@@ -48,8 +54,32 @@ def test_the_held_out_lead_by_a_plain_computation():
         )
         ours, vanilla = (roc_auc_score(test > 0, test @ (P - np.diag(np.diag(P)))) for P in Ps)
         leads.append(ours - vanilla)
-    rows = controls.held_out(X, -1, streams(0, 3), 0.7)
+    scoring, new = new_users(X, streams(0, 3))
+    rows = scoring.by_rank(new.by_group["all"])
     assert select(rows, method="vanilla", rank=4).lead.item() == approx(np.mean(leads), abs=1e-9)
+
+
+def test_the_held_out_half_ranks_by_a_plain_computation():
+    X = random_matrix(np.random.default_rng(1), users=200, items=15)
+    train, test = (part.toarray() for part in split_users(X, 0.7, streams(0, 1)[0]))
+    vectors = np.linalg.eigh(train.T @ train)[1].T[::-1]
+    errors = [((test - test @ projector(vectors[:r])) ** 2).sum(axis=0) for r in range(16)]
+    first = np.argmax(errors < errors[0] / 2, axis=0)[np.argsort(-X.sum(axis=0))]
+    found = new_users(X, streams(0, 1))[1].half_ranks
+    assert found.iloc[0].tolist() == approx([first[:3].mean(), first[3:].mean()])
+
+
+def test_the_mean_lead_weighs_the_highlighted_ranks_evenly():
+    scoring = controls.Scoring.for_items(316, -1, 106)
+    ahead = np.array([scoring.ranks, 3 * scoring.ranks], float)
+    rows = scoring.over_highlighted({"vanilla": 0 * ahead, "item_weighted": ahead})
+    assert select(rows, method="vanilla").lead.item() == approx(2 * 150)
+
+
+@pytest.mark.parametrize(("users", "lead"), [("fitted", 0.087), ("held_out", 0.034)])
+def test_mean_leads_over_vanilla(users, lead):
+    rows = select(table("controls/mean_leads"), dataset="lastfm", users=users, group="all")
+    assert select(rows, method="vanilla").lead.item() == approx(lead, abs=0.003)
 
 
 @pytest.mark.parametrize(("control", "lead"), [("shuffled", 0.08), ("held_out", 0.017)])
@@ -62,13 +92,8 @@ def test_paired_leads_over_vanilla(control, lead):
 
 
 def test_the_committed_held_out_lead_is_the_codes():
-    rows = controls.held_out(
-        matrix("lastfm").matrix,
-        -1,
-        streams(0, 5, "held_out", "lastfm"),
-        0.7,
-        ["vanilla", "item_weighted"],
-    )
+    scoring, new = new_users(matrix("lastfm").matrix, streams(0, 10, "held_out", "lastfm"))
+    rows = scoring.by_rank(new.by_group["all"])
     committed = at_ranks("controls/held_out.", [106], "lead", dataset="lastfm", method="vanilla")
     assert select(rows, method="vanilla", rank=106).lead.tolist() == approx(committed, abs=1e-4)
 

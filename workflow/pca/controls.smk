@@ -1,57 +1,41 @@
 # What the paper's pictures look like when the effect should be absent.
 
+PCA_CONTROLS = {
+    "gamma": PCA["gamma"],
+    "rank": PCA["robustness"]["rank"],
+    "share": config["controls"]["user_share"],
+}
 
-rule pca_control:
-    """Figure 3 on shuffled columns, on held-out users, or on binary data."""
+
+rule pca_controls:
+    """Figures 1B, 3 and 4 on held-out users, and Figure 3 on shuffled and on binary data."""
     input:
         matrices=rules.preprocess.output.matrices,
     output:
-        table=table("controls/{control}"),
-    log:
-        "<logs>/pca_control/{control}.log",
-    benchmark:
-        "<timings>/pca_control/{control}.tsv"
-    wildcard_constraints:
-        control="shuffled|held_out|signs",
-    priority: 20
-    params:
-        run=script("pca/control"),
-        seed=config["seed"],
-        gamma=PCA["gamma"],
-        seeds=config["controls"]["seeds"],
-        share=config["controls"]["user_share"],
-    shell:
-        "{params.run} --control {wildcards.control} --matrices {input.matrices:q} "
-        "--seed {params.seed} --gamma={params.gamma} --seeds {params.seeds:q} "
-        "--share {params.share} --table {output.table:q} --log {log:q}"
-
-
-rule new_users:
-    """Figure 4 on held-out users, each method at its best rank, and the ablation of the weights."""
-    input:
-        matrices=rules.preprocess.output.matrices,
-    output:
+        shuffled=table("controls/shuffled"),
+        signs=table("controls/signs"),
+        held_out=table("controls/held_out"),
         by_group=table("controls/held_out_groups"),
         best_rank=table("controls/best_rank"),
         weights=table("controls/weights"),
+        mean_leads=table("controls/mean_leads"),
+        half_rank=table("controls/held_out_half_rank"),
     log:
-        "<logs>/new_users.log",
+        "<logs>/pca_controls.log",
     benchmark:
-        "<timings>/new_users.tsv"
+        "<timings>/pca_controls.tsv"
+    priority: 20
     params:
-        run=script("pca/new_users"),
+        run=script("pca/controls"),
         medium=PCA["medium_popularity"],
         seed=config["seed"],
-        splits=config["controls"]["splits"],
-        settings={
-            "gamma": PCA["gamma"],
-            "share": config["controls"]["user_share"],
-            "rank": PCA["robustness"]["rank"],
-        },
+        settings=PCA_CONTROLS | {key: config["controls"][key] for key in ("seeds", "splits")},
     shell:
         "{params.run} --matrices {input.matrices:q} --medium {params.medium:q} --seed {params.seed} "
-        "--splits {params.splits} --settings {params.settings:q} --by-group {output.by_group:q} "
-        "--best-rank {output.best_rank:q} --weights {output.weights:q} --log {log:q}"
+        "--settings {params.settings:q} --shuffled {output.shuffled:q} --signs {output.signs:q} "
+        "--held-out {output.held_out:q} --by-group {output.by_group:q} "
+        "--best-rank {output.best_rank:q} --weights {output.weights:q} "
+        "--mean-leads {output.mean_leads:q} --half-rank {output.half_rank:q} --log {log:q}"
 
 
 rule sensitivity:
@@ -69,13 +53,11 @@ rule sensitivity:
         run=script("pca/sensitivity"),
         steps=PCA["preprocess"]["movielens"],
         seed=config["seed"],
-        gamma=PCA["gamma"],
         seeds=config["controls"]["seeds"],
-        share=config["controls"]["user_share"],
+        settings=PCA_CONTROLS,
     shell:
         "{params.run} --records {input.records:q} --steps {params.steps:q} --seed {params.seed} "
-        "--gamma={params.gamma} --seeds {params.seeds:q} --share {params.share} "
-        "--table {output.table:q} --log {log:q}"
+        "--seeds {params.seeds:q} --settings {params.settings:q} --table {output.table:q} --log {log:q}"
 
 
 rule sizes:

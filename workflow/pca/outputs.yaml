@@ -36,6 +36,8 @@ tables:
   controls/held_out_groups: *paired
   controls/best_rank: *paired
   controls/weights: *paired
+  controls/mean_leads: *paired
+  controls/held_out_half_rank: {within: {top_fifth: 0.1, rest: 0.1}}
   controls/signs: *paired
   controls/sensitivity: *paired
   controls/sizes:
@@ -50,194 +52,195 @@ tables:
 figures:
   pca/fig1_mechanisms:
     plot: plots.mechanisms
+    number: 1
+    points: controls/published_curves
     tables: [pca/fig1a_item_error, pca/fig1b_half_rank, pca/fig1c_diagonal]
     title: "PCA Figure 1: two ways in which PCA is unfair to items"
     caption: >-
-      Vanilla PCA on LastFM. (A) The overall error falls smoothly with the rank, but an artist's own
-      error stays high until a component reaches that artist. (B) The rank needed to halve an artist's
-      error, against the artist's popularity. (C) The diagonal of the projection P. Near one, an artist
-      is predicted from itself and not from similar artists.
+      Vanilla (plain) PCA on LastFM. The rank r is the number of components that PCA keeps.
+      (A) The share of an artist's listening data that PCA fails to rebuild, for single artists and
+      for all together. (B) The rank at which that error first falls below a half, with one dot for
+      each artist. (C) The diagonal of PCA's projection P, in three groups of artists. Near one, an
+      artist is predicted from itself, and not from similar artists.
     result: >-
-      The most popular fifth of artists halve their error at far lower ranks than the rest: {{
-      claim.popular_items_first.measured }}. Popular artists are soon predicted from themselves.
+      An artist's error stays high until a component reaches that artist. For the most popular fifth
+      of artists and for the rest, the mean rank in (B) is {{ claim.popular_items_first.measured }}.
+      Popular artists are soon predicted from themselves.
   pca/fig2_specialization:
     plot: plots.specialization
+    number: 2
+    points: controls/published_curves
     title: "PCA Figure 2: specialisation in single items"
     caption: >-
-      The mean diagonal of P in each popularity group, for Item-Weighted PCA (solid) and vanilla PCA
-      (dashed). The closer the groups, the less the components single out popular items.
+      The diagonal of the projection P says how much an item is predicted from itself. Each line is
+      its mean in one popularity group, for Item-Weighted PCA (solid) and vanilla PCA (dashed). The
+      closer the groups, the less a method singles out popular items.
     result: >-
-      Item-Weighted PCA narrows the gap between the groups' diagonals. {{
-      claim.less_specialization.measured }}.
+      Item-Weighted PCA brings the groups closer than vanilla PCA does, on average over the ranks.
+      {{ claim.less_specialization.measured }}.
   pca/fig3_auc:
     plot: plots.auc
+    number: 3
+    points: controls/published_curves
     title: "PCA Figure 3: Item AUC"
     caption: >-
-      How well the other items predict who likes an item, averaged over items; higher is better.
-      The projection is fitted on the same entries that it is scored against.
+      An item's AUC is the chance that a user who likes it is scored above one who does not, when
+      the scores use only the other items. One is perfect, and 0.5 is chance. Lines are means over the
+      items. Column-normalized PCA first scales each item's data to the same length. Each method is
+      scored on the very users that it was fitted to.
     result: >-
-      Item-Weighted PCA's largest lead over vanilla PCA between ranks 50 and 250, by data set: {{
+      Item-Weighted PCA is ahead of vanilla PCA at nearly every rank. The paper singles out ranks 50
+      to 250. There its mean lead is {{ at("controls/mean_leads", dataset="lastfm", users="fitted",
+      method="vanilla").lead | f }} on LastFM and {{ at("controls/mean_leads", dataset="movielens",
+      users="fitted", method="vanilla").lead | f }} on MovieLens, and its largest is, on {{
       claim.gain.measured }}.
   pca/fig4_auc_by_popularity:
     plot: plots.auc_by_popularity
+    number: 4
+    points: controls/published_curves
     title: "PCA Figure 4: Item AUC by popularity"
-    caption: Item AUC in each popularity group, for Item-Weighted PCA (solid) and vanilla PCA (dashed).
+    caption: >-
+      The Item AUC of Figure 3, where higher is better, for the items with few, some and many users.
+      Item-Weighted PCA is solid, and vanilla PCA dashed.
     result: >-
-      On the fitted users every group gains, with {{ claim.every_group.measured }}.
+      On these fitted users every group gains, with {{ claim.every_group.measured }}.
   pca/fig5_missing_data:
     plot: plots.missing_data
+    number: 5
+    points: controls/published_curves
     title: "PCA Figure 5: missing data"
     caption: >-
-      Item AUC at one rank when a share alpha of the entries is dropped before fitting. Scores and
-      labels use all entries. Lines are the authors' shuffle, and bands the range of all shuffles.
+      Item AUC at one rank, when a random share α of the data is dropped before fitting. The scoring
+      still uses all the data. Lines drop the same entries as the authors did. Bands span that choice
+      and other random ones.
     result: >-
-      On LastFM, Item-Weighted PCA is {{ claim.robust_on_lastfm.measured }}. On MovieLens,
-      column-normalized PCA leads. Lines are the authors' shuffle, and bands span others.
+      On LastFM, Item-Weighted PCA is {{ claim.robust_on_lastfm.measured | replace("both at alpha",
+      "both baselines at α =") }}. On MovieLens, column-normalized PCA leads.
   pca/fig6_singular_value:
     plot: plots.singular_value
+    number: 6
+    points: controls/published_curves
     title: "PCA Figure 6: the growth that Theorem 1 assumes"
     caption: >-
-      The smallest squared singular value of a random binary matrix against its number of rows, with
-      the slope that theory predicts.
+      A matrix's smallest singular value measures its weakest direction. The paper's Theorem 1 assumes
+      that its square grows in step with the number of users. These are random matrices of zeros and
+      ones, beside the slope that theory predicts.
     result: >-
-      Growth is linear, as Theorem 1 assumes. At the largest size: {{ claim.linear_growth.measured
-      }}.
+      The growth is linear. At the largest size: {{ claim.linear_growth.measured }}.
   pca/fig7_missing_data_by_rank:
     plot: plots.missing_data_by_rank
+    number: 7
+    points: controls/published_curves
     title: "PCA Figure 7: missing data at every rank"
-    caption: The Item AUC of Figure 5, averaged over alpha, against the rank.
+    caption: >-
+      The experiment of Figure 5 at other ranks. Each point is the Item AUC averaged over all the
+      shares α of dropped data.
     result: >-
-      On LastFM, Item-Weighted PCA is {{ claim.robust_at_all_ranks.measured }}.
+      On LastFM, Item-Weighted PCA is {{ claim.robust_at_all_ranks.measured | replace("both",
+      "both baselines") }}.
   controls/published_curves:
     plot: overlays.gaps
     real_data_only: true
     title: Every point of the PCA paper's figures
     caption: >-
-      The gap from each published point to our value, as a share of its tolerance. The points are the
-      vertices of the vector paths in the paper's PDF, scaled by the tick marks, and good to 0.0001.
+      Each dot is the gap from one published point to our value, as a share of the gap that we allow.
+      A dot between the dashed lines matches. The points are read from the vector drawings in the
+      paper's PDF, and are good to 0.0001.
     result: >-
       {{ rows("controls/published_curves").matches.sum() | f(",") }} of {{
       rows("controls/published_curves") | length | f(",") }} points match.
-  controls/published_fig1:
-    <<: &overlay
-      plot: overlays.overlay
-      real_data_only: true
-      caption: Our curves, and as black dots every point that the paper plots.
-    options: {of: fig1}
-    tables: [controls/published_curves, pca/fig1a_item_error, pca/fig1b_half_rank, pca/fig1c_diagonal]
-    title: PCA Figure 1 against the paper's
-  controls/published_fig2:
-    <<: *overlay
-    options: {of: fig2}
-    tables: [controls/published_curves, pca/fig2_specialization]
-    title: PCA Figure 2 against the paper's
-  controls/published_fig3:
-    <<: *overlay
-    options: {of: fig3}
-    tables: [controls/published_curves, pca/fig3_auc]
-    title: PCA Figure 3 against the paper's
-  controls/published_fig4:
-    <<: *overlay
-    options: {of: fig4}
-    tables: [controls/published_curves, pca/fig4_auc_by_popularity]
-    title: PCA Figure 4 against the paper's
-  controls/published_fig5:
-    <<: *overlay
-    options: {of: fig5}
-    tables: [controls/published_curves, pca/fig5_missing_data]
-    title: PCA Figure 5 against the paper's
-  controls/published_fig6:
-    <<: *overlay
-    options: {of: fig6}
-    tables: [controls/published_curves, pca/fig6_singular_value]
-    title: PCA Figure 6 against the paper's
-  controls/published_fig7:
-    <<: *overlay
-    options: {of: fig7}
-    tables: [controls/published_curves, pca/fig7_missing_data_by_rank]
-    title: PCA Figure 7 against the paper's
   controls/shuffled:
     plot: control_plots.paired
     title: "PCA control: shuffled columns"
     caption: >-
-      Figure 3 after each item's column is shuffled on its own, so that no item says anything about
-      another and a true predictor could do no better than chance (the grey line). Below, the lead of
-      Item-Weighted PCA over each method. Bands are paired 95% intervals over seeds.
+      Figure 3 after each item's data is shuffled among the users, so that no item says anything about
+      another. A true predictor could then do no better than chance (the grey line). Below is
+      Item-Weighted PCA's lead: its AUC less each other method's. Bands are 95% intervals over shuffles.
     result: >-
-      With nothing to learn, Item-Weighted PCA still leads vanilla PCA by {{ at("controls/shuffled",
-      dataset="lastfm", method="vanilla", rank=rank).lead | f }} on LastFM at rank {{ rank }}, as it
-      does on the real data.
+      With nothing to learn, every method still scores far above chance. Over ranks 50 to 250 on
+      LastFM, Item-Weighted PCA leads vanilla PCA by {{ at("controls/mean_leads", dataset="lastfm",
+      users="shuffled", method="vanilla").lead | f }}, against {{ at("controls/mean_leads",
+      dataset="lastfm", users="fitted", method="vanilla").lead | f }} on the real data.
   controls/held_out:
     plot: control_plots.held_out
     title: "PCA control: held-out users"
     caption: >-
-      Figure 3 when the projection is fitted on some users and scored on the others. Below, the lead of
-      Item-Weighted PCA over each method. Bands are paired 95% intervals over random splits.
+      Figure 3 when each method is fitted to some of the users, and scored on the others, who are
+      "held out". Below is Item-Weighted PCA's lead: its AUC less each other method's. Bands are 95%
+      intervals over random splits of the users.
     result: >-
-      On LastFM at rank {{ rank }}, the lead over vanilla PCA falls to {{ at("controls/held_out",
-      dataset="lastfm", method="vanilla", rank=rank).lead | f }}. Every method peaks at a far lower
-      rank.
+      Over ranks 50 to 250, the lead over vanilla PCA remains but is smaller. It averages {{
+      at("controls/mean_leads", dataset="lastfm", users="held_out", group="all",
+      method="vanilla").lead | f }} on LastFM and {{ at("controls/mean_leads", dataset="movielens",
+      users="held_out", group="all", method="vanilla").lead | f }} on MovieLens. Every method does
+      best below those ranks. The lead on LastFM is largest at the very lowest.
   controls/held_out_groups:
     plot: control_plots.held_out_groups
     title: "PCA control: held-out users, by popularity"
-    caption: Figure 4 on held-out users, as Item-Weighted PCA's lead, with paired 95% intervals.
+    caption: >-
+      Figure 4 on held-out users, to whom no method was fitted. Each line is Item-Weighted PCA's AUC
+      less vanilla PCA's, so above zero a group gains. Bands are 95% intervals over random splits.
     result: >-
-      At rank {{ rank }}, the least popular artists lose {{ -at("controls/held_out_groups",
-      dataset="lastfm", group="low", method="vanilla", rank=rank).lead | f }} and the most popular
-      gain {{ at("controls/held_out_groups", dataset="lastfm", group="high", method="vanilla",
-      rank=rank).lead | f }}.
+      {% set leads = rows("controls/mean_leads", users="held_out",
+      method="vanilla").set_index(["dataset", "group"]).lead %} On average over ranks 50 to 250, the most
+      popular items gain, by {{ leads.lastfm.high | f }} on LastFM and {{ leads.movielens.high | f }} on
+      MovieLens. The least popular lose, by {{ -leads.lastfm.low | f }} and {{ -leads.movielens.low |
+      f }}.
   controls/weights:
     plot: control_plots.weights
     title: "PCA control: without the weights"
-    caption: At γ = 0, Item-Weighted PCA keeps the signs in its objective and loses its weights.
+    caption: >-
+      Item-Weighted PCA changes vanilla PCA in two ways. It aims at whether a user likes an item, and
+      not at how much. It also weights the items, with an exponent γ. At γ = 0 (dashed) all weights
+      are equal, so the gap from there to the solid orange line is what the weights add.
     result: >-
-      Without the weights (γ = 0), the objective keeps only its signs. On LastFM at rank {{ rank }},
-      the weights account for {{ at("controls/weights",
-      dataset="lastfm", users="fitted", method="unweighted", rank=rank).lead | f }} of a lead of {{
-      at("controls/weights", dataset="lastfm", users="fitted", method="vanilla", rank=rank).lead | f
-      }}. On held-out users the rest is gone, and their part remains: {{ at("controls/weights",
-      dataset="lastfm", users="held_out", method="unweighted", rank=rank).lead | f }}. On MovieLens
-      they account for {{ at("controls/weights", dataset="movielens", users="fitted",
-      method="unweighted", rank=rank).lead | f }} of {{ at("controls/weights", dataset="movielens",
-      users="fitted", method="vanilla", rank=rank).lead | f }}, and for {{ at("controls/weights",
-      dataset="movielens", users="held_out", method="unweighted", rank=rank).lead | f }} when held out.
+      {% set leads = rows("controls/mean_leads", group="all").set_index(["dataset", "users",
+      "method"]).lead %} Over ranks 50 to 250 on LastFM, the weights add {{
+      leads.lastfm.fitted.unweighted | f }} of a lead of {{ leads.lastfm.fitted.vanilla | f }} on
+      fitted users, and {{ leads.lastfm.held_out.unweighted | f }} of {{ leads.lastfm.held_out.vanilla
+      | f }} on held-out ones. On MovieLens they add {{ leads.movielens.fitted.unweighted | f }} of {{
+      leads.movielens.fitted.vanilla | f }}, and {{ leads.movielens.held_out.unweighted | f }} of {{
+      leads.movielens.held_out.vanilla | f }}.
   controls/signs:
     plot: control_plots.paired
     title: "PCA control: binary data"
     caption: >-
-      Figure 3 with vanilla PCA fitted on the signs of the entries. The dotted methods also score from
-      the signs. Bands are paired 95% intervals over items.
+      Figure 3 with each entry replaced by its sign, which says only whether a user likes an item.
+      The dashed method is fitted on the signs. The dotted ones also score from them. Below is
+      Item-Weighted PCA's AUC less each other method's. Bands are 95% intervals over items.
     result: >-
-      On LastFM at rank {{ rank }}, vanilla PCA on binary data reaches {{ at("controls/signs",
-      dataset="lastfm", method="vanilla_binary", rank=rank).auc | f }}, above Item-Weighted PCA's {{
-      at("controls/signs", dataset="lastfm", method="item_weighted", rank=rank).auc | f }} on
-      counts. On binary data too, Item-Weighted PCA leads, with {{ at("controls/signs",
-      dataset="lastfm", method="item_weighted_binary", rank=rank).auc | f }}.
+      {% set auc = rows("controls/mean_leads", dataset="lastfm",
+      users="fitted").set_index("method").auc %} Over ranks 50 to 250 on LastFM, vanilla PCA on signs
+      alone reaches {{ auc.vanilla_binary | f }}, above Item-Weighted PCA's {{ auc.item_weighted | f
+      }} on counts. On signs too, Item-Weighted PCA leads, with {{ auc.item_weighted_binary | f }}.
   controls/sensitivity:
     plot: control_plots.sensitivity
     title: "PCA control: choices in preparing MovieLens"
     caption: >-
-      Figure 3 for MovieLens under other rules for a user's tied ratings, and on a sample of the users.
-      Below, the lead of Item-Weighted PCA. Bands are paired 95% intervals over seeds.
+      The authors keep each user's top ratings, and most of those are tied. This is Figure 3 for
+      MovieLens under other rules for the ties, and on a sample of the users. Below is Item-Weighted
+      PCA's AUC less each other method's. Bands are 95% intervals over seeds.
     result: >-
-      At rank {{ rank }}, the lead over vanilla PCA is between {{ rows("controls/sensitivity",
-      method="vanilla", rank=rank).lead.min() | f }} and {{ rows("controls/sensitivity",
-      method="vanilla", rank=rank).lead.max() | f }} under every rule.
+      {% set leads = rows("controls/sensitivity", method="vanilla").query("50 <= rank <= 250 and rank
+      % 5 == 0").groupby("variant").lead.mean() %} Over ranks 50 to 250, the mean lead over vanilla
+      PCA is between {{ leads.min() | f }} and {{ leads.max() | f }} in all five.
   checks/theorem1_convergence:
     plot: theorem_plots.convergence
     title: "Theorem 1: PCA ends by copying the popular items"
     caption: >-
-      On generated matrices, the distance from the projection to one that merely copies the popular
-      items, with the proof's bound. It stops falling if the other items keep a fixed share of users.
+      The theorem says that with ever more users, PCA's projection comes to do nothing but copy the
+      popular items. This is its distance from such a projection, on generated matrices, beside the
+      proof's bound. Assumption B is broken if the other items keep a fixed share of the users.
     result: >-
       The distance falls to {{ rows("checks/theorem1_convergence", assumptions="met").distance.min()
-      | f }} where the assumptions are met.
+      | f }} where the assumptions are met. With that one broken, it stops falling.
   checks/theorem5_split:
     plot: theorem_plots.split
     title: "Theorem 5: who gets the components"
     caption: >-
-      On generated block matrices, the components spent on popular items. The stated split (all, none
-      and half) appears once the gap in popularity is as wide as the theorem assumes.
+      On generated matrices with a popular and an unpopular block of items, how many components each
+      method spends on the popular block. The theorem says all (vanilla), none (column-normalized) and
+      half (Item-Weighted), once the gap in popularity is as wide as it assumes.
     result: >-
       With the weights of its proof, which are the reciprocals of those in its statement, the theorem
       holds exactly where its assumptions do.

@@ -18,7 +18,8 @@ GREY = "#777777"
 GROUP_COLOURS = {"low": "#DDAA33", "medium": "#BB5566", "high": "#004488", "top": "#000000"}
 OTHERS = ["#332288", "#88CCEE", "#44AA99", "#117733", "#999933", "#CC6677", "#AA4499"]
 _SPARE_COLOURS = [*OTHERS, "#882255", "#661100", "#6699CC", "#EE3377", "#33BBEE", "#225555"]
-RANK, AUC = "Rank r", "Item AUC"
+PUBLISHED = "#C8C8C8"
+RANK, AUC, GINI = "Rank r", "Item AUC", "Gini of exposure"
 
 _RC = {
     "font.size": 8.5,
@@ -66,6 +67,11 @@ def look(key: str) -> Look:
         method = find(key)
         LOOKS[key] = Look(method.title, *(method.look or _free_look()))
     return LOOKS[key]
+
+
+def variant(method: str, title: str, marker: str, linestyle: str = "--") -> Look:
+    """Return the look of a changed form of a method, which keeps the method's colour."""
+    return Look(title, look(method).colour, marker, linestyle)
 
 
 def _free_look() -> tuple[str, str]:
@@ -121,6 +127,18 @@ def group_keys(table: pd.DataFrame) -> list[Any]:
 
 def shade(axes: Axes, x: Any, low: Any, high: Any, color: str, **options: Any) -> None:
     axes.fill_between(x, low, high, color=color, alpha=0.22, linewidth=0, **options)
+
+
+def published_dots(axes: Axes, points: pd.DataFrame, **options: Any) -> None:
+    """Draw the authors' points behind our lines, wide and pale, so that both can be seen."""
+    options.setdefault("s", 20 if len(points) > 100 else 60)
+    axes.scatter(points.x, points.published, color=PUBLISHED, linewidth=0, zorder=1.5, **options)
+
+
+def count_matches(axes: Axes, points: pd.DataFrame, largest_gap: str) -> None:
+    """Say under a panel's title how many of the authors' points we meet."""
+    summary = f"{points.matches.sum()} of {len(points)} match, largest gap {largest_gap}"
+    axes.set_title(f"{axes.get_title()}\n{summary}".strip(), fontsize=8.5)
 
 
 def legend_below(figure: Figure, columns: int, keys: list[Any] | None = None) -> Figure:

@@ -8,12 +8,11 @@ from itemfair.report import style
 from itemfair.report.style import AUC, RANK, by
 from itemfair.solvers.objective import METHODS
 
-_BLUE, _RED = style.look("vanilla"), style.look("item_weighted")
 style.LOOKS |= {
-    "unweighted": style.Look("Item-Weighted PCA at γ = 0", "#882255", "v"),
-    "vanilla_sign": style.Look("Vanilla, fitted on signs", "#882255", "v"),
-    "vanilla_binary": _BLUE._replace(title="Vanilla, all on signs", linestyle=":"),
-    "item_weighted_binary": _RED._replace(title="Item-Weighted, all on signs", linestyle=":"),
+    "unweighted": style.variant("item_weighted", "Item-Weighted PCA at γ = 0", "v"),
+    "vanilla_sign": style.variant("vanilla", "Vanilla, fitted on signs", "v"),
+    "vanilla_binary": style.variant("vanilla", "Vanilla, all on signs", "", ":"),
+    "item_weighted_binary": style.variant("item_weighted", "Item-Weighted, all on signs", "", ":"),
 }
 _VARIANTS = {
     "classic": "The authors' ties",
@@ -29,7 +28,7 @@ def paired(table: pd.DataFrame) -> Figure:
 
 
 def held_out(table: pd.DataFrame) -> Figure:
-    """Draw the paper's three methods. The table also has those that use signs."""
+    """Draw the paper's three methods. The table also has two variants."""
     return paired(table[table.method.isin(METHODS)])
 
 

@@ -1,7 +1,8 @@
-"""Controls for the PCA paper's Figure 3, at every rank, with paired 95% intervals."""
+"""Controls for the PCA paper's Figure 3 on the fitted users, with paired 95% intervals."""
 
 from collections.abc import Iterable, Sequence
-from typing import Any
+from dataclasses import dataclass
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -9,39 +10,83 @@ import pandas as pd
 from itemfair.arrays import Array, Sparse
 from itemfair.data.splits import shuffle_columns, split_users
 from itemfair.datasets.records import Records
+from itemfair.metrics.auc import item_auc
 from itemfair.metrics.intervals import mean_interval
 from itemfair.solvers.objective import METHODS, objective
 from itemfair.solvers.pca import fit_pca
 from itemfair.studies.pca import matrices as preprocess
-from itemfair.studies.pca.curves import fit_auc, mean_auc
+from itemfair.studies.pca.curves import mean_auc
 
 # "_sign" fits on sign(X) and, like the others, scores XP′; "_binary" also scores sign(X)P′.
 WITH_SIGNS = (*METHODS, "vanilla_sign", "vanilla_binary", "item_weighted_binary")
+# Item-Weighted PCA at gamma = 0: the signs in its objective, without the weights.
+UNWEIGHTED = "unweighted"
+HIGHLIGHTED = range(50, 251, 5)  # every fifth of the ranks that the paper singles out
 COLUMNS = "method rank auc auc_low auc_high lead lead_low lead_high"
-Streams = Sequence[np.random.Generator]
+Streams: TypeAlias = Sequence[np.random.Generator]
+Samples: TypeAlias = dict[str, Array]  # for each method, its AUC as repeats × ranks
 
 
-def shuffled(X: Sparse, gamma: float, streams: Streams) -> pd.DataFrame:
+@dataclass(frozen=True, eq=False)
+class Scoring:
+    """The exponent of the weights, and the ranks at which a control is scored."""
+
+    gamma: float
+    ranks: Array
+
+    @classmethod
+    def for_items(cls, items: int, gamma: float, rank: int) -> "Scoring":
+        """Take the ranks up to 20, where curves bend, then every fifth, and the one given."""
+        ranks = np.unique([*range(1, 20), *range(20, items, 5), rank, items - 1])
+        return cls(gamma, ranks[ranks < items])
+
+    def components(self, X: Sparse, method: str) -> Array:
+        gamma = self.gamma
+        if method == UNWEIGHTED:
+            method, gamma = "item_weighted", 0.0
+        elif method not in METHODS:
+            X, method = X.sign(), method.rpartition("_")[0]
+        return fit_pca(objective(X, method, gamma), self.ranks).components
+
+    def auc(self, fitted: Sparse, scored: Sparse, method: str) -> Array:
+        """Return Item AUC as ranks × items."""
+        scored = scored.sign() if method.endswith("_binary") else scored
+        return item_auc(scored, self.components(fitted, method), self.ranks)
+
+    def in_sample(self, matrices: Iterable[Sparse]) -> Samples:
+        """Fit and score the paper's three methods on each matrix."""
+        runs = [[mean_auc(self.auc(X, X, method)) for method in METHODS] for X in matrices]
+        return dict(zip(METHODS, np.swapaxes(runs, 0, 1), strict=True))
+
+    def by_rank(self, samples: Samples) -> pd.DataFrame:
+        return paired_summary(samples, self.ranks)
+
+    def over_highlighted(self, samples: Samples) -> pd.DataFrame:
+        """Average each repeat over the highlighted ranks. Data with few items has none of them."""
+        inside = np.isin(self.ranks, HIGHLIGHTED)
+        means = {method: mean_auc(auc[:, inside])[:, None] for method, auc in samples.items()}
+        return paired_summary(means, np.nan).drop(columns="rank")
+
+
+def shuffled(X: Sparse, scoring: Scoring, streams: Streams) -> Samples:
     """The paper's in-sample metric, on data in which no item says anything of another."""
-    nulls = (shuffle_columns(X, rng) for rng in streams)
-    return _over_seeds(((null, null) for null in nulls), METHODS, gamma)
+    return scoring.in_sample(shuffle_columns(X, rng) for rng in streams)
 
 
-def held_out(
-    X: Sparse, gamma: float, streams: Streams, share: float, methods: Sequence[str] = WITH_SIGNS
-) -> pd.DataFrame:
-    """Fit on a share of the users, and score the rest."""
-    return _over_seeds((split_users(X, share, rng) for rng in streams), methods, gamma)
-
-
-def signs(X: Sparse, gamma: float) -> pd.DataFrame:
-    """The paper's metric, with vanilla PCA on sign(X). Nothing is random: items are the pairs."""
-    auc = {method: _auc(X, X, method, gamma).T for method in WITH_SIGNS}
-    return paired_summary({method: each[~np.isnan(each[:, 0])] for method, each in auc.items()})
+def each_item(X: Sparse, scoring: Scoring) -> Samples:
+    """The paper's metric for every variant. Nothing is random, so the items are the repeats."""
+    auc = {method: scoring.auc(X, X, method).T for method in (*WITH_SIGNS, UNWEIGHTED)}
+    return {method: each[~np.isnan(each[:, 0])] for method, each in auc.items()}
 
 
 def sensitivity(
-    records: Records, steps: dict[str, Any], gamma: float, streams: Streams, share: float
+    records: Records,
+    steps: dict[str, Any],
+    streams: Streams,
+    *,
+    gamma: float,
+    share: float,
+    rank: int,
 ) -> pd.DataFrame:
     """MovieLens under other rules for a user's tied ratings, and on a sample of its users."""
 
@@ -49,43 +94,25 @@ def sensitivity(
         rule = {"ties": ties, "tie_break": tie_break}
         return preprocess.preprocess("movielens", records, steps | rule).matrix
 
-    X = matrix(ties=steps["ties"])
+    ruled = {ties: matrix(ties=ties) for ties in ("classic", "higher_id")}
     variants = {
-        "classic": [matrix(ties="classic")],
-        "higher_id": [matrix()],
+        **{ties: [X] for ties, X in ruled.items()},
         "lower_id": [matrix(-records.table["item"].to_numpy())],
         "random_ties": [matrix(rng.random(len(records.table))) for rng in streams],
-        "user_sample": [split_users(X, share, rng)[0] for rng in streams],
+        "user_sample": [split_users(ruled[steps["ties"]], share, rng)[0] for rng in streams],
     }
-    return pd.concat(
-        _over_seeds(((each, each) for each in matrices), METHODS, gamma).assign(variant=variant)
-        for variant, matrices in variants.items()
-    )
+    tables = []
+    for variant, matrices in variants.items():  # a tie rule can change the number of items
+        scoring = Scoring.for_items(min(X.shape[1] for X in matrices), gamma, rank)
+        tables.append(scoring.by_rank(scoring.in_sample(matrices)).assign(variant=variant))
+    return pd.concat(tables)
 
 
-def _auc(train: Sparse, test: Sparse, method: str, gamma: float) -> Array:
-    if method.endswith("_binary"):
-        test = test.sign()
-    if method not in METHODS:
-        train, method = train.sign(), method.rpartition("_")[0]
-    return fit_auc(test, fit_pca(objective(train, method, gamma)))
-
-
-def _over_seeds(
-    pairs: Iterable[tuple[Sparse, Sparse]], methods: Sequence[str], gamma: float
-) -> pd.DataFrame:
-    runs = [[mean_auc(_auc(*pair, method, gamma)) for method in methods] for pair in pairs]
-    ranks = min(len(run[0]) for run in runs)  # a tie rule can change the number of items
-    return paired_summary(
-        {method: np.array([run[at][:ranks] for run in runs]) for at, method in enumerate(methods)}
-    )
-
-
-def paired_summary(samples: dict[str, Array], ranks: Array | None = None) -> pd.DataFrame:
-    """From samples × ranks for each method: its AUC, and Item-Weighted PCA's lead over it."""
+def paired_summary(samples: Samples, ranks: Array | float) -> pd.DataFrame:
+    """Tabulate each method's AUC, and Item-Weighted PCA's lead over it."""
     tables = []
     for method, auc in samples.items():
         values = *mean_interval(auc), *mean_interval(samples["item_weighted"] - auc)
         table = pd.DataFrame(dict(zip(COLUMNS.split()[2:], values, strict=True)))
-        tables.append(table.assign(method=method, rank=table.index + 1 if ranks is None else ranks))
+        tables.append(table.assign(method=method, rank=ranks))
     return pd.concat(tables)

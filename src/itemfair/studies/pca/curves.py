@@ -22,11 +22,17 @@ def mean_auc(auc: Array) -> Array:
     return pd.DataFrame(auc).mean(axis=1).to_numpy()
 
 
-def group_curves(X: Sparse, fits: Sequence[Fit], groups: Array) -> pd.DataFrame:
+def item_curves(X: Sparse, fits: Sequence[Fit]) -> tuple[Array, Array, Array]:
+    """Return the fits' ranks, and Item AUC and the diagonal of P as ranks × items."""
+    return (
+        np.concatenate([fit.ranks for fit in fits]),
+        np.vstack([fit_auc(X, fit) for fit in fits]),
+        np.vstack([diagonals(fit.components)[_kept(fit)] for fit in fits]),
+    )
+
+
+def group_curves(ranks: Array, auc: Array, diagonal: Array, groups: Array) -> pd.DataFrame:
     """Tabulate the means for all items and for each group. `undefined` counts one-class items."""
-    ranks = np.concatenate([fit.ranks for fit in fits])
-    auc = np.vstack([fit_auc(X, fit) for fit in fits])
-    diagonal = np.vstack([diagonals(fit.components)[_kept(fit)] for fit in fits])
     members = {"all": np.full(len(groups), True)} | {name: groups == name for name in GROUPS}
     return pd.concat(
         pd.DataFrame(

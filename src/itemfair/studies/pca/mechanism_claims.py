@@ -4,7 +4,17 @@ import numpy as np
 import pandas as pd
 
 from itemfair.datasets.dataset import find_dataset
-from itemfair.studies.claim import Claims, Finding, Table, below, curves, on_each, select, some
+from itemfair.studies.claim import (
+    Claims,
+    Finding,
+    Table,
+    below,
+    curves,
+    interval,
+    on_each,
+    select,
+    some,
+)
 
 CLAIMS = Claims()
 _DATASETS, _FIG2 = ("lastfm", "movielens"), "pca/fig2_specialization"
@@ -32,21 +42,20 @@ def sharp_drops(errors: Table) -> Finding:
     "Abstract, 2.1.1",
     "Under vanilla PCA, less popular items rely on trailing components.",
     stated="the top fifth halve their error at rank 36, and the rest at 147",
-    rule="Each mean rounds to the stated value. Control: on the larger matrix of the 2025 version, "
-    "the top fifth's interval is below the rest's.",
-    evidence=["pca/fig1b_half_rank", "pca2025/fig1b_half_rank"],
+    rule="Each mean rounds to the stated value. Control: with the error measured on held-out "
+    "users, the top fifth's interval over splits is below the rest's.",
+    evidence=["pca/fig1b_half_rank", "controls/held_out_half_rank"],
     kind="main",
 )
-def popular_items_first(table: Table, larger: Table) -> Finding:
-    (top, rest), again = (
-        np.split(t.sort_values("popularity", ascending=False).half_rank.to_numpy(), [len(t) // 5])
-        for t in (table, larger)
-    )
+def popular_items_first(table: Table, held_out: Table) -> Finding:
+    ranks = table.sort_values("popularity", ascending=False).half_rank.to_numpy()
+    top, rest = np.split(ranks, [len(ranks) // 5])
+    new = select(held_out, dataset="lastfm")
     return Finding(
         f"{top.mean():.2f} against {rest.mean():.2f}",
         [round(top.mean()) == 36, round(rest.mean()) == 147],
-        f"With {len(larger):,} artists, it is {again[0].mean():.0f} against {again[1].mean():.0f}.",
-        [below(*again)],
+        f"On held-out users, it is {new.top_fifth.mean():.0f} against {new.rest.mean():.0f}.",
+        [below(new.top_fifth, new.rest)],
     )
 
 
@@ -76,26 +85,26 @@ def _diagonals(table: Table, dataset: str) -> Table:
     "Item-Weighted PCA specialises less in single popular items.",
     stated="the diagonal of P varies less with popularity",
     rule="On each data set, the range of the groups' diagonals, averaged over ranks, is smaller. "
-    "Control: on each larger matrix of the 2025 version, so is that version's measure.",
-    evidence=[_FIG2, "pca2025/fig2_specialization"],
+    "Control: on each data set's held-out users, the other items predict the most popular group "
+    "better than under vanilla PCA, by the interval of the mean lead over ranks 50 to 250.",
+    evidence=[_FIG2, "controls/mean_leads"],
     kind="main",
 )
-def less_specialization(table: Table, larger: Table) -> Finding:
-    ranges, again = {}, {}
+def less_specialization(table: Table, means: Table) -> Finding:
+    ranges = {}
     for dataset in _DATASETS:
         wide = _diagonals(table, dataset)
         pair = wide.item_weighted, wide.vanilla
         ranges[dataset] = [(each.max(axis=1) - each.min(axis=1)).mean() for each in pair]
-        again[dataset] = curves(
-            larger, "rank", "value", dataset=dataset, metric="specialization"
-        ).mean()
-    form = "{0.item_weighted:.2f}, against {0.vanilla:.2f} and {0.column_normalized:.2f}"
+    leads = select(means.dropna(subset="lead"), users="held_out", group="high", method="vanilla")
     return Finding(
         on_each({d: "a range of {:.3f} against {:.3f}".format(*r) for d, r in ranges.items()}),
         [ours < vanilla for ours, vanilla in ranges.values()],
-        "The mean of the largest tenth of the diagonal on the 2025 matrices, against vanilla and "
-        f"column-normalized PCA's. {on_each({d: form.format(m) for d, m in again.items()})}.",
-        [means.item_weighted < means.vanilla for means in again.values()],
+        "The diagonal belongs to the fit, and is the same for any users. So we test what it should "
+        "bring: that other items predict the popular ones better. On held-out users, that group's "
+        "mean lead over ranks 50 to 250 is, on "
+        f"{on_each({row.dataset: interval(row) for _, row in leads.iterrows()})}.",
+        list(leads.lead_low > 0),
     )
 
 

@@ -1,9 +1,7 @@
-"""Who gains on held-out users, at which rank, and whether the weights are the cause.
+"""The PCA paper's measures on held-out users, whom the projection was not fitted to.
 
 Each method's best rank is chosen on a further split of the fitted users.
 """
-
-from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
@@ -12,52 +10,57 @@ from itemfair.arrays import Array, Sparse
 from itemfair.data.popularity import GROUPS
 from itemfair.data.splits import split_users
 from itemfair.metrics.auc import item_auc
-from itemfair.solvers.objective import METHODS, objective
-from itemfair.solvers.pca import fit_pca
-from itemfair.studies.pca.controls import paired_summary
+from itemfair.metrics.reconstruction import item_errors
+from itemfair.solvers.objective import METHODS
+from itemfair.studies.pca.controls import UNWEIGHTED, Samples, Scoring, Streams, paired_summary
 from itemfair.studies.pca.curves import mean_auc
 from itemfair.tuning.choosing import first_of_the_best
 
-# "unweighted" is Item-Weighted PCA at gamma = 0: the signs in its objective, without the weights.
-_METHODS = (*METHODS, "unweighted")
+_METHODS = (*METHODS, UNWEIGHTED, "vanilla_sign")
 
 
-def study(
-    X: Sparse,
-    groups: Array,
-    streams: Sequence[np.random.Generator],
-    *,
-    gamma: float,
-    share: float,
-    rank: int,
-) -> tuple[pd.DataFrame, pd.DataFrame, pd.DataFrame]:
-    """Return Item AUC by group and rank, the same at each method's best rank, and the ablation."""
-    ranks = np.unique([*np.geomspace(1, X.shape[1] - 1, 40).round().astype(int), rank])
+class NewUsers:
+    """Every method, fitted once on each split of the users.
 
-    def auc(fitted: Sparse, scored: Sparse, method: str) -> Array:
-        form = ("item_weighted", 0.0) if method == "unweighted" else (method, gamma)
-        return item_auc(scored, fit_pca(objective(fitted, *form), ranks).components, ranks)
+    Attributes:
+        by_group: for "all" items and for each popularity group, the splits' Item AUC.
+        half_ranks: for each split, Figure 1B's mean for the most popular fifth and for the rest.
+    """
 
-    held_out: dict[str, list[Array]] = {method: [] for method in _METHODS}
-    best: dict[str, list[int]] = {method: [] for method in _METHODS}
-    for rng in streams:
-        train, test = split_users(X, share, rng)
-        inner, validation = split_users(train, share, rng)
-        for method in _METHODS:
-            held_out[method].append(auc(train, test, method))
-            best[method].append(first_of_the_best(mean_auc(auc(inner, validation, method))))
+    def __init__(
+        self, X: Sparse, groups: Array, scoring: Scoring, streams: Streams, share: float
+    ) -> None:
+        self.ranks = scoring.ranks
+        self.best: dict[str, list[int]] = {method: [] for method in _METHODS}
+        auc: dict[str, list[Array]] = {method: [] for method in _METHODS}
+        by_popularity, halves = np.argsort(-X.sum(axis=0), kind="stable"), []
+        for rng in streams:
+            train, test = split_users(X, share, rng)
+            inner, validation = split_users(train, share, rng)
+            fits = {method: scoring.components(train, method) for method in _METHODS}
+            for method, components in fits.items():
+                auc[method].append(item_auc(test, components, self.ranks))
+                tried = mean_auc(scoring.auc(inner, validation, method))
+                self.best[method].append(first_of_the_best(tried))
+            each = _half_ranks(test, fits["vanilla"])[by_popularity]
+            halves.append([pd.Series(part).mean() for part in np.split(each, [len(each) // 5])])
+        self.half_ranks = pd.DataFrame(halves, columns=["top_fifth", "rest"])
+        members = {name: (groups == name) | (name == "all") for name in ("all", *GROUPS)}
+        self.by_group: dict[str, Samples] = {
+            group: {m: np.array([mean_auc(each[:, inside]) for each in auc[m]]) for m in _METHODS}
+            for group, inside in members.items()
+            if inside.any()
+        }
 
-    by_rank, at_best = [], []
-    for group in "all", *(name for name in GROUPS if name in groups):
-        inside = (groups == group) | (group == "all")
-        means = {m: np.array([mean_auc(a[:, inside]) for a in held_out[m]]) for m in _METHODS}
-        chosen = {m: means[m][np.arange(len(streams)), best[m], None] for m in _METHODS}
-        by_rank.append(paired_summary(means, ranks).assign(group=group))
-        at_best.append(paired_summary(chosen).assign(group=group))
-    curves, peaks = pd.concat(by_rank), pd.concat(at_best)
-    peaks["rank"] = [np.median(ranks[best[method]]) for method in peaks.method]
+    def at_best_rank(self, samples: Samples) -> pd.DataFrame:
+        """Take each split at the rank chosen for it. The `rank` shown is the median choice."""
+        chosen = {m: auc[np.arange(len(auc)), self.best[m], None] for m, auc in samples.items()}
+        medians = [np.median(self.ranks[self.best[method]]) for method in chosen]
+        return paired_summary(chosen, np.nan).assign(rank=medians)
 
-    each_item = {method: auc(X, X, method).T for method in _METHODS}
-    fitted = paired_summary({m: a[~np.isnan(a[:, 0])] for m, a in each_item.items()}, ranks)
-    both = [fitted.assign(users="fitted"), curves[curves.group == "all"].assign(users="held_out")]
-    return curves, peaks, pd.concat(both).query("method != 'column_normalized'")
+
+def _half_ranks(X: Sparse, components: Array) -> Array:
+    """Return the first rank at which each item's error is below a half; NaN if it has no user."""
+    errors = item_errors(X, components)
+    halved = np.vstack([errors < 0.5, np.full(X.shape[1], True)])  # at the full rank, P = I
+    return np.where(np.isnan(errors[0]), np.nan, halved.argmax(axis=0))

@@ -20,8 +20,7 @@ CLAIMS = Claims()
 _DATASETS = ("lastfm", "movielens")
 _FIG3, _FIG4 = "pca/fig3_auc", "pca/fig4_auc_by_popularity"
 _FIG5, _FIG7 = "pca/fig5_missing_data", "pca/fig7_missing_data_by_rank"
-_SHUFFLED, _HELD_OUT, _SIGNS = "controls/shuffled", "controls/held_out", "controls/signs"
-_GROUPS, _BEST = "controls/held_out_groups", "controls/best_rank"
+_HELD_OUT, _MEANS, _BEST = "controls/held_out", "controls/mean_leads", "controls/best_rank"
 _THROUGHOUT = "It leads (1) at every one and (2) on average."
 _HIGHLIGHTED = slice(50, 250)  # the ranks that the paper singles out
 
@@ -36,6 +35,13 @@ def _row(control: Table, method: str, **values: Any) -> pd.Series:
     return select(control, **{"dataset": "lastfm", "method": method} | values).iloc[0]
 
 
+def _mean(means: Table, users: str, method: str = "vanilla", dataset: str = "lastfm") -> pd.Series:
+    """Return the lead over a method, averaged over the highlighted ranks."""
+    return _row(
+        some(means.dropna(subset="lead")), method, dataset=dataset, users=users, group="all"
+    )
+
+
 def _throughout(lead: pd.Series) -> list[bool]:
     return [(some(lead) > 0).all(), lead.mean() > 0]
 
@@ -45,21 +51,25 @@ def _throughout(lead: pd.Series) -> list[bool]:
     "Item-Weighted PCA improves Item AUC over vanilla PCA by up to 0.1.",
     stated="by up to 0.1",
     rule="On LastFM, its largest lead over ranks 50 to 250, which the paper singles out, is at "
-    "least 0.1. Control: at that rank on held-out users, the lead's interval (1) is above 0 and "
-    "(2) reaches 0.1.",
-    evidence=[_FIG3, _SHUFFLED, _HELD_OUT],
+    "least 0.1. Control: on held-out users, the lead's interval (1) is above 0 on average over "
+    "those ranks and (2) reaches 0.1 at one of them.",
+    evidence=[_FIG3, _MEANS, _HELD_OUT],
     kind="main",
 )
-def gain(auc: Table, shuffled: Table, held_out: Table) -> Finding:
+def gain(auc: Table, means: Table, held_out: Table) -> Finding:
     leads = {d: some(_lead(auc, d, "vanilla").loc[_HIGHLIGHTED]) for d in _DATASETS}
-    null, fresh = (_row(t, "vanilla", rank=leads["lastfm"].idxmax()) for t in (shuffled, held_out))
+    fitted, null, fresh = (_mean(means, users) for users in ("fitted", "shuffled", "held_out"))
+    each = select(held_out, dataset="lastfm", method="vanilla").set_index("rank")
+    within = each.loc[_HIGHLIGHTED]
     return Finding(
         on_each({d: f"{lead.max():.3f} at rank {lead.idxmax()}" for d, lead in leads.items()}),
         [leads["lastfm"].max() >= 0.1],
-        "The metric scores P on the entries that it was fitted to. At that rank on LastFM, the "
-        f"lead is {interval(null)} on shuffled columns, where there is nothing to learn, and "
-        f"{interval(fresh)} on held-out users.",
-        [fresh.lead_low > 0, fresh.lead_high >= 0.1],
+        "The metric scores P on the entries that it was fitted to. On LastFM, the mean lead over "
+        f"ranks 50 to 250 is {fitted.lead:+.3f} on those users, {interval(null)} on shuffled "
+        f"columns, where there is nothing to learn, and {interval(fresh)} on held-out users. Their "
+        f"largest lead is {within.lead.max():+.3f} in those ranks, and {each.lead.max():+.3f} over "
+        f"all ranks, at rank {each.lead.idxmax()}.",
+        [fresh.lead_low > 0, within.lead_high.max() >= 0.1],
     )
 
 
@@ -72,13 +82,13 @@ def gain(auc: Table, shuffled: Table, held_out: Table) -> Finding:
 )
 def every_rank(auc: Table, held_out: Table) -> Finding:
     leads = {dataset: _lead(auc, dataset, "vanilla") for dataset in _DATASETS}
-    clear = {d: select(held_out, dataset=d, method="vanilla").lead_low > 0 for d in _DATASETS}
+    fifths = held_out[held_out["rank"] % 5 == 0]
+    clear = {d: select(fifths, dataset=d, method="vanilla").lead_low > 0 for d in _DATASETS}
     return Finding(
         "not ahead at these ranks. " + on_each({d: runs(each <= 0) for d, each in leads.items()}),
         _throughout(pd.concat(leads)),
-        "On held-out users the lead's 95% interval is above 0 at this share of ranks. "
-        + on_each({d: f"{each.mean():.0%}" for d, each in clear.items()})
-        + ".",
+        "On held-out users the lead's 95% interval is above 0 at this share of the ranks 5, 10, 15 "
+        "and so on. " + on_each({d: f"{each.mean():.0%}" for d, each in clear.items()}) + ".",
     )
 
 
@@ -87,19 +97,16 @@ def every_rank(auc: Table, held_out: Table) -> Finding:
     "The improvement over vanilla PCA is most noticeable on LastFM.",
     stated="LastFM above MovieLens",
     rule="The lead over vanilla PCA, averaged over ranks, is larger on LastFM.",
-    evidence=[_FIG3, "controls/weights", _FIG5],
+    evidence=[_FIG3, _MEANS],
 )
-def larger_on_lastfm(auc: Table, weights: Table, missing: Table) -> Finding:
-    means = {dataset: _lead(auc, dataset, "vanilla").mean() for dataset in _DATASETS}
-    rank = missing["rank"].iloc[0]
-    whole, weighted = (
-        _row(weights, m, users="fitted", rank=rank) for m in ("vanilla", "unweighted")
-    )
+def larger_on_lastfm(auc: Table, means: Table) -> Finding:
+    leads = {dataset: _lead(auc, dataset, "vanilla").mean() for dataset in _DATASETS}
+    whole, weighted = (_mean(means, "fitted", method) for method in ("vanilla", "unweighted"))
     return Finding(
-        on_each({dataset: f"{mean:.3f}" for dataset, mean in means.items()}),
-        [means["lastfm"] > means["movielens"]],
-        f"On LastFM at rank {rank} the lead over vanilla PCA is {interval(whole)}, and over the "
-        f"same objective without weights {interval(weighted)}.",
+        on_each({dataset: f"{lead:.3f}" for dataset, lead in leads.items()}),
+        [leads["lastfm"] > leads["movielens"]],
+        f"On LastFM, over ranks 50 to 250, the mean lead over vanilla PCA is {interval(whole)}, "
+        f"and over the same objective without weights {interval(weighted)}.",
     )
 
 
@@ -108,21 +115,20 @@ def larger_on_lastfm(auc: Table, weights: Table, missing: Table) -> Finding:
     "On LastFM, Item-Weighted PCA also beats column-normalized PCA.",
     stated="especially at ranks 50 to 250",
     rule=f"Take those ranks. {_THROUGHOUT} Control: on held-out users the lead's interval is "
-    "above 0, (1) at the paper's rank and (2) with each method at its best rank.",
-    evidence=[_FIG3, _HELD_OUT, _BEST, _FIG5],
+    "above 0, (1) on average over those ranks and (2) with each method at its best rank.",
+    evidence=[_FIG3, _MEANS, _BEST],
     kind="main",
 )
-def beats_column_normalized(auc: Table, held_out: Table, best: Table, missing: Table) -> Finding:
+def beats_column_normalized(auc: Table, means: Table, best: Table) -> Finding:
     lead = _lead(auc, "lastfm", "column_normalized").loc[_HIGHLIGHTED]
-    rank = missing["rank"].iloc[0]
-    at_rank = _row(held_out, "column_normalized", rank=rank)
+    on_average = _mean(means, "held_out", "column_normalized")
     at_best = _row(best, "column_normalized", group="all")
     return Finding(
         f"leads by {lead.min():.3f} to {lead.max():.3f}",
         _throughout(lead),
-        f"On held-out users the lead is {interval(at_rank)} at rank {rank}, and "
-        f"{interval(at_best)} with each at its best rank.",
-        [at_rank.lead_low > 0, at_best.lead_low > 0],
+        f"On held-out users the lead is {interval(on_average)} on average over those ranks, and "
+        f"{interval(at_best)} with each method at its best rank.",
+        [on_average.lead_low > 0, at_best.lead_low > 0],
     )
 
 
@@ -162,28 +168,27 @@ def falls_at_high_rank(auc: Table) -> Finding:
     "Item-Weighted PCA improves on both popular and less popular items.",
     stated="all groups, both data sets",
     rule="In each group of each data set, the mean lead over vanilla PCA is above 0. Control: on "
-    "held-out users every group's interval is above 0, (1) at the paper's rank and (2) with each "
-    "method at its best rank.",
-    evidence=[_FIG4, _GROUPS, _BEST, _FIG5],
+    "held-out users every group's interval is above 0, (1) on average over ranks 50 to 250 and "
+    "(2) with each method at its best rank.",
+    evidence=[_FIG4, _MEANS, _BEST],
     kind="main",
 )
-def every_group(table: Table, held_out: Table, best: Table, missing: Table) -> Finding:
+def every_group(table: Table, means: Table, best: Table) -> Finding:
     groups = table[["dataset", "group"]].drop_duplicates().itertuples(index=False)
     leads = [_lead(table, dataset, "vanilla", group=group).mean() for dataset, group in groups]
-    rank = missing["rank"].iloc[0]
     controls = [
         select(rows, method="vanilla").query("group != 'all'")
-        for rows in (select(held_out, rank=rank), best)
+        for rows in (select(means.dropna(subset="lead"), users="held_out"), best)
     ]
-    at_rank, at_best = (
+    on_average, at_best = (
         on_each({d: ", ".join(map("{:+.3f}".format, r.lead)) for d, r in rows.groupby("dataset")})
         for rows in controls
     )
     return Finding(
         f"mean leads of {min(leads):+.3f} to {max(leads):+.3f}",
         [lead > 0 for lead in leads],
-        f"The leads of the low, medium and high groups on held-out users. At rank {rank}, "
-        f"{at_rank}. At each method's best rank, {at_best}.",
+        "The leads of the low, medium and high groups on held-out users. Over ranks 50 to 250, "
+        f"{on_average}. At each method's best rank, {at_best}.",
         [(rows.lead_low > 0).all() for rows in controls],
     )
 
@@ -223,13 +228,13 @@ def chosen_rank(auc: Table, missing: Table) -> Finding:
     )
 
 
-def _robust(lead: pd.Series, claimed: pd.Series, axis: str, shuffled: Table, rank: int) -> Finding:
+def _robust(lead: pd.Series, claimed: pd.Series, axis: str, means: Table) -> Finding:
     return Finding(
         f"ahead of both at {axis} {runs(lead > 0)}",
         _throughout(claimed),
         "The entries that are kept are both fitted and scored, so this too is in-sample: with "
-        f"shuffled columns, the lead over vanilla PCA at rank {rank} is "
-        f"{interval(_row(shuffled, 'vanilla', rank=rank))}.",
+        "shuffled columns, the mean lead over vanilla PCA at ranks 50 to 250 is "
+        f"{interval(_mean(means, 'shuffled'))}.",
     )
 
 
@@ -238,11 +243,11 @@ def _robust(lead: pd.Series, claimed: pd.Series, axis: str, shuffled: Table, ran
     "On LastFM, Item-Weighted PCA beats both baselines when entries are missing.",
     stated="for alpha below 0.6",
     rule=f"Take those alphas. {_THROUGHOUT}",
-    evidence=[_FIG5, _SHUFFLED],
+    evidence=[_FIG5, _MEANS],
 )
-def robust_on_lastfm(table: Table, shuffled: Table) -> Finding:
+def robust_on_lastfm(table: Table, means: Table) -> Finding:
     lead = _lead(table, "lastfm", "vanilla", "column_normalized", x="alpha")
-    return _robust(lead, lead[lead.index < 0.6], "alpha", shuffled, table["rank"].iloc[0])
+    return _robust(lead, lead[lead.index < 0.6], "alpha", means)
 
 
 @CLAIMS.add(
@@ -283,11 +288,11 @@ def similar_on_movielens(table: Table) -> Finding:
     "On LastFM, averaged over alpha, Item-Weighted PCA beats both baselines at higher ranks.",
     stated="for ranks over 50",
     rule=f"Take those ranks. {_THROUGHOUT}",
-    evidence=[_FIG7, _SHUFFLED, _FIG5],
+    evidence=[_FIG7, _MEANS],
 )
-def robust_at_all_ranks(table: Table, shuffled: Table, missing: Table) -> Finding:
+def robust_at_all_ranks(table: Table, means: Table) -> Finding:
     lead = _lead(table, "lastfm", "vanilla", "column_normalized")
-    return _robust(lead, lead[lead.index > 50], "ranks", shuffled, missing["rank"].iloc[0])
+    return _robust(lead, lead[lead.index > 50], "ranks", means)
 
 
 @CLAIMS.add(
@@ -307,14 +312,13 @@ def comparable_at_all_ranks(table: Table) -> Finding:
     "6",
     "Item-Weighted PCA may overfit the matrix that it is fitted on.",
     stated="possible",
-    rule="It overfits more than vanilla PCA: on each data set at the paper's rank, its lead on "
-    "fitted users is above the interval of its lead on held-out users.",
-    evidence=[_FIG3, _HELD_OUT, _FIG5],
+    rule="It overfits more than vanilla PCA: on each data set, over ranks 50 to 250, its mean lead "
+    "on fitted users is above the interval of that on held-out users.",
+    evidence=[_MEANS],
 )
-def overfits(auc: Table, held_out: Table, missing: Table) -> Finding:
-    rank = missing["rank"].iloc[0]
+def overfits(means: Table) -> Finding:
     pairs = {
-        d: (_lead(auc, d, "vanilla")[rank], _row(held_out, "vanilla", dataset=d, rank=rank))
+        d: (_mean(means, "fitted", dataset=d).lead, _mean(means, "held_out", dataset=d))
         for d in _DATASETS
     }
     return Finding(
