@@ -1,4 +1,4 @@
-"""Score one family of methods on one data set's held-out entries."""
+"""Score the PCAs and the simple baselines on one data set's held-out entries."""
 
 from pathlib import Path
 from typing import Any
@@ -6,14 +6,23 @@ from typing import Any
 from itemfair.data.interactions import Interactions
 from itemfair.pipeline.job import Table, run
 from itemfair.studies.pca2025.held_out import HeldOut
+from itemfair.studies.pca2025.methods import PCAs
 
 
 def main(
-    family: str, train: Path, test: Path, length: int, settings: dict[str, Any], table: Table
+    train: Path,
+    test: Path,
+    length: int,
+    settings: dict[str, Any],
+    scores: Table,
+    leads: Table,
+    best_scoring: Table,
 ) -> None:
     task = HeldOut(Interactions.load(train), Interactions.load(test), length)
-    rows = (task.weighted_mf if family == "weighted_mf" else task.closed_forms)(**settings)
-    table.write(rows.assign(dataset=train.stem))
+    pcas = PCAs(task.train.matrix, settings["ranks"], settings["gamma"])
+    scores.write(task.closed_forms(pcas, settings["ridges"]).assign(dataset=train.stem))
+    leads.write(task.leads(pcas).assign(dataset=train.stem))
+    best_scoring.write(task.best_scoring(pcas).assign(dataset=train.stem))
 
 
 run(main)

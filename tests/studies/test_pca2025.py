@@ -102,9 +102,10 @@ def test_specialization_is_the_mean_from_the_90th_percentile(items):
     assert specialization(diagonal) == approx(expected)
 
 
-def test_each_method_ranks_by_its_formula():
-    data = ratings()
-    X = data.matrix.toarray()
+@pytest.mark.parametrize("binary", [False, True])
+def test_each_method_ranks_by_its_formula(binary):
+    matrix = ratings().matrix.sign() if binary else ratings().matrix
+    X, pcas = matrix.toarray(), methods.PCAs(matrix, [4, 8, 60], -1)  # 60 is the full rank
     B, norms = np.sign(X), np.linalg.norm(X, axis=0)
     Z, W = X / norms, B / np.linalg.norm(B, axis=0)
     formulas = {  # what is projected, C, and the scale of the result
@@ -112,15 +113,18 @@ def test_each_method_ranks_by_its_formula():
         "column_normalized": (Z, Z.T @ Z, 1),
         "item_weighted": (X, X.T @ Z, 1),
         "column_normalized_scaled_back": (Z, Z.T @ Z, norms),
+        "item_weighted_normalized": (Z, X.T @ Z, 1),
+        "item_weighted_scaled_back": (Z, X.T @ Z, norms),
         "column_normalized_2023": (X, Z.T @ Z, 1),
         "item_weighted_2023": (X, X.T @ W, 1),
         "vanilla_binary": (B, B.T @ B, 1),
         "item_weighted_binary": (B, B.T @ W, 1),
     }
+    assert set(formulas) == set(methods.FORMS)
     for method, (rows, C, scale) in formulas.items():
-        (model,) = methods.fitted(method, data, [4, 60], -1)  # 60 is the full rank
         scores = np.where(X > 0, -np.inf, rows @ projector(leading(C, 4)) * scale)
-        assert model.top_n(np.arange(len(X)), 5)[1] == approx(-np.sort(-scores)[:, :5]), method
+        listed = np.take_along_axis(scores, pcas.lists(method, 4, 5), axis=1)
+        assert listed == approx(-np.sort(-scores)[:, :5]), method
 
 
 @for_seeds(10)
@@ -142,9 +146,10 @@ def test_a_group_ends_with_the_item_that_reaches_its_share():
 
 def test_the_best_setting_brings_its_own_metrics():
     task = HeldOut(*matrices.split(ratings(), 0.2), 10)
-    scores = task.closed_forms([2, 8, 32], -1, [1, 100]).assign(dataset="made_up")
+    pcas = methods.PCAs(task.train.matrix, [2, 8, 32], -1)
+    scores = task.closed_forms(pcas, [1, 100]).assign(dataset="made_up")
     best = baselines(scores).query("best_on_test").set_index("method")
-    assert len(best) == 10
+    assert len(best) == 12
     for method, rows in scores.fillna(0).groupby("method"):
         wide = rows.pivot(index=["rank", "ridge"], columns="metric", values="value")
         top = wide.reset_index().sort_values("ndcg").iloc[-1]
@@ -159,14 +164,29 @@ def test_the_leads_are_the_differences_of_the_best_scores():
     assert leads["rank"].tolist() == best["rank"].loc[leads.index].tolist()
 
 
+def test_both_methods_get_the_best_of_the_same_three_scorings():
+    task = HeldOut(*matrices.split(ratings(), 0.2), 10)
+    pcas = methods.PCAs(task.train.matrix, [2, 8], -1)
+    best = task.closed_forms(pcas, []).query("metric == 'ndcg'").groupby("method").value.max()
+    ours = best[["item_weighted", "item_weighted_normalized", "item_weighted_scaled_back"]]
+    rival = best.filter(like="column_normalized")
+    found = task.best_scoring(pcas).iloc[0]
+    assert (found.method, found.rival_method) == (ours.idxmax(), rival.idxmax())
+    assert found.lead == approx(ours.max() - rival.max())
+
+
+def test_the_baseline_still_leads_on_lastfm_when_both_are_rescaled():
+    row = values("best_scoring", dataset="lastfm").iloc[0]
+    assert [row.ndcg, row.rival_ndcg] == approx([0.245, 0.289], abs=0.001)
+
+
 def test_a_lead_has_the_interval_of_a_paired_t_test():
     train, test = matrices.split(ratings(), 0.2)
-    ranks = dict.fromkeys((*methods.AUTHORS, methods.SCALED_BACK), 4)
-    found = HeldOut(train, test, 10).leads(ranks, -1).set_index("method").loc["vanilla"]
+    pcas = methods.PCAs(train.matrix, [4], -1)
+    found = HeldOut(train, test, 10).leads(pcas).set_index("method").loc["vanilla"]
 
     def each_user(method):
-        (model,) = methods.fitted(method, train, [4], -1)
-        lists = model.top_n(np.arange(len(train.users)), 10)[0]
+        lists = pcas.lists(method, 4, 10)
         return [list_metrics(lists[[u]], test.matrix[[u]], 10)["ndcg"] for u in range(len(lists))]
 
     paired = stats.ttest_rel(each_user("item_weighted"), each_user("vanilla"))
@@ -181,7 +201,7 @@ def test_settings_that_leave_nothing_are_refused():
     with pytest.raises(ItemfairError, match=r"Raise pca2025\.test_share"):
         matrices.split(data, 0.001)
     with pytest.raises(ItemfairError, match="Lower them"):
-        methods.fitted("vanilla", data, [60], -1)
+        methods.PCAs(data.matrix, [60], -1)
 
 
 @pytest.mark.parametrize("dataset", DATASETS)

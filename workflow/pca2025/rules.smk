@@ -1,17 +1,14 @@
 # Figures 1-4 and 6-8 of the Item-Weighted PCA paper's 2025 version.
 
+from itemfair.pipeline.code import missing_packages
+
 REVISED = config["pca2025"]
 IN_SAMPLE = {
     "ranks": REVISED["dense_ranks"],
     "gamma": REVISED["gamma"],
     "length": REVISED["list_length"],
 }
-LIST_FAMILIES = {
-    "closed_forms": {key: REVISED[key] for key in ("ranks", "gamma", "ridges")},
-    "weighted_mf": REVISED["weighted_mf"] | {"seed": config["seed"]},
-}
-if not HAS_ALS:
-    del LIST_FAMILIES["weighted_mf"]
+LIST_FAMILIES = ["closed_forms"] if missing_packages("als") else ["closed_forms", "weighted_mf"]
 
 
 rule pca2025_prepare:
@@ -78,7 +75,7 @@ rule pca2025_in_sample:
 
 
 rule pca2025_shuffled:
-    """Figure 3 on shuffled columns."""
+    """Figure 3 on shuffled columns, at every second rank."""
     input:
         trains=rules.pca2025_prepare.output.trains,
     output:
@@ -89,7 +86,7 @@ rule pca2025_shuffled:
         "<timings>/pca2025_shuffled.tsv"
     params:
         run=script("pca2025/shuffled"),
-        settings=IN_SAMPLE,
+        settings=IN_SAMPLE | {"ranks": IN_SAMPLE["ranks"][1::2] or IN_SAMPLE["ranks"]},
         seed=config["seed"],
     shell:
         "{params.run} --trains {input.trains:q} --settings {params.settings:q} "
@@ -97,38 +94,67 @@ rule pca2025_shuffled:
 
 
 rule pca2025_lists:
-    """Score top-N lists on the held-out entries: weighted MF's, or all other methods'."""
+    """Score the PCAs' and simple baselines' top-N lists, and put intervals on the leads."""
     input:
         train="<results>/pca2025/train/{dataset}.npz",
         test="<results>/pca2025/test/{dataset}.npz",
     output:
-        table="<results>/pca2025/lists/{dataset}/{family}.csv",
+        scores="<results>/pca2025/lists/{dataset}/closed_forms.csv",
+        leads="<results>/pca2025/lists/{dataset}/leads.csv",
+        best_scoring="<results>/pca2025/lists/{dataset}/best_scoring.csv",
     log:
-        "<logs>/pca2025_lists/{dataset}/{family}.log",
+        "<logs>/pca2025_lists/{dataset}.log",
     benchmark:
-        "<timings>/pca2025_lists/{dataset}/{family}.tsv"
+        "<timings>/pca2025_lists/{dataset}.tsv"
     priority: 20
     params:
         run=script("pca2025/lists"),
         length=REVISED["list_length"],
-        settings=lambda w: LIST_FAMILIES[w.family],
+        settings={key: REVISED[key] for key in ("ranks", "gamma", "ridges")},
     shell:
-        "{params.run} --family {wildcards.family} --train {input.train:q} --test {input.test:q} "
-        "--length {params.length} --settings {params.settings:q} --table {output.table:q} "
-        "--log {log:q}"
+        "{params.run} --train {input.train:q} --test {input.test:q} --length {params.length} "
+        "--settings {params.settings:q} --scores {output.scores:q} --leads {output.leads:q} "
+        "--best-scoring {output.best_scoring:q} --log {log:q}"
+
+
+rule pca2025_weighted_mf:
+    """Score weighted MF's top-N lists."""
+    input:
+        train="<results>/pca2025/train/{dataset}.npz",
+        test="<results>/pca2025/test/{dataset}.npz",
+    output:
+        scores="<results>/pca2025/lists/{dataset}/weighted_mf.csv",
+    log:
+        "<logs>/pca2025_weighted_mf/{dataset}.log",
+    benchmark:
+        "<timings>/pca2025_weighted_mf/{dataset}.tsv"
+    priority: 20
+    params:
+        run=script("pca2025/weighted_mf"),
+        length=REVISED["list_length"],
+        settings=REVISED["weighted_mf"] | {"seed": config["seed"]},
+    shell:
+        "{params.run} --train {input.train:q} --test {input.test:q} --length {params.length} "
+        "--settings {params.settings:q} --scores {output.scores:q} --log {log:q}"
 
 
 rule pca2025_list_tables:
     """The lists' scores by rank, and beside further baselines."""
     input:
         scores=expand(
-            rules.pca2025_lists.output.table, dataset=REVISED["preprocess"], family=LIST_FAMILIES
+            "<results>/pca2025/lists/{dataset}/{family}.csv",
+            dataset=REVISED["preprocess"],
+            family=LIST_FAMILIES,
         ),
+        leads=expand(rules.pca2025_lists.output.leads, dataset=REVISED["preprocess"]),
+        scoring=expand(rules.pca2025_lists.output.best_scoring, dataset=REVISED["preprocess"]),
     output:
         fig4=table("pca2025/fig4_held_out"),
         fig6=table("pca2025/fig6_all_metrics"),
         fig7=table("pca2025/fig7_weighted_mf"),
         every=table("pca2025/baselines"),
+        leads=table("pca2025/leads"),
+        best_scoring=table("pca2025/best_scoring"),
     log:
         "<logs>/pca2025_list_tables.log",
     benchmark:
@@ -136,29 +162,10 @@ rule pca2025_list_tables:
     params:
         run=script("pca2025/list_tables"),
     shell:
-        "{params.run} --scores {input.scores:q} --fig4 {output.fig4:q} --fig6 {output.fig6:q} "
-        "--fig7 {output.fig7:q} --every {output.every:q} --log {log:q}"
-
-
-rule pca2025_leads:
-    """Paired intervals for the leads in Figure 4."""
-    input:
-        trains=rules.pca2025_prepare.output.trains,
-        tests=rules.pca2025_prepare.output.tests,
-        every=rules.pca2025_list_tables.output.every,
-    output:
-        table=table("pca2025/leads"),
-    log:
-        "<logs>/pca2025_leads.log",
-    benchmark:
-        "<timings>/pca2025_leads.tsv"
-    params:
-        run=script("pca2025/leads"),
-        length=REVISED["list_length"],
-        gamma=REVISED["gamma"],
-    shell:
-        "{params.run} --trains {input.trains:q} --tests {input.tests:q} --every {input.every:q} "
-        "--length {params.length} --gamma={params.gamma} --table {output.table:q} --log {log:q}"
+        "{params.run} --scores {input.scores:q} --each-leads {input.leads:q} "
+        "--each-scoring {input.scoring:q} --fig4 {output.fig4:q} --fig6 {output.fig6:q} "
+        "--fig7 {output.fig7:q} --every {output.every:q} --leads {output.leads:q} "
+        "--best-scoring {output.best_scoring:q} --log {log:q}"
 
 
 rule pca2025_gamma:

@@ -1,7 +1,8 @@
 """Figures 4 and 6 to 8: top-N lists against the held-out entries."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -16,7 +17,7 @@ from itemfair.methods.most_popular import MostPopular
 from itemfair.metrics.intervals import mean_interval
 from itemfair.metrics.ranking import ndcg
 from itemfair.studies.pca2025.matrices import ranks_below
-from itemfair.studies.pca2025.methods import AUTHORS, FURTHER, SCALED_BACK, fitted
+from itemfair.studies.pca2025.methods import AUTHORS, FORMS, SCALED_BACK, PCAs, scorings
 from itemfair.studies.pca2025.metrics import item_metrics, list_metrics
 
 
@@ -28,15 +29,12 @@ class HeldOut:
     test: Interactions
     length: int
 
-    def closed_forms(
-        self, ranks: Sequence[int], gamma: float, ridges: Sequence[float]
-    ) -> pd.DataFrame:
+    def closed_forms(self, pcas: PCAs, ridges: Sequence[float]) -> pd.DataFrame:
         """Score every PCA at each rank, EASE at each ridge, and the most popular items."""
         tables = [self._scored(MostPopular().fit(self.train), method="most_popular")]
         tables += [
-            self._scored(model, method=method, rank=model.n_components)
-            for method in (*AUTHORS, SCALED_BACK, *FURTHER)
-            for model in fitted(method, self.train, ranks, gamma)
+            _rows(self._metrics(pcas.lists(method, rank, self.length)), method=method, rank=rank)
+            for method, rank in product(FORMS, pcas.ranks)
         ]
         tables += [self._scored(EASE(r).fit(self.train), method="ease", ridge=r) for r in ridges]
         return pd.concat(tables)
@@ -51,39 +49,70 @@ class HeldOut:
 
     def by_gamma(self, rank: int, gammas: Sequence[float]) -> pd.DataFrame:
         """Score Item-Weighted PCA at each gamma, and the baselines. The AUC keeps P's diagonal."""
-        tried = [(method, np.nan) for method in (*AUTHORS[:2], SCALED_BACK)]
-        tables = []
-        for method, gamma in tried + [("item_weighted", gamma) for gamma in sorted(gammas)]:
-            (model,) = fitted(method, self.train, [rank], gamma)
-            values = {"recall": self._metrics(model)["recall"]}
+        X, tables = self.train.matrix, []
+        baselines = PCAs(X, [rank], np.nan)
+        tried = [(method, baselines) for method in (*AUTHORS[:2], SCALED_BACK)]
+        tried += [("item_weighted", PCAs(X, [rank], gamma)) for gamma in sorted(gammas)]
+        for method, pcas in tried:
+            values = {"recall": self._metrics(pcas.lists(method, rank, self.length))["recall"]}
             if method != SCALED_BACK:  # which orders an item's users as the authors' form does
-                X, components = model.interactions_.matrix, model.components_
-                each = item_metrics(X, components, self.length, keep_diagonal=True)
+                rows, components = pcas.rows(method), pcas.components(method)
+                each = item_metrics(rows, components, self.length, keep_diagonal=True)
                 values["item_auc"] = float(np.nanmean(each["item_auc"]))
-            tables.append(_rows(values, method=method, gamma=gamma, rank=rank))
+            tables.append(_rows(values, method=method, gamma=pcas.gamma, rank=rank))
         return pd.concat(tables)
 
-    def leads(self, ranks: Mapping[str, float], gamma: float) -> pd.DataFrame:
-        """Tabulate Item-Weighted PCA's lead in NDCG over each baseline, paired by user."""
-        test, each_user = self.test.matrix, {}
-        for method in *AUTHORS, SCALED_BACK:
-            (model,) = fitted(method, self.train, [int(ranks[method])], gamma)
-            each_user[method] = np.zeros(test.shape[0])  # one with no test item scores 0
-            each_user[method][np.diff(test.indptr) > 0] = ndcg(self._lists(model), test)
-        ours = each_user.pop("item_weighted")
+    def leads(self, pcas: PCAs) -> pd.DataFrame:
+        """Tabulate Item-Weighted PCA's lead in NDCG over each baseline, all at their best ranks."""
+        ours = self._best(pcas, ["item_weighted"])
+        rivals = (self._best(pcas, [method]) for method in (*AUTHORS[:2], SCALED_BACK))
         return pd.DataFrame(
-            [(key, ranks[key], *mean_interval(ours - own)) for key, own in each_user.items()],
-            columns=["method", "rank", "lead", "lead_low", "lead_high"],
+            {"method": rival.method, "rank": rival.rank, **ours.lead_over(rival)}
+            for rival in rivals
         )
 
+    def best_scoring(self, pcas: PCAs) -> pd.DataFrame:
+        """The same over the normalised baseline, when both may score in any of the three ways."""
+        ours, rival = (self._best(pcas, scorings(m)) for m in ("item_weighted", SCALED_BACK))
+        row = {
+            f"{side}{name}": value
+            for side, best in (("", ours), ("rival_", rival))
+            for name, value in (("method", best.method), ("rank", best.rank), ("ndcg", best.mean))
+        }
+        return pd.DataFrame([row | ours.lead_over(rival)])
+
+    def _best(self, pcas: PCAs, methods: Sequence[str]) -> "_Choice":
+        """Choose on the test set, since the protocol has no other. A tie goes to the first."""
+        test, choices = self.test.matrix, []
+        for method, rank in product(methods, pcas.ranks):
+            each = np.zeros(test.shape[0])  # a user with no test item scores 0
+            each[np.diff(test.indptr) > 0] = ndcg(pcas.lists(method, rank, self.length), test)
+            choices.append(_Choice(method, rank, each))
+        return max(choices, key=lambda choice: round(choice.mean, 9))
+
     def _scored(self, model: Recommender, **labels: Any) -> pd.DataFrame:
-        return _rows(self._metrics(model), **labels)
+        lists = model.top_n(np.arange(len(self.train.users)), self.length)[0]
+        return _rows(self._metrics(lists), **labels)
 
-    def _metrics(self, model: Recommender) -> dict[str, float]:
-        return list_metrics(self._lists(model), self.test.matrix, self.length)
+    def _metrics(self, lists: Array) -> dict[str, float]:
+        return list_metrics(lists, self.test.matrix, self.length)
 
-    def _lists(self, model: Recommender) -> Array:
-        return model.top_n(np.arange(len(self.train.users)), self.length)[0]
+
+@dataclass(frozen=True, eq=False)
+class _Choice:
+    """A method at one rank, and each user's NDCG."""
+
+    method: str
+    rank: int
+    ndcg: Array
+
+    @property
+    def mean(self) -> float:
+        return float(self.ndcg.mean())
+
+    def lead_over(self, rival: "_Choice") -> dict[str, Any]:
+        interval = mean_interval(self.ndcg - rival.ndcg)
+        return dict(zip(("lead", "lead_low", "lead_high"), interval, strict=True))
 
 
 def _rows(values: dict[str, float], **labels: Any) -> pd.DataFrame:

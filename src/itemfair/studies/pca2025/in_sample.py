@@ -7,8 +7,8 @@ import pandas as pd
 
 from itemfair.data.interactions import Interactions
 from itemfair.metrics.reconstruction import diagonals
-from itemfair.studies.pca2025.matrices import groups, ranks_below
-from itemfair.studies.pca2025.methods import AUTHORS, fitted
+from itemfair.studies.pca2025.matrices import groups
+from itemfair.studies.pca2025.methods import AUTHORS, PCAs
 from itemfair.studies.pca2025.metrics import item_metrics, specialization
 
 COLUMNS = "dataset method group rank metric value"
@@ -18,12 +18,12 @@ def curves(train: Interactions, ranks: Sequence[int], gamma: float, length: int)
     """Tabulate the means for all items and for each popularity group."""
     members = {"all": np.full(len(train.items), True)} | groups(train.matrix)
     rows: list[tuple[object, ...]] = []
-    ranks = ranks_below(ranks, train.matrix)
+    pcas = PCAs(train.matrix, ranks, gamma)
     for method in AUTHORS:
-        (model,) = fitted(method, train, ranks[-1:], gamma)
-        each = item_metrics(model.interactions_.matrix, model.components_, length, ranks)
-        each["diagonal"] = diagonals(model.components_)[ranks]
-        for at, rank in enumerate(ranks):
+        components = pcas.components(method)
+        each = item_metrics(pcas.rows(method), components, length, pcas.ranks)
+        each["diagonal"] = diagonals(components)[pcas.ranks]
+        for at, rank in enumerate(pcas.ranks):
             items = pd.DataFrame({metric: values[at] for metric, values in each.items()})
             peak = specialization(each["diagonal"][at])
             rows.append((method, "all", rank, "specialization", peak))

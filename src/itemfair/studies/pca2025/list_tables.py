@@ -2,7 +2,12 @@
 
 import pandas as pd
 
-_SHOWN = ["column_normalized", "column_normalized_scaled_back", "item_weighted"]
+_SHOWN = [
+    "column_normalized",
+    "column_normalized_scaled_back",
+    "item_weighted",
+    "item_weighted_normalized",
+]
 
 
 def figures(scores: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame, pd.DataFrame]:

@@ -15,10 +15,13 @@ _NORMALIZED = style.look("column_normalized")
 _LOOKS = {
     "vanilla": style.look("vanilla"),
     "column_normalized": _NORMALIZED._replace(title="Normalized PCA, as the authors score it"),
-    "column_normalized_scaled_back": style.Look(
-        "Normalized PCA, scaled back", "#882255", "D", "--"
+    "column_normalized_scaled_back": style.variant(
+        "column_normalized", "Normalized PCA, scaled back", "D"
     ),
     "item_weighted": style.look("item_weighted"),
+    "item_weighted_normalized": style.variant(
+        "item_weighted", "Item-Weighted PCA, on normalized columns", "v"
+    ),
     "weighted_mf": style.look("als")._replace(title="Weighted MF"),
 }
 _METRICS = {
@@ -31,10 +34,17 @@ _METRICS = {
     "item_precision": "Item precision",
     "item_auc": AUC,
 }
-_SOURCE = "Dots and bars: the output stored in the authors' notebook (fair-cf, Teaser.ipynb)"
+_SOURCE = (
+    "Grey dots and black bars: the output stored in the authors' notebook (fair-cf, Teaser.ipynb)"
+)
 
 
-def mechanisms(errors: pd.DataFrame, half_ranks: pd.DataFrame, diagonal: pd.DataFrame) -> Figure:
+def mechanisms(
+    errors: pd.DataFrame,
+    half_ranks: pd.DataFrame,
+    diagonal: pd.DataFrame,
+    points: pd.DataFrame | None = None,
+) -> Figure:
     """Draw the earlier version's figure, with the norm as popularity and an even diagonal."""
     figure = earlier.mechanisms(errors, half_ranks, diagonal)
     _, b, c = figure.axes
@@ -42,27 +52,22 @@ def mechanisms(errors: pd.DataFrame, half_ranks: pd.DataFrame, diagonal: pd.Data
     even = c.plot([0, len(half_ranks)], [0, 1], "--", color="black", label="All artists, r / d")
     keys = style.group_keys(diagonal) + even
     c.legend(handles=keys, loc="upper center", bbox_to_anchor=(0.5, -0.2), fontsize=7)
+    if points is not None:
+        _draw_points(figure, points, half_ranks.popularity)
     return figure
 
 
-def overlay(
-    points: pd.DataFrame, errors: pd.DataFrame, half_ranks: pd.DataFrame, diagonal: pd.DataFrame
-) -> Figure:
-    """Draw Figure 1, and over it the authors' points, and their means for the head and the rest."""
-    figure = mechanisms(errors, half_ranks, diagonal)
-    norms = half_ranks.popularity
+def _draw_points(figure: Figure, points: pd.DataFrame, norms: pd.Series) -> None:
+    """Draw the authors' points, and their means for the most popular artists and for the rest."""
     for axes, panel in zip(figure.axes, ("fig1a", "fig1b_text", "fig1c"), strict=True):
         rows = points[points.figure == panel]
         if panel == "fig1b_text":
             ends = rows.series.map({"head_by_norm": norms.max(), "rest_by_norm": norms.min()})
             axes.hlines(rows.published, norms.quantile(1 - rows.x), ends, color="black")
         else:
-            axes.scatter(rows.x, rows.published, s=9, color="black", linewidth=0, zorder=5)
-        gap = rows.deviation.abs().max()
-        summary = f"{rows.matches.sum()} of {len(rows)} match, largest gap {gap:.4f}"
-        axes.set_title(f"{axes.get_title()}\n{summary}", fontsize=8.5)
+            style.published_dots(axes, rows, s=35)
+        style.count_matches(axes, rows, f"{rows.deviation.abs().max():.4f}")
     figure.suptitle(_SOURCE, fontsize=7.5, color=GREY)
-    return figure
 
 
 def by_rank(table: pd.DataFrame) -> Figure:
@@ -97,7 +102,7 @@ def by_gamma(table: pd.DataFrame) -> Figure:
             if method == "item_weighted":
                 axes.plot(own.gamma, own.value, **look.line(markersize=3))
             else:
-                axes.axhline(own.value.item(), **look.line(marker="", linestyle="--"))
+                axes.axhline(own.value.item(), **look.line(marker=""))
         axes.set_xlabel(f"γ, at r = {rows['rank'].iloc[0]}")
         if rows.metric.iloc[0] == "item_auc":
             axes.set_ylabel(f"{AUC}, with the diagonal")
