@@ -116,7 +116,11 @@ controls:
   splits: 10
   user_share: 0.7
   constant: 4.0
-  active_penalty: {lasso_penalty: 1.0e-7, alpha: 1.0e+9, betas: [1, 10, 100, 1000]}
+  active_penalty:
+    lasso_penalty: 1.0e-7
+    alpha: 1.0e+9
+    betas: [1, 10, 100, 1000]
+    further_betas: [20, 30, 50, 70]
   strengths: [0, 10, 30, 100]
   temperature: 0.03
   dot_product:

@@ -62,17 +62,17 @@ FLIPS = {
     "robust_at_all_ranks": ("not reproduced", put("auc", 0.5, OURS)),
     "comparable_at_all_ranks": ("not reproduced", put("auc", 0.1, OURS)),
     "beats_baselines": ("not reproduced", put("lead_low", -0.001)),
-    "overfits": ("not reproduced", put("auc", 0.5)),
-    "much_fairer": ("reproduced", put("gini", 0.5, KLMAT), put("value", "value / 2", KLMAT)),
+    "overfits": ("not reproduced", put("lead", 0)),
+    "much_fairer": ("partly", put("value", -0.05, KLMAT)),
     "figure2_fairer": ("not reproduced", put("value", -0.05, KLMAT)),
     "figure4_fairer": ("not reproduced", put("value", -0.06, KLMAT)),
     "figure1_steadier": ("not reproduced", put("value", "value * 10", KLMAT)),
     "figure3_steadier": ("not reproduced", put("value", "value * 10", KLMAT)),
     "figure4_steadier": ("not reproduced", put("value", "value * 100", KLMAT)),
-    "lower_variance": ("reproduced", *[put("value", 0.7, KLMAT)] * 2),
+    "lower_variance": ("not reproduced", *[put("value", "value * 20", KLMAT)] * 2),
     "sometimes_worse": ("not reproduced", put("value", 0.1, KLMAT)),
     "less_accurate": ("reproduced", *[put("value", 2, KLMAT)] * 2),
-    "trade_off": ("reproduced", *[put("value", 0.9, KLMAT), put("gini", 0.5, KLMAT)] * 2),
+    "trade_off": ("partly", put("value", 0.1, KLMAT)),
     "better_on_1m": ("reproduced", put("value", 2)),
     "matthew_measures_skew": ("reproduced", put("matthew", "-exponent")),
     "data_sizes": ("not reproduced", put("users", 1)),
@@ -93,18 +93,41 @@ def test_a_changed_table_flips_the_verdict(key, tables):
     assert claim.measure(*edited, *evidence[len(edits) :]).verdict == flipped
 
 
-# For each main claim with a control: an answer, and the edit of one table that must bring it about.
+# For each claim with a control: an answer, and the edit of one table that must bring it about.
 CONTROL_FLIPS = {
     "gain": ("yes", "controls/held_out", put("lead_high", 0.2)),
     "beats_column_normalized": ("yes", "controls/best_rank", put("lead_low", 0.01)),
-    "every_group": ("yes", "controls/held_out_groups", put("lead_low", 0.01)),
-    "popular_items_first": ("no", "pca2025/fig1b_half_rank", put("half_rank", 9)),
-    "less_specialization": ("no", "pca2025/fig2_specialization", put("value", 1, OURS)),
+    "every_group": ("yes", "controls/mean_leads", put("lead_low", 0.01)),
+    "popular_items_first": ("no", "controls/held_out_half_rank", put("top_fifth", "rest")),
+    "less_specialization": ("no", "controls/mean_leads", put("lead_low", -0.01)),
     "much_fairer": ("yes", "controls/active_penalty", put("gini", 0.5, "beta > 0")),
     "figure2_fairer": ("yes", "controls/rounds", put("matthew", -0.03)),
     "figure1_steadier": ("yes", "controls/rounds", put("mae_sd", 0.05)),
-    "beats_baselines": ("yes", "pca2025/leads", put("lead_low", 0.001)),
+    "beats_baselines": ("yes", "pca2025/best_scoring", put("lead_low", 0.001)),
+    "figure4_fairer": ("yes", "controls/rounds", put("matthew", -0.03)),
+    "figure3_steadier": ("yes", "controls/rounds", put("mae_sd", 0.05)),
+    "figure4_steadier": ("yes", "controls/rounds", put("matthew_sd", 0.05)),
+    "lower_variance": ("partly", "klmat/fig1_mae_small", put("value", 0.7, KLMAT)),
+    "trade_off": ("partly", "klmat/fig2_matthew_small", put("gini", 0.5, KLMAT)),
 }
+
+
+def test_every_control_has_such_an_edit(tables):
+    assert set(judge(PAPERS, tables).query("survives != ''").key) == set(CONTROL_FLIPS)
+
+
+def test_equal_training_can_also_save_the_claim_of_fairness(tables):
+    name = "klmat/fig2_matthew_small"
+    fairer = tables | {name: put("gini", 0.5, KLMAT)(tables[name])}
+    claim = CLAIMS["much_fairer"]
+    assert claim.measure(*map(fairer.get, claim.evidence)).survives == "partly"
+
+
+def test_an_error_that_is_clearly_lower_is_not_inconclusive(tables):
+    small, million, rounds = map(tables.get, CLAIMS["less_accurate"].evidence)
+    lower = put("value", 0.1, KLMAT)
+    verdict = CLAIMS["less_accurate"].measure(lower(small), lower(million), rounds).verdict
+    assert verdict == "not reproduced"
 
 
 @pytest.mark.parametrize("key", CONTROL_FLIPS)
@@ -127,6 +150,8 @@ def test_conditions_become_verdicts():
     answers = [Finding("", [1], "", each).survives for each in ([1, 1], [0, 1], [0, 0], [])]
     assert answers == ["yes", "partly", "no", ""]
     assert verdicts == ["reproduced", "partly", "not reproduced"]
+    unsure = [Finding("", each, undecided=True).verdict for each in ([1, 1], [0, 1], [0, 0])]
+    assert unsure == ["reproduced", "inconclusive", "inconclusive"]
 
 
 def test_what_was_not_measured_gets_no_verdict(tables):

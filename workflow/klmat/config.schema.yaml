@@ -38,12 +38,6 @@ properties:
           lasso_penalty: {$ref: "#positive"}
           alpha: {$ref: "#positive"}
           betas: {$ref: "#list", items: {$ref: "#positive"}}
-      strengths: {$ref: "#amounts", contains: {const: 0}}
-      temperature: {$ref: "#positive"}
-      dot_product:
-        properties:
-          movielens_small: &dot
-            properties: {step: {$ref: "#positive"}, l2: {$ref: "#amount"}, start_below: {$ref: "#positive"}}
-          movielens: *dot
+          further_betas: {type: array, items: {$ref: "#positive"}}
       skew:
         properties: {items: {$ref: "#counts"}, exponents: {$ref: "#amounts"}}

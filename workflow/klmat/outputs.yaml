@@ -3,11 +3,10 @@ title: KL-Mat
 short: KL-Mat
 about: >-
   Wang, "KL-Mat: Fair Recommender System via Information Geometry". The paper adds a penalty of weight
-  beta to matrix factorisation (MF), to spread recommendations evenly over the items; a Lasso gives each
-  user a coefficient alpha in it. It measures fairness by a Degree of Matthew Effect; we add Gini, where
-  lower is more even. The author's code, our "published" protocol, gives KL-Mat many rounds of sampling
-  and the baseline one. We judge what the figures show under that protocol, and claims about the method
-  under a "controlled" one that trains both alike.
+  β to matrix factorisation (MF), to spread recommendations evenly over the items. A regression called the
+  Lasso gives each user a coefficient α in that penalty. The paper measures fairness by a Degree of
+  Matthew Effect; we add Gini, where lower is more even. The author's code, our "published" protocol,
+  gives KL-Mat many rounds of sampling and the baseline one. Our "controlled" protocol trains both alike.
 datasets: [movielens_small, movielens]
 claims: [claims]
 targets:
@@ -26,6 +25,11 @@ tables:
     chaotic: *unstable
   klmat/fig3_mae_1m: *errors
   klmat/fig4_matthew_1m: *exposures
+  klmat/published_points:
+    points_of: the KL-Mat author's seeded program
+    real_data_only: true
+    within: &points {value: 1.0e-6, deviation: 1.0e-6}
+  controls/untrained: {real_data_only: true, within: *points}
   controls/rounds:
     within: {mae: 0.005, mae_low: 0.005, mae_high: 0.005, mae_sd: 0.001, gini: 0, coverage: 0}
   controls/penalty: {within: {nonzero: 3, r_squared: 0.05, penalised: 0.005}}
@@ -33,84 +37,108 @@ tables:
     within: {mae: 0.007, penalised: 0.005}
     chaotic: {rows: collapsed, column: mae, beyond: beta == 0}
   controls/matthew_skew: {within: {gini: 1.0e-9, coverage: 0}}
-  controls/exposure_kl: {within: {mae: 0.007, matthew: 0.0005}}
 
 figures:
   klmat/fig1_mae_small:
     plot: plots.mae
+    number: 1
+    points: klmat/published_points
+    options: {of: fig1}
     title: "KL-Mat Figure 1: rating error, MovieLens small"
-    caption: &mae >-
-      Mean absolute error; lower is better. Left, the experiment as its author's code runs it: one
-      seed's curve over the range of all seeds. The baseline gets a single round, with the x value as
-      its step. Right, both methods trained equally on a disjoint split: the mean and range of the
-      seeds. The baseline there is KL-Mat without its penalty.
+    caption: >-
+      How many stars a predicted rating is off, on average; lower is better. β is the weight of KL-Mat's
+      penalty, and the baseline is plain matrix factorisation (MF). Left is the experiment of the
+      author's program, which gives KL-Mat many rounds of sampling and the baseline one. Its lines take
+      that program's very random draws. Right, both methods are trained alike, and lines are means.
+      Bands span the seeds. An arrow gives a mean that is off the scale because training is unstable.
     result: >-
-      Left, KL-Mat's error is steadier, with {{ claim.figure1_steadier.measured }}. Right, trained
-      alike, the two coincide while training is stable.
+      Left, KL-Mat's error is steadier, with {{ claim.figure1_steadier.measured }}. Right, on a far
+      narrower scale, the two are nearly the same while training is stable.
   klmat/fig2_matthew_small:
     plot: plots.matthew
+    number: 2
+    points: klmat/published_points
+    options: {of: fig2}
     title: "KL-Mat Figure 2: Matthew effect, MovieLens small"
-    caption: &matthew >-
-      The Degree of Matthew Effect, which we read as fairer when nearer zero, under the same
-      two protocols. It depends only on how many items appear, so the legends give Gini (lower is
-      more even) and coverage (higher is wider) beside it, as means over the stable settings.
+    caption: >-
+      The paper's measure of fairness, in the two experiments of Figure 1. We read it as fairer when
+      nearer zero. It depends only on how many items appear, so the legends add two usual measures, as
+      means over the stable settings. Gini runs from 0, when all items appear equally often, to 1, when
+      one takes all. Coverage is the share of the items that appear at all.
     result: >-
-      Left, KL-Mat is nearer zero: {{ claim.figure2_fairer.measured }}. Right, no gap at any stable β.
+      Left, KL-Mat is nearer zero: {{ claim.figure2_fairer.measured }}. Right, it is no fairer at any
+      stable β.
   klmat/fig3_mae_1m:
     plot: plots.mae
+    number: 3
+    points: klmat/published_points
+    options: {of: fig3}
     title: "KL-Mat Figure 3: rating error, MovieLens 1M"
-    caption: *mae
+    caption: >-
+      Figure 1 on the larger data set; lower is better. Left is the experiment of the author's program.
+      Right, both methods are trained alike. Bands span the seeds.
     result: >-
-      As on the small set, with {{ claim.figure3_steadier.measured }}.
+      Left, KL-Mat is again steadier, with {{ claim.figure3_steadier.measured }}. Right, on a far
+      narrower scale, the two are nearly the same while training is stable.
   klmat/fig4_matthew_1m:
     plot: plots.matthew
+    number: 4
+    points: klmat/published_points
+    options: {of: fig4}
     title: "KL-Mat Figure 4: Matthew effect, MovieLens 1M"
-    caption: *matthew
+    caption: >-
+      Figure 2 on the larger data set; nearer zero is fairer. Left is the experiment of the author's
+      program. Right, both methods are trained alike. Bands span the seeds.
     result: >-
-      Left, {{ claim.figure4_fairer.measured }}. Right, no gap at any stable β.
+      Left, KL-Mat has {{ claim.figure4_fairer.measured }}. Right, it is no fairer at any stable β.
+  controls/untrained:
+    plot: control_plots.untrained
+    real_data_only: true
+    title: "KL-Mat control: the author's numbers with no training"
+    caption: >-
+      Grey dots are the values for KL-Mat that the author's program gives when it is seeded. The lines
+      take the same random draws, but never train: they score the random starting vectors.
+    result: >-
+      {% set points = rows("controls/untrained") %} {{ points.matches.sum() }} of the {{ points | length
+      }} values come out with no training, and none is off by more than {{
+      points.deviation.abs().max() | f(".5f") }}. So KL-Mat's curves in the paper's experiment show no
+      effect of training, nor of the penalty.
   controls/rounds:
     plot: control_plots.rounds
     tables: [controls/rounds, controls/penalty]
     title: "KL-Mat control: no training, equal rounds, a constant"
     caption: >-
-      The published experiment, averaged over its grid and seeds, beside the same with KL-Mat's step
-      set to zero, with the baseline given as many rounds, and with one constant as every prediction.
-      Right, the share of training steps in which KL-Mat's penalty is defined, in each seed of the
-      controlled protocol.
+      The author's experiment, averaged over its x axis and our seeds, beside three changes to it:
+      KL-Mat is not trained; the baseline gets as many rounds as KL-Mat; every prediction is one
+      constant. Bars on the error are 95% intervals. At the right is the share of training steps on
+      which KL-Mat's penalty acts when both methods are trained alike.
     result: >-
-      On MovieLens small, the Matthew effect is {{ at("controls/rounds", method="klmat").matthew |
-      f(".5f") }} for KL-Mat, {{ at("controls/rounds", method="klmat_untrained").matthew | f(".5f")
-      }} with no training, and {{ at("controls/rounds", method="vanilla_mf_equal_rounds").matthew |
-      f(".5f") }} for the baseline with equal rounds. A constant predicts better than all of them.
+      The gap in fairness comes from the rounds. On MovieLens small, the Matthew effect is {{
+      at("controls/rounds", method="klmat").matthew | f(".5f") }} for KL-Mat, {{ at("controls/rounds",
+      method="klmat_untrained").matthew | f(".5f") }} with no training, and {{ at("controls/rounds",
+      method="vanilla_mf_equal_rounds").matthew | f(".5f") }} for the baseline with equal rounds. The
+      constant predicts ratings better than any of them.
   controls/active_penalty:
     plot: control_plots.active_penalty
     title: "KL-Mat control: a penalty that acts"
     caption: >-
-      The controlled protocol with α from the author's Lasso penalty, and with a constant α so large
-      that the penalty acts wherever U·V > 0. Means and ranges over seeds. A cross marks a setting at
-      which some seed predicts ratings worse than a constant.
+      KL-Mat's penalty acts only on users with a large enough coefficient α, and a regression (the
+      Lasso) sets nearly all of those to zero. Here α comes from the weaker Lasso of the author's program,
+      or is one constant so large that the penalty nearly always acts. β = 0 is the baseline, and lower
+      is better in both rows. Lines are means, and bands span the seeds. A cross marks a β at which
+      training collapsed: in some seed it predicts ratings worse than a constant does.
     result: >-
-      Gini falls only in fits whose error has risen above a constant's, to {{
-      rows("controls/active_penalty", dataset="movielens", alpha="constant", beta=100).mae.mean() |
-      f(".1f") }} stars or more.
+      {% set means = rows("controls/active_penalty", dataset="movielens_small",
+      alpha="constant").groupby("beta")[["gini", "mae"]].mean() %} No β makes the lists clearly more
+      even before training collapses. Once the penalty has an effect, it makes them less even. On
+      MovieLens small, from β = 0 to 70, Gini rises from {{ means.gini[0] | f(".2f") }} to {{
+      means.gini[70] | f(".2f") }}, and the error from {{ means.mae[0] | f(".2f") }} to {{
+      means.mae[70] | f(".2f") }}.
   controls/matthew_skew:
     plot: control_plots.skew
     title: "KL-Mat control: the Matthew effect against known skew"
     caption: >-
-      Both measures on generated exposures that go from even to steeply skewed, with every item shown.
+      Generated counts of how often each item is shown, from even (left) to steeply skewed (right).
+      Every item is shown at least a little. A measure of fairness should tell these apart.
     result: >-
-      As the skew grows, {{ claim.matthew_measures_skew.measured }}.
-  controls/exposure_kl:
-    plot: control_plots.trade_off
-    title: "Exposure-KL: the trade-off that KL-Mat set out to make"
-    caption: >-
-      Exposure-KL, a variant of ours, penalises uneven exposure directly, with strength lambda; at zero it is the
-      baseline. Points are means over seeds under the controlled protocol; left is fairer. The lower
-      panels also show how far every rating-trained model ranks below most popular.
-    result: >-
-      {% set ours = rows("controls/exposure_kl", dataset="movielens",
-      method="exposure_kl").groupby("strength").mean(numeric_only=True) %} On MovieLens 1M, Gini
-      falls from {{ ours.gini.iloc[0] | f(".2f") }} to {{ ours.gini.iloc[-1] | f(".2f") }} at an
-      NDCG of {{ ours.ndcg.iloc[-1] | f(".2f") }}, where most popular has {{
-      rows("controls/exposure_kl", dataset="movielens", method="most_popular").ndcg.mean() |
-      f(".2f") }}.
+      The Degree of Matthew Effect does not: {{ claim.matthew_measures_skew.measured }}.

@@ -56,18 +56,37 @@ for dataset, (mae, matthew) in RATINGS.items():
             run=script("klmat/as_published"),
             seed=config["seed"],
             settings=KLMAT["published"],
+            constant=CONTROLS["constant"],
         shell:
             "{params.run} --records {input.records:q} --alpha {input.alpha:q} "
             "--controlled {input.controlled:q} --seed {params.seed} --settings {params.settings:q} "
-            "--rows {output.rows:q} --mae {output.mae:q} --matthew {output.matthew:q} --log {log:q}"
+            "--constant {params.constant:q} --rows {output.rows:q} --mae {output.mae:q} "
+            "--matthew {output.matthew:q} --log {log:q}"
+
+
+rule klmat_points:
+    """Our run of the author's draws against the program's output, with training and without."""
+    input:
+        points=ROOT / "workflow/klmat/published-points.csv",
+        published=expand("<results>/klmat/{dataset}/published.csv", dataset=RATINGS),
+    output:
+        table=table("klmat/published_points"),
+        untrained=table("controls/untrained"),
+    log:
+        "<logs>/klmat_points.log",
+    benchmark:
+        "<timings>/klmat_points.tsv"
+    params:
+        run=script("klmat/published_points"),
+    shell:
+        "{params.run} --points {input.points:q} --published {input.published:q} "
+        "--table {output.table:q} --untrained {output.untrained:q} --log {log:q}"
 
 
 rule klmat_controls:
     """The published protocol with no training and with equal rounds; its measure on known skew."""
     input:
-        records=records(*RATINGS),
-        alphas=expand("<results>/klmat/{dataset}/alpha.npz", dataset=RATINGS),
-        published=expand("<results>/klmat/{dataset}/published.csv", dataset=RATINGS),
+        published=rules.klmat_points.input.published,
         lasso=expand("<results>/klmat/{dataset}/lasso.csv", dataset=RATINGS),
     output:
         rounds=table("controls/rounds"),
@@ -79,56 +98,31 @@ rule klmat_controls:
         "<timings>/klmat_controls.tsv"
     params:
         run=script("klmat/controls"),
-        seed=config["seed"],
-        settings=KLMAT["published"],
-        constant=CONTROLS["constant"],
         exposures=CONTROLS["skew"],
     shell:
-        "{params.run} --records {input.records:q} --alphas {input.alphas:q} "
-        "--published {input.published:q} --lasso {input.lasso:q} --seed {params.seed} "
-        "--settings {params.settings:q} --constant {params.constant:q} "
+        "{params.run} --published {input.published:q} --lasso {input.lasso:q} "
         "--exposures {params.exposures:q} --rounds {output.rounds:q} --penalty {output.penalty:q} "
         "--skew {output.skew:q} --log {log:q}"
 
 
-rule further_methods:
-    """Exposure-KL, dot-product MF and trivial predictions, under the controlled protocol."""
+rule active_penalty:
+    """KL-Mat with the author's Lasso penalty, and with a constant alpha."""
     input:
         records=records(*RATINGS),
         baselines=expand("<results>/klmat/{dataset}/cosine_mf.npz", dataset=RATINGS),
-    output:
-        table=table("controls/exposure_kl"),
-    log:
-        "<logs>/further_methods.log",
-    benchmark:
-        "<timings>/further_methods.tsv"
-    priority: 30
-    params:
-        run=script("klmat/controlled_variants"),
-        experiment="exposure_kl",
-        seed=config["seed"],
-        settings=KLMAT["controlled"],
-        options={
-            dataset: {key: CONTROLS[key] for key in ("constant", "strengths", "temperature")}
-            | {"dot_product": CONTROLS["dot_product"][dataset]}
-            for dataset in RATINGS
-        },
-    shell:
-        "{params.run} --experiment {params.experiment} --records {input.records:q} "
-        "--baselines {input.baselines:q} --seed {params.seed} --settings {params.settings:q} "
-        "--options {params.options:q} --table {output.table:q} --log {log:q}"
-
-
-# KL-Mat with the author's Lasso penalty, and with a constant alpha.
-use rule further_methods as active_penalty with:
     output:
         table=table("controls/active_penalty"),
     log:
         "<logs>/active_penalty.log",
     benchmark:
         "<timings>/active_penalty.tsv"
+    priority: 30
     params:
-        experiment="active_penalty",
-        options=dict.fromkeys(
-            RATINGS, CONTROLS["active_penalty"] | {"constant": CONTROLS["constant"]}
-        ),
+        run=script("klmat/active_penalty"),
+        seed=config["seed"],
+        settings=KLMAT["controlled"],
+        options=CONTROLS["active_penalty"] | {"constant": CONTROLS["constant"]},
+    shell:
+        "{params.run} --records {input.records:q} --baselines {input.baselines:q} "
+        "--seed {params.seed} --settings {params.settings:q} --options {params.options:q} "
+        "--table {output.table:q} --log {log:q}"

@@ -24,15 +24,21 @@ class NotMeasured(LookupError):
 
 @dataclass(frozen=True)
 class Finding:
-    """What was measured and whether each condition of the rule holds; the same for a control."""
+    """What was measured and whether each condition of the rule holds; the same for a control.
+
+    It is `undecided` if the conditions that fail do so only because their intervals are too wide.
+    """
 
     measured: str
     conditions: Sequence[Any]
     control: str = ""
     control_conditions: Sequence[Any] = ()
+    undecided: bool = False
 
     @property
     def verdict(self) -> str:
+        if self.undecided and not all(self.conditions):
+            return "inconclusive"
         return ("not reproduced", "partly", "reproduced")[_how_many(self.conditions)]
 
     @property

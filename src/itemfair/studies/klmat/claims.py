@@ -1,8 +1,7 @@
 """The KL-Mat paper's claims.
 
-We have not seen its figures. The behaviour that its text describes in them, and the lower accuracy
-that it concedes from them, are judged under the `published` protocol. A claim about what the method
-achieves is judged under the `controlled` one, which trains both methods alike.
+A claim is seen, or not, under the `published` protocol, which is the paper's own experiment. Its
+control takes the training away, or trains both methods alike under the `controlled` protocol.
 """
 
 import pandas as pd
@@ -20,6 +19,11 @@ def _published(table: Table) -> Table:
     """Return each method's value, by seed and x."""
     rows = select(table, protocol="published")
     return rows.pivot(index=["seed", "beta"], columns="method", values="value")
+
+
+def _by_seed(table: Table) -> Table:
+    """Return each method's mean along the x axis, for each seed."""
+    return _published(table).groupby("seed").mean()
 
 
 def _controlled(table: Table, measure: str = "value") -> tuple[Table, pd.Series]:
@@ -50,8 +54,7 @@ def _smaller(seeds: Table, control: pd.Series, form: str, what: str = "") -> Fin
 
 
 def _fairer(figure: Table, rounds: Table) -> Finding:
-    means = _published(figure).groupby("seed").mean()
-    return _smaller(means, _variants(rounds, figure, "matthew"), ".5f")
+    return _smaller(_by_seed(figure), _variants(rounds, figure, "matthew"), ".5f")
 
 
 def _steadier(figure: Table, rounds: Table, measure: str) -> Finding:
@@ -62,32 +65,39 @@ def _steadier(figure: Table, rounds: Table, measure: str) -> Finding:
 
 @CLAIMS.add(
     "Abstract, VI",
-    "KL-Mat gives much fairer results than vanilla matrix factorisation (both trained alike).",
+    "KL-Mat gives much fairer results than vanilla matrix factorisation.",
     stated="by a large margin",
-    rule="Trained alike, on each data set some stable beta puts the interval over seeds of Gini, "
-    "or of the Matthew effect's size, below the baseline's. Control: the same for Gini with either "
-    "of two other alphas, among fits that predict better than a constant.",
+    rule="Under the published protocol, on each data set the interval over seeds of the Matthew "
+    "effect's size is below the baseline's. Control: trained alike, on each data set some stable "
+    "beta does that, or does so for Gini; for Gini, either of two other alphas may be used, among "
+    "fits that predict better than a constant.",
     evidence=[_FIG2, _FIG4, "controls/penalty", "controls/active_penalty"],
     kind="main",
 )
 def much_fairer(small: Table, million: Table, penalty: Table, active: Table) -> Finding:
-    ginis = [_controlled(table, "gini") for table in (small, million)]
-    sizes = [_controlled(table.assign(value=table.value.abs())) for table in (small, million)]
-    changes = [each.mean().min() - baseline.mean() for each, baseline in ginis]
-    acting = []
-    for _, rows in active.groupby("dataset"):
+    seen, changes, acting, survives = [], [], [], []
+    for table in small, million:
+        seen.append(_by_seed(table))
+        rows = select(active, dataset=table.dataset.iloc[0])
         sound = rows[~rows.groupby(["alpha", "beta"]).collapsed.transform("any")]
         wide = sound[sound.beta > 0].pivot(index="seed", columns=["alpha", "beta"], values="gini")
-        acting.append((wide, select(rows, alpha="lasso", beta=0).gini))
+        gini, forced = _controlled(table, "gini"), (wide, select(rows, alpha="lasso", beta=0).gini)
+        size = _controlled(table.assign(value=table.value.abs()))
+        changes.append(gini[0].mean().min() - gini[1].mean())
+        acting.append(forced[0].mean().min() - forced[1].mean())
+        survives.append(any(_lowered(*pair).any() for pair in (gini, size, forced)))
+    form = "{0.klmat:.4f} against {0.vanilla_mf:.4f} (small); "
+    form += "{1.klmat:.4f} against {1.vanilla_mf:.4f} (1M)"
+    both = "{:+z.4f} (small) and {:+z.4f} (1M)"
     return Finding(
-        "at best, Gini changes by {:+z.4f} (small) and {:+z.4f} (1M)".format(*changes),
-        [_lowered(*a).any() or _lowered(*b).any() for a, b in zip(ginis, sizes, strict=True)],
+        "a Matthew effect of " + form.format(*(seeds.mean() for seeds in seen)),
+        [below(seeds.klmat.abs(), seeds.vanilla_mf.abs()) for seeds in seen],
+        f"With both trained alike, Gini changes at best by {both.format(*changes)}. "
         f"The Lasso leaves alpha above 0 for {penalty.nonzero.min()} to {penalty.nonzero.max()} "
         f"users, so the penalty acts on at most {penalty.penalised.max():.1%} of steps. With the "
         "author's Lasso penalty, or an alpha under which it always acts, Gini changes at best by "
-        f"{min(wide.mean().min() - plain.mean() for wide, plain in acting):+.3f}, among fits that "
-        "predict better than a constant.",
-        [_lowered(*pair).any() for pair in acting],
+        f"{both.format(*acting)}, among fits that predict better than a constant.",
+        survives,
     )
 
 
@@ -163,16 +173,23 @@ def figure4_steadier(figure: Table, rounds: Table) -> Finding:
     "Abstract, VI",
     "KL-Mat's error is more robust than vanilla matrix factorisation's.",
     stated="much lower variance",
-    rule="Trained alike, on each data set at some stable beta, the interval of the ratio of their "
-    "errors' variances over seeds is below 1.",
+    rule="Under the published protocol, on each data set the interval over seeds of its standard "
+    "deviation along the x axis is below the baseline's. Control: trained alike, on each data set "
+    "at some stable beta, the interval of the ratio of their variances over seeds is below 1.",
     evidence=[_FIG1, _FIG3],
 )
 def lower_variance(small: Table, million: Table) -> Finding:
+    spreads = [_published(table).groupby("seed").std() for table in (small, million)]
     pairs = [_controlled(table) for table in (small, million)]
     ratios = [klmat.var().min() / baseline.var() for klmat, baseline in pairs]
     limits = [stats.f.ppf(0.025, len(baseline) - 1, len(baseline) - 1) for _, baseline in pairs]
     return Finding(
-        "at best {:.1f} (small) and {:.1f} (1M) times the baseline's".format(*ratios),
+        "a variance {:.2f} (small) and {:.2f} (1M) times the baseline's".format(
+            *((each.klmat**2).mean() / (each.vanilla_mf**2).mean() for each in spreads)
+        ),
+        [below(each.klmat, each.vanilla_mf) for each in spreads],
+        "Trained alike, its variance over seeds is at best {:.1f} and {:.1f} times the "
+        "baseline's.".format(*ratios),
         [ratio < limit for ratio, limit in zip(ratios, limits, strict=True)],
     )
 
@@ -195,19 +212,22 @@ def sometimes_worse(figure: Table) -> Finding:
     "KL-Mat is less accurate than vanilla matrix factorisation.",
     stated="inferior",
     rule="Under the published protocol, on each data set the interval over seeds of its "
-    "error is above the baseline's.",
+    "error is above the baseline's. Otherwise it is inconclusive, unless on one it is below.",
     evidence=[_FIG1, _FIG3, _ROUNDS],
 )
 def less_accurate(small: Table, million: Table, rounds: Table) -> Finding:
-    seeds = [_published(table).groupby("seed").mean() for table in (small, million)]
+    seeds = [_by_seed(table) for table in (small, million)]
     a, b = (each.mean() for each in seeds)
+    higher = [below(each.vanilla_mf, each.klmat) for each in seeds]
+    one, two = ("clearly higher" if each else "not clearly higher" for each in higher)
     c, d = _variants(rounds, small, "mae"), _variants(rounds, million, "mae")
     return Finding(
-        f"{a.klmat:.3f} against {a.vanilla_mf:.3f} (small); "
-        f"{b.klmat:.3f} against {b.vanilla_mf:.3f} (1M)",
-        [below(each.vanilla_mf, each.klmat) for each in seeds],
+        f"an error of {a.klmat:.3f} against {a.vanilla_mf:.3f} (small, {one}); "
+        f"{b.klmat:.3f} against {b.vanilla_mf:.3f} (1M, {two})",
+        higher,
         f"KL-Mat with no training gives {c.klmat_untrained:.3f} and {d.klmat_untrained:.3f}, and a "
         f"constant prediction {c.constant:.3f} and {d.constant:.3f}.",
+        undecided=not any(below(each.klmat, each.vanilla_mf) for each in seeds),
     )
 
 
@@ -215,11 +235,16 @@ def less_accurate(small: Table, million: Table, rounds: Table) -> Finding:
     "V",
     "KL-Mat trades accuracy for fairness.",
     stated="there is a trade-off",
-    rule="Trained alike, on each data set some stable beta both raises the error and puts Gini's "
-    "interval over seeds below the baseline's.",
+    rule="Under the published protocol on MovieLens small, from which the paper draws it, the "
+    "interval over seeds of (1) the Matthew effect's size is below the baseline's, and of (2) the "
+    "error above it. It is inconclusive if (1) holds and the errors' intervals overlap. Control: "
+    "trained alike, on each data set some stable beta both raises the error and puts Gini's "
+    "interval below the baseline's.",
     evidence=[_FIG1, _FIG2, _FIG3, _FIG4],
 )
 def trade_off(mae_small: Table, small: Table, mae_1m: Table, million: Table) -> Finding:
+    error, size = _by_seed(mae_small), _by_seed(small).abs()
+    fairer = below(size.klmat, size.vanilla_mf)
     changes, traded = [], []
     for errors, exposures in (mae_small, small), (mae_1m, million):
         pairs = _controlled(errors), _controlled(exposures, "gini")
@@ -227,8 +252,13 @@ def trade_off(mae_small: Table, small: Table, mae_1m: Table, million: Table) -> 
         changes.append(f"{mae.iloc[-1]:+.3f} and {gini.iloc[-1]:+.3f}")
         traded.append(((mae > 0) & _lowered(*pairs[1])).any())
     return Finding(
-        "at the largest stable beta, error and Gini change by {} (small), {} (1M)".format(*changes),
+        f"an error of {error.klmat.mean():.3f} against {error.vanilla_mf.mean():.3f}, for a "
+        f"Matthew effect of size {size.klmat.mean():.4f} against {size.vanilla_mf.mean():.4f}",
+        [fairer, below(error.vanilla_mf, error.klmat)],
+        "Trained alike, at the largest stable beta, error and Gini change by {} (small), and by {} "
+        "(1M).".format(*changes),
         traded,
+        undecided=fairer and not below(error.klmat, error.vanilla_mf),
     )
 
 
@@ -241,7 +271,7 @@ def trade_off(mae_small: Table, small: Table, mae_1m: Table, million: Table) -> 
     evidence=[_FIG1, _FIG3],
 )
 def better_on_1m(small: Table, million: Table) -> Finding:
-    published = [_published(table).klmat.groupby("seed").mean() for table in (million, small)]
+    published = [_by_seed(table).klmat for table in (million, small)]
     controlled = [_controlled(table)[0].mean(axis=1) for table in (million, small)]
     return Finding(
         "error {:.3f} on 1M against {:.3f} (published); {:.3f} against {:.3f} (controlled)".format(

@@ -1,29 +1,46 @@
-"""The controls for the KL-Mat paper, and exposure-KL's trade-off."""
+"""The controls for the KL-Mat paper."""
 
 from itertools import cycle
+from typing import Any
 
-import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from itemfair.datasets.dataset import find_dataset
 from itemfair.report import style
-from itemfair.report.style import by
+from itemfair.report.style import GINI, by
+from itemfair.studies.klmat.plots import MAE, MATTHEW, authors_axis, authors_points
 
-_GINI = "Gini of exposure"
 style.LOOKS |= {
-    "klmat_untrained": style.look("klmat")._replace(title="KL-Mat, no training"),
-    "vanilla_mf_equal_rounds": style.look("vanilla_mf")._replace(title="Vanilla MF, equal rounds"),
-    "dot_product_mf": style.Look("Dot-product MF", "#999933", "v"),
-    "constant": style.Look("Constant", style.GREY, "."),
+    "klmat_untrained": style.variant("klmat", "KL-Mat, no training", "X"),
+    "vanilla_mf_equal_rounds": style.variant("vanilla_mf", "Vanilla MF, equal rounds", "X"),
+    "constant": style.Look("Constant", "#444444", "."),
+}
+_ALPHAS = {
+    "lasso": style.variant("klmat", "KL-Mat, α from the author's Lasso", "o", ":"),
+    "constant": style.variant("klmat", "KL-Mat, constant α", "P", "-"),
 }
 
 
+def untrained(table: pd.DataFrame) -> Figure:
+    figure, grid = style.panels(2, 2, height=4.8, sharex=True)
+    for axes, (name, rows) in zip(grid.T.flat, by(table, "figure"), strict=False):
+        axes.plot(rows.x, rows.value, **style.look("klmat_untrained").line())
+        axes.set_title(f"Figure {name[3:]}, {find_dataset(rows.dataset.iloc[0]).title}")
+        authors_points(axes, rows)
+        axes.margins(y=0.15)
+    for top, bottom in grid.T:
+        top.set_ylabel(MAE)
+        bottom.set_ylabel(MATTHEW)
+        authors_axis(bottom, "β")
+    return style.legend_below(figure, 2)
+
+
 def rounds(table: pd.DataFrame, penalty: pd.DataFrame) -> Figure:
-    measures = {"mae": "Mean absolute error", "matthew": "Matthew effect"}
-    measures |= {"gini": _GINI, "coverage": "Coverage"}
-    figure, grid = style.panels(2, 5, height=4.4, width=9.6)
+    measures = {"mae": MAE, "matthew": "Matthew effect"}
+    measures |= {"gini": GINI, "coverage": "Coverage"}
+    figure, grid = style.panels(2, 5, height=4, width=8.4)
     for row, (dataset, rows) in zip(grid, by(table, "dataset"), strict=True):
         colours, places = [style.look(key).colour for key in rows.method], range(len(rows))
         for axes, (measure, label) in zip(row, measures.items(), strict=False):
@@ -43,30 +60,26 @@ def rounds(table: pd.DataFrame, penalty: pd.DataFrame) -> Figure:
 
 
 def active_penalty(table: pd.DataFrame) -> Figure:
-    figure, grid = style.panels(2, 2, height=4.6, sharex=True)
-    kinds = {
-        "lasso": ("α from the author's Lasso", style.OTHERS[0]),
-        "constant": ("Constant α", style.OTHERS[5]),
-    }
+    """A setting that collapsed in some seed would set the scale, so its mean is written instead."""
+    figure, grid = style.panels(2, 2, height=5, sharex=True)
+    betas = sorted(set(table.beta))
+    table = table.assign(
+        x=table.beta.map(betas.index),
+        failed=table.groupby(["dataset", "alpha", "beta"]).collapsed.transform("any"),
+    )
     for column, (dataset, rows) in zip(grid.T, by(table, "dataset"), strict=True):
-        for axes, measure, label in (
-            (column[0], "gini", _GINI),
-            (column[1], "mae", "Mean absolute error"),
-        ):
-            for kind, own in by(rows, "alpha"):
-                title, colour = kinds[kind]
-                seeds, failed = own.groupby("beta")[measure], own.groupby("beta").collapsed.any()
-                x = np.arange(len(failed))
-                axes.plot(x, seeds.mean(), "o-", color=colour, label=title)
-                style.shade(axes, x, seeds.min(), seeds.max(), colour)
-                axes.plot(
-                    x[failed],
-                    seeds.mean()[failed],
-                    "kx",
-                    markersize=8,
-                    label="Worse than a constant, in some seed",
-                )
-            axes.set(ylabel=label, xticks=x, xticklabels=[f"{beta:g}" for beta in failed.index])
+        for axes, measure, label in (column[0], "gini", GINI), (column[1], "mae", MAE):
+            for kind, own in by(rows[~rows.failed], "alpha"):
+                seeds, look = own.groupby("x")[measure], _ALPHAS[kind]
+                axes.plot(seeds.mean(), **look.line())
+                style.shade(axes, seeds.mean().index, seeds.min(), seeds.max(), look.colour)
+            for (_, x), own in by(rows[rows.failed], "alpha", "x"):
+                edge: dict[str, Any] = {"transform": axes.get_xaxis_transform(), "color": "black"}
+                axes.plot(x, 0.96, "x", label="Collapsed, with its mean", **edge)
+                axes.text(x, 0.86, f"{own[measure].mean():.2f}", ha="center", size=7, **edge)
+            axes.margins(y=0.35)
+            axes.set(ylabel=label, xlim=(-0.5, len(betas) - 0.5))
+            axes.set_xticks(range(len(betas)), [f"{beta:g}" for beta in betas])
         column[0].set_title(find_dataset(dataset).title)
         column[1].set_xlabel("β")
     return style.legend_below(figure, 3)
@@ -75,33 +88,10 @@ def active_penalty(table: pd.DataFrame) -> Figure:
 def skew(table: pd.DataFrame) -> Figure:
     figure, row = style.panels(1, 2)
     for axes, measure, label in (
-        (row[0], "matthew", "Degree of Matthew Effect"),
-        (row[1], "gini", _GINI),
+        (row[0], "matthew", MATTHEW),
+        (row[1], "gini", GINI),
     ):
         for (items, rows), colour in zip(by(table, "items"), cycle(style.OTHERS[::2])):
             axes.plot(rows.exponent, rows[measure], "o-", color=colour, label=f"{items:,} items")
         axes.set(title="Generated exposures", xlabel="Zipf exponent (0 is even)", ylabel=label)
     return style.legend_below(figure, 4)
-
-
-def trade_off(table: pd.DataFrame) -> Figure:
-    figure, grid = style.panels(2, 2, height=5.4, sharex="col")
-    for column, (dataset, rows) in zip(grid.T, by(table, "dataset"), strict=True):
-        keys = rows.groupby(["method", "strength"], dropna=False, sort=False)
-        means = keys[["mae", "ndcg", "gini"]].mean().reset_index().dropna(subset="gini")
-        for axes, measure, label in (
-            (column[0], "mae", "Mean absolute error"),
-            (column[1], "ndcg", "NDCG"),
-        ):
-            style.method_lines(axes, means, "gini", measure)
-            for point in means.dropna(subset="strength").iloc[[0, -1]].itertuples():
-                where = point.gini, getattr(point, measure)
-                look = {"xytext": (1, 5), "textcoords": "offset points", "fontsize": 7}
-                axes.annotate(f"λ = {point.strength:g}", where, **look)
-            axes.set_ylabel(label)
-            axes.margins(0.08, 0.14)
-            for line in axes.lines:
-                line.set_markersize(6)
-        column[0].set_title(find_dataset(dataset).title)
-        column[1].set_xlabel(_GINI)
-    return style.legend_below(figure, 3)

@@ -1,6 +1,6 @@
 """KL-Mat's `controlled` protocol: a disjoint split, and equal training for both methods."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -10,6 +10,7 @@ import pandas as pd
 
 from itemfair.arrays import Array, Sparse, entry_rows, keep_entries, popularity
 from itemfair.data.splits import hold_out_per_user
+from itemfair.datasets.records import Records
 from itemfair.metrics.exposure import spread
 from itemfair.metrics.lists import Outcome
 from itemfair.seeds import stream
@@ -70,9 +71,15 @@ def save_baselines(path: Path, fits: Sequence[Factors]) -> None:
     save_arrays(path, sides | {f"items{at}": fit.items for at, fit in enumerate(fits)}, len(fits))
 
 
-def load_baselines(path: Path) -> list[Factors]:
-    sides, seeds = load_arrays(path)
-    return [Factors(sides[f"users{at}"], sides[f"items{at}"]) for at in range(seeds)]
+def repeats(
+    records: Path, baselines: Path, settings: ControlledSettings, seed: int
+) -> Iterator[tuple[dict[str, Any], ControlledSplit, Factors]]:
+    """Yield each seed's labels, its split, and the cosine MF that was kept for it."""
+    X, (sides, seeds) = Records.load(records).interactions().matrix, load_arrays(baselines)
+    for at in range(seeds):
+        split = ControlledSplit(X, settings, seed, records.stem, at)
+        cosine_mf = Factors(sides[f"users{at}"], sides[f"items{at}"])
+        yield {"dataset": records.stem, "seed": at}, split, cosine_mf
 
 
 def run(
@@ -92,9 +99,11 @@ def run(
     baseline = split.evaluate_cosine(cosine_mf)
     rows = []
     for beta in betas:
-        klmat = fit_cosine(split.train, split.training, beta=beta, alpha=plain.alpha)
-        ours = {"unstable": beta >= unstable_from, "skipped": 1 - klmat.penalised}
-        rows.append({"method": "klmat", "beta": beta, **split.evaluate_cosine(klmat), **ours})
+        ours = baseline | {"skipped": 1.0}
+        if beta:
+            klmat = fit_cosine(split.train, split.training, beta=beta, alpha=plain.alpha)
+            ours = split.evaluate_cosine(klmat) | {"skipped": 1 - klmat.penalised}
+        rows.append({"method": "klmat", "beta": beta, **ours, "unstable": beta >= unstable_from})
         rows.append({"method": "vanilla_mf", "beta": beta, **baseline, "unstable": False})
     table = pd.DataFrame(rows).assign(protocol="controlled", dropped=split.dropped)
     summary = {

@@ -9,47 +9,82 @@ from matplotlib.figure import Figure
 
 from itemfair.datasets.dataset import find_dataset
 from itemfair.report import style
+from itemfair.studies.klmat.as_published import AUTHORS_RUN
+
+MAE, MATTHEW = "Mean absolute error", "Degree of Matthew Effect"
+# Hollow, so that KL-Mat shows where the two coincide.
+_BASELINE: dict[str, Any] = {"linestyle": "--", "markerfacecolor": "none", "markersize": 6}
 
 
-def mae(table: pd.DataFrame) -> Figure:
-    return _both_protocols(table, "Mean absolute error", lambda rows: "")
+def mae(table: pd.DataFrame, points: pd.DataFrame | None = None, *, of: str) -> Figure:
+    return _both_protocols(table, points, of, MAE, lambda rows: "")
 
 
-def matthew(table: pd.DataFrame) -> Figure:
+def matthew(table: pd.DataFrame, points: pd.DataFrame | None = None, *, of: str) -> Figure:
     def beside(rows: pd.DataFrame) -> str:
         return f": Gini {rows.gini.mean():.3f}, coverage {rows.coverage.mean():.3f}"
 
-    return _both_protocols(table, "Degree of Matthew Effect", beside)
+    return _both_protocols(table, points, of, MATTHEW, beside)
+
+
+def authors_axis(axes: Axes, label: str) -> None:
+    axes.set_xlabel(label)
+    axes.ticklabel_format(axis="x", style="sci", scilimits=(0, 0), useMathText=True)
+
+
+def authors_points(axes: Axes, points: pd.DataFrame) -> None:
+    style.published_dots(axes, points, s=110, label="The author's program, seeded")
+    style.count_matches(axes, points, f"{points.deviation.abs().max():.0e}")
 
 
 def _both_protocols(
-    table: pd.DataFrame, ylabel: str, remark: Callable[[pd.DataFrame], str]
+    table: pd.DataFrame,
+    points: pd.DataFrame | None,
+    of: str,
+    ylabel: str,
+    remark: Callable[[pd.DataFrame], str],
 ) -> Figure:
-    figure, row = style.panels(1, 2, height=3.5)
-    for axes, protocol in zip(row, ("published", "controlled"), strict=True):
-        for method, rows in style.by(table[table.protocol == protocol], "method"):
-            seeds = rows.pivot(index="beta", columns="seed", values="value")
-            line = seeds.iloc[:, 0] if protocol == "published" else seeds.mean(axis=1)
-            x = line.index if protocol == "published" else range(len(line))
-            colour = style.look(method).colour
-            label = style.look(method).title + remark(rows[~rows.unstable])
-            look: dict[str, Any] = {"color": colour, "marker": style.look(method).marker}
-            if method == "vanilla_mf":  # hollow, so that KL-Mat shows where the two coincide
-                look |= {"linestyle": "--", "markerfacecolor": "none", "markersize": 6}
-            axes.plot(x, line, label=label, **look)
-            style.shade(axes, x, seeds.min(axis=1), seeds.max(axis=1), colour)
-        axes.set(
-            title=f"{find_dataset(table.dataset.iloc[0]).title}, {protocol} protocol", ylabel=ylabel
-        )
-        axes.legend(loc="upper center", bbox_to_anchor=(0.5, -0.24))
-    row[0].set_xlabel("β (KL-Mat) or step (MF)")
-    row[0].ticklabel_format(axis="x", style="sci", scilimits=(0, 0), useMathText=True)
-    _label_betas(row[1], table[table.protocol == "controlled"])
+    figure, (left, right) = style.panels(1, 2, height=3.8)
+    for axes, protocol in (left, "published"), (right, "controlled"):
+        own = table[table.protocol == protocol]
+        for method, rows in style.by(own, "method"):
+            look, stable = style.look(method), rows[~rows.unstable]
+            seeds = rows.assign(value=stable.value).pivot(index="beta", columns="seed")["value"]
+            x, line = range(len(seeds)), seeds.mean(axis=1)
+            if protocol == "published":
+                x, line = seeds.index, seeds[AUTHORS_RUN]
+            changes = _BASELINE if method == "vanilla_mf" else {}
+            axes.plot(x, line, **look.line(label=look.title + remark(stable), **changes))
+            style.shade(axes, x, seeds.min(axis=1), seeds.max(axis=1), look.colour)
+        title = find_dataset(table.dataset.iloc[0]).title
+        axes.set(title=f"{title}, {protocol} protocol", ylabel=ylabel)
+    authors_axis(left, "β (KL-Mat) or step (MF)")
+    if points is not None and len(own := points[points.figure == of]):
+        authors_points(left, own)
+        right.title.set_fontsize(left.title.get_fontsize())
+    _label_betas(right, table[table.protocol == "controlled"])
+    for axes in left, right:
+        axes.legend(loc="upper center", bbox_to_anchor=(0.5, -0.2))
     return figure
 
 
 def _label_betas(axes: Axes, table: pd.DataFrame) -> None:
-    unstable = table.groupby("beta").unstable.any()
-    labels = [f"{beta:g}" + "\nunstable" * flag for beta, flag in unstable.items()]
-    axes.set_xticks(range(len(labels)), labels, fontsize=7.5)
-    axes.set_xlabel("β", labelpad=-5 if unstable.any() else 4)
+    """Name each beta. An unstable one would set the scale, so its mean is written at the edge."""
+    betas = sorted(set(table.beta))
+    axes.set_xticks(range(len(betas)), [f"{beta:g}" for beta in betas], fontsize=7.5)
+    axes.set_xlabel("β")
+    axes.margins(y=0.45)
+    usual, colour = table.value[~table.unstable].mean(), style.look("klmat").colour
+    for beta, rows in style.by(table[table.unstable], "beta"):
+        edge, inward = (0.97, -1) if rows.value.mean() > usual else (0.03, 1)
+        axes.annotate(
+            f"Unstable: {rows.value.mean():.3g}",
+            (betas.index(beta), edge),
+            (2, 22 * inward),
+            xycoords=("data", "axes fraction"),
+            textcoords="offset points",
+            arrowprops={"arrowstyle": "-|>", "color": colour, "relpos": (1, 0.5)},
+            ha="right",
+            va="center",
+            fontsize=7.5,
+        )
