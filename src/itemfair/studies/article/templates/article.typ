@@ -2,7 +2,7 @@
 #set document(date: none)
 #set page(paper: "a4", margin: (x: 2.3cm, y: 2.2cm), numbering: "1")
 #set text(font: "Libertinus Serif", size: 10.5pt, lang: "en", region: "gb")
-#set par(justify: true, spacing: 1em, leading: 0.58em)
+#set par(justify: true, spacing: 1.15em, leading: 0.58em)
 #set list(spacing: 0.75em)
 #show link: set text(fill: rgb("#005a8f"))
 #show heading: set block(above: 1.5em, below: 0.8em)
@@ -19,7 +19,7 @@
 // As wide as the text, unless that would make it too tall.
 #let picture(path, alt) = layout(space => {
   let own = measure(image(path))
-  let scale = calc.min(space.width / own.width, 13cm / own.height, 0.85)
+  let scale = calc.min(space.width / own.width, 15cm / own.height, 0.78)
   image(path, alt: alt, width: own.width * scale)
 })
 
@@ -33,14 +33,19 @@
   set text(size: 9pt)
   set par(justify: false)
   set table.cell(breakable: false)
+  // Typst gives wide columns equal shares. Here each gets a share that goes by its amount of text.
+  let widths(column) = (head, ..body.pos()).map(row => measure(row.at(column)).width / 1cm)
+  let all = range(head.len()).map(widths)
+  let fits = all.map(own => calc.max(..own) + 0.3).sum() * 1cm < space.width
+  let share(own) = if calc.max(..own) < 3 { auto } else { calc.pow(own.sum(), 0.7) * 1fr }
   let whole = table(
-    columns: head.len(),
+    columns: if fits { head.len() } else { all.map(share) },
     align: left,
     inset: (x: 4pt, y: 3.5pt),
     stroke: (_, y) => (bottom: if y == 0 { 0.6pt } else { 0.3pt + luma(190) }),
     table.header(..head.map(strong)),
     ..body.pos().flatten(),
   )
-  block(breakable: measure(whole, width: space.width).height > 9cm, width: 100%, align(center, whole))
+  block(breakable: measure(whole, width: space.width).height > 9cm, width: 100%, below: 1.4em, align(center, whole))
 })
 
