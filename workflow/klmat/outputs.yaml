@@ -66,7 +66,7 @@ figures:
       means over the stable settings. Gini runs from 0, when all items appear equally often, to 1, when
       one takes all. Coverage is the share of the items that appear at all.
     result: >-
-      Left, KL-Mat is nearer zero: {{ claim.figure2_fairer.measured }}. Right, it is no fairer at any
+      Left, KL-Mat is nearer zero: {{ claim.figure2_fairer.measured }}. Right, it is not clearly fairer at any
       stable β.
   klmat/fig3_mae_1m:
     plot: plots.mae
@@ -90,7 +90,8 @@ figures:
       Figure 2 on the larger data set; nearer zero is fairer. Left is the experiment of the author's
       program. Right, both methods are trained alike. Bands span the seeds.
     result: >-
-      Left, KL-Mat has {{ claim.figure4_fairer.measured }}. Right, it is no fairer at any stable β.
+      Left, KL-Mat is again nearer zero: {{ claim.figure4_fairer.measured }}. Right, it is not clearly fairer at
+      any stable β.
   controls/untrained:
     plot: control_plots.untrained
     real_data_only: true

@@ -92,7 +92,7 @@ figures:
       Item-Weighted PCA is ahead of vanilla PCA at nearly every rank. The paper singles out ranks 50
       to 250. There its mean lead is {{ at("controls/mean_leads", dataset="lastfm", users="fitted",
       method="vanilla").lead | f }} on LastFM and {{ at("controls/mean_leads", dataset="movielens",
-      users="fitted", method="vanilla").lead | f }} on MovieLens, and its largest is, on {{
+      users="fitted", method="vanilla").lead | f }} on MovieLens. Its largest leads there are these. {{
       claim.gain.measured }}.
   pca/fig4_auc_by_popularity:
     plot: plots.auc_by_popularity
