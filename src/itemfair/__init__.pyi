@@ -23,6 +23,9 @@ from .reading.frames import from_frame as from_frame
 from .reading.reader import read_interactions as read_interactions
 from .report.evaluation import write_report as write_report
 from .reranking.balanced import Balanced as Balanced
+from .reranking.base import Problem as Problem
+from .reranking.base import RerankMethod as RerankMethod
 from .reranking.rerank import rerank as rerank
+from .reranking.reranker import Reranker as Reranker
 
 __version__: str

@@ -1,9 +1,9 @@
-"""Make any model's lists more even, at a strength or within a budget of accuracy."""
+"""Re-rank any model's lists, so that they serve more items and obey a shop's rules."""
 
-import gzip
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser, BooleanOptionalAction, Namespace
+from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from itemfair.commands.flags import (
     add_list_flags,
@@ -14,75 +14,116 @@ from itemfair.commands.flags import (
     reading_options,
     share,
 )
+from itemfair.commands.rule_flags import add_rule_flags, rule_options
 from itemfair.errors import ItemfairError
 
 if TYPE_CHECKING:
-    import pandas as pd
+    from itemfair.reranking.reranker import Reranker
+
+_AIMS = "strength", "max_loss", "objective", "shares"
+_SHARES = "items", "equal", "demand"
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("candidates", type=Path, metavar="CANDIDATES", help="user, item, and rank or score")
     add("--out", type=Path, metavar="FILE", required=True, help="CSV, or .tsv, .gz or .parquet")
+    add("--table", type=Path, metavar="FILE", help="also write each item's boost and price")
     add("--n", type=int, default=20, metavar="N", help="the length of a list (default: 20)")
-    add("--groups", type=Path, metavar="FILE", help="each item's one seller, author or genre")
-    add("--group", metavar="COLUMN", help="the column of groups in that file")
-    either = parser.add_mutually_exclusive_group(required=True).add_argument
-    either("--strength", type=float, metavar="S", help="how hard to pull; 0.1 is a fair start")
-    either("--max-loss", type=share, metavar="2%", help="the share of validation NDCG to give up")
-    add = parser.add_argument_group("with --strength").add_argument
-    add("--scale", choices=("none", "all", "user"), help="whose mean score is 1 (default: user)")
-    add("--power", type=int, metavar="P", help="2 or 3 spares the first places (default: 1)")
-    add = parser.add_argument_group("with --max-loss").add_argument
     add("--train", type=Path, metavar="FILE", help="what the candidates were made from")
     add("--validation", type=Path, metavar="FILE", help="held-out interactions")
+    add("--keep-seen", action="store_true", help="let lists hold their users' training items")
+    add("--groups", type=Path, metavar="FILE", help="each item's one seller, author or genre")
+    add("--group", metavar="COLUMN", help="the column of groups in that file")
+    aim = parser.add_argument_group("the aim")
+    add = aim.add_mutually_exclusive_group().add_argument
+    add("--max-loss", type=share, metavar="2%", help="the share of validation NDCG to give up")
+    add("--strength", type=float, metavar="S", help="how hard to pull; for kl, 0.1 is a fair start")
+    add = aim.add_argument
+    add(
+        "--objective",
+        choices=("takers", "kl", "gini"),
+        help="default: takers with --max-loss, else kl",
+    )
+    add("--across", choices=("groups", "items"), help="what to balance (default: any groups)")
+    add("--shares", metavar="TARGET", help=f"{', '.join(_SHARES)}, or a file of group and share")
+    add("--spare-light", action=BooleanOptionalAction, help="weigh users with little history more")
+    add = parser.add_argument_group("with --strength, for kl and gini").add_argument
+    add("--scale", choices=("none", "all", "user"), help="whose mean score is 1 (default: user)")
+    add("--power", type=int, metavar="P", help="2 or 3 spares the first places (default: 1)")
+    add_rule_flags(parser)
     add_list_flags(parser)
     add_reading_flags(parser)
 
 
 def run(args: Namespace) -> None:
-    from itemfair.outputs import check_ours, deliver
+    from itemfair.outputs import Destination
     from itemfair.reading.groups import read_memberships
     from itemfair.reading.lists import read_lists
     from itemfair.reading.reader import read_interactions
-    from itemfair.reranking.rerank import rerank
+    from itemfair.reading.rules import read_shares
+    from itemfair.reranking.reranker import Reranker
+    from itemfair.tables import table_bytes
 
     _check_flags(args)
-    check_ours(args.out.parent, [args.out.name])
-    candidates = read_lists(args.candidates, **list_options(args))
-    options = given(args, "n", "strength", "scale", "power", "max_loss")
-    for part, file in given(args, "train", "validation").items():
-        options[part] = read_interactions(file, **reading_options(args))
+    files = "candidates", "groups", "train", "validation", "names", "limits", "exclude", "shares"
+    inputs = given(args, *files).values()
+    outs = {
+        f: Destination("rerank", f.parent, inputs) for f in given(args, "out", "table").values()
+    }
+    for file, out in outs.items():
+        out.check([file.name])
+
+    options = given(args, "n", *_AIMS, "scale", "power", "spare_light", "across", "keep_seen")
+    if args.shares and args.shares not in _SHARES:
+        options["shares"] = read_shares(args.shares)
     if args.groups:
         options["groups"] = read_memberships(args.groups, args.group, args.encoding)
-    lists = rerank(candidates, **options)
-    deliver(args.out.parent, {args.out.name: _content(lists, args.out.name.lower())})
-
-    facts = lists.attrs
-    print(f"Used --strength {facts['strength']} --scale {facts['scale']} --power {facts['power']}.")
-    if (loss := facts.get("validation_loss")) is not None:
-        change = f"{'falls' if loss > 0 else 'rises'} by {abs(loss):.2%}"
-        print(f"Validation NDCG@{args.n} {change}; the budget is a fall of {args.max_loss:.2%}.")
-    print(f"The certified gap to the optimum is {facts['gap']:.3%} of the plain lists' score.")
-    print(f"Wrote {len(candidates.users):,} lists to {args.out}.")
+    model = Reranker(**options, **rule_options(args))
+    parts = given(args, "train", "validation").items()
+    lists = model.fit_transform(
+        read_lists(args.candidates, **list_options(args)),
+        **{part: read_interactions(file, **reading_options(args)) for part, file in parts},
+    )
+    for file, out in outs.items():
+        table = lists if file == args.out else model.table()
+        out.deliver({file.name: table_bytes(table, file.name, exact=True)})
+    print(*_summary(model), f"Wrote {lists.user.nunique():,} lists to {args.out}.", sep="\n")
 
 
 def _check_flags(args: Namespace) -> None:
     check_group_flags(args)
-    if len(given(args, "max_loss", "train", "validation")) not in (0, 3):
-        raise ItemfairError("--max-loss, --train and --validation go together. Give all, or none.")
+    if not given(args, *_AIMS) and not rule_options(args):
+        raise ItemfairError(
+            "Say what to do: give --max-loss, --strength, an --objective or a rule."
+        )
+    if args.max_loss is not None and not (args.train and args.validation):
+        raise ItemfairError("--max-loss, --train and --validation go together. Give all three.")
     if args.max_loss is not None and given(args, "scale", "power"):
         raise ItemfairError("--max-loss chooses the scale and the power. Leave those flags out.")
-    for file in given(args, "candidates", "groups", "train", "validation", "names").values():
-        if args.out.exists() and Path(file).exists() and args.out.samefile(file):
-            raise ItemfairError(f"This would overwrite {file}, an input. Choose another --out.")
+    if args.table and args.table.resolve() == args.out.resolve():
+        raise ItemfairError("--out and --table name the same file. Give each its own.")
 
 
-def _content(lists: "pd.DataFrame", name: str) -> bytes:
-    """Write ids exactly as they are, and scores in full, so that they are read back the same."""
-    if name.endswith(".parquet"):
-        return lists.to_parquet(index=False)
-    if name.endswith(".gz"):
-        return gzip.compress(_content(lists, name.removesuffix(".gz")), 6, mtime=0)
-    mark = "\t" if name.endswith(".tsv") else ","
-    return lists.to_csv(sep=mark, index=False, lineterminator="\n").encode()
+def _summary(model: "Reranker") -> Iterator[str]:
+    yield f"Used {' '.join(_flag(*setting) for setting in model.chosen_.items())}."
+    for step, cost in model.costs_.iterrows():
+        name = _flag(step, True) if step != model.chosen_["objective"] else f"The objective {step}"
+        ndcg = f", and {cost.ndcg:.2%} of their validation NDCG" * (
+            model.validation_loss_ is not None
+        )
+        yield f"{name} costs {cost.score:.2%} of the plain lists' score{ndcg}."
+    if model.max_loss is not None and (loss := model.validation_loss_) is not None:
+        yield (
+            f"Through the objective, validation NDCG@{model.n} {'falls' if loss > 0 else 'rises'} "
+            f"by {abs(loss):.2%}, give or take {model.validation_error_:.2%}; the budget is a fall "
+            f"of {model.max_loss:.2%}."
+        )
+    if model.short_lists_:
+        yield f"Lists cut short for want of candidates: {model.short_lists_:,}."
+    yield f"The certified gap to the optimum is {model.gap_:.3%} of the plain lists' score."
+
+
+def _flag(name: str, value: Any) -> str:
+    name = name.replace("_", "-")
+    return f"--{'no-' * (not value)}{name}" if isinstance(value, bool) else f"--{name} {value}"

@@ -34,6 +34,12 @@ class Partition:
         """The position that stands for having no group, or −1 if every item has one."""
         return int(self.names.get_loc(NO_GROUP)) if NO_GROUP in self.names else -1
 
+    def with_rest(self) -> Self:
+        """Return the same groups, with a position for having none even if no item needs it."""
+        return (
+            self if self.rest >= 0 else replace(self, names=self.names.append(pd.Index([NO_GROUP])))
+        )
+
     def totals(self, amounts: Array | None = None) -> Array:
         """Add up an amount for each item, by group. By default, count the items."""
         return np.bincount(self.labels, amounts, len(self.names))

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass
 from numbers import Integral
 from typing import Any, Self
@@ -14,7 +14,9 @@ from itemfair.data.ids import examples, positions
 from itemfair.data.rules import Limit, Partition, Rules
 from itemfair.errors import ItemfairError
 from itemfair.reading.frames import to_pandas
+from itemfair.reading.groups import read_catalogue
 from itemfair.reading.source import open_table
+from itemfair.storage import PathLike
 
 _KINDS, _SIDES = ("item", "group"), ("at_least", "at_most")
 _AMOUNT = re.compile(r"(?P<places>\d+)(\.0)?|(?P<percent>\d+([.,]\d+)?)\s*%")
@@ -42,12 +44,19 @@ class GivenRules:
             )
         rows = [] if limits is None else list(_limits(read_limits(limits)))
         table = pd.DataFrame(rows, None, ["of", "name", "rule", "amount", "is_share"], object)
-        return cls(max_per_group, table, read_ids(() if exclude is None else exclude))
+        return cls(max_per_group, table, read_catalogue(() if exclude is None else exclude))
 
     @property
     def new_items(self) -> pd.Index:
         """The items that have a floor. They belong to the catalogue, even if nobody chose them."""
-        floors = self.limits[(self.limits.of == "item") & (self.limits.rule == "at_least")]
+        return self._with_floors("item")
+
+    @property
+    def floored_groups(self) -> pd.Index:
+        return self._with_floors("group")
+
+    def _with_floors(self, of: str) -> pd.Index:
+        floors = self.limits[(self.limits.of == of) & (self.limits.rule == "at_least")]
         return pd.Index(floors.name.tolist()).unique()
 
     def on(self, items: pd.Index, groups: Partition | None) -> Rules:
@@ -73,10 +82,7 @@ class GivenRules:
 def read_limits(source: Any) -> pd.DataFrame:
     """Return a table, file or list of rows, with its columns checked."""
     if isinstance(source, str | os.PathLike):
-        with open_table(source, None, header=True, wanted=()) as file:
-            cells = file.read(range(len(file.header or ()))).values()
-            texts = [file.trim(column.texts).to_pylist() for column in cells]
-            source = dict(zip(file.header or (), texts, strict=True))
+        source = _cells(source)
     try:
         table = pd.DataFrame(to_pandas(source))
     except ValueError:
@@ -92,31 +98,18 @@ def read_limits(source: Any) -> pd.DataFrame:
     return table
 
 
-def read_ids(source: Any) -> pd.Index:
-    """Read the ids in a list, a table's column `item`, or a file with one on each line."""
-    if isinstance(source, os.PathLike) or (isinstance(source, str) and os.path.isfile(source)):  # noqa: PTH113, an id may be too long for a path
-        source = _column_of_ids(source)
-    elif isinstance(source := to_pandas(source), pd.DataFrame):
-        if "item" not in source and source.shape[1] != 1:
-            raise ItemfairError("A table for `exclude` needs one column, or one named item.")
-        source = source["item"] if "item" in source else source.iloc[:, 0]
-    if isinstance(source, Mapping) or getattr(source, "dtype", None) == np.dtype(bool):
-        raise ItemfairError("`exclude` takes ids, not a mask or a mapping. Select the ids first.")
-    ids = pd.Index(list(source) if pd.api.types.is_list_like(source) else [source])
-    return ids.dropna().unique()
+def read_shares(path: PathLike) -> dict[str, Any]:
+    """Read a file whose columns are the group and its share, such as 0.25 or 25%."""
+    if len(columns := list(_cells(path).values())) != 2:
+        raise ItemfairError(f"{path} must have two columns under a heading: group and share.")
+    return {name: cell.rstrip("% ").replace(",", ".") for name, cell in zip(*columns, strict=True)}
 
 
-def _column_of_ids(path: str | os.PathLike[str]) -> list[str]:
-    """A heading is read as one more id, which matches no item."""
-    try:
-        table = pd.read_csv(path, sep="\t", header=None, dtype=str, keep_default_na=False)
-    except pd.errors.EmptyDataError:
-        return []
-    except (ValueError, pd.errors.ParserError) as error:
-        raise ItemfairError(
-            f"{path} cannot be read ({error}). Save it as UTF-8, with one id on each line."
-        ) from None
-    return table[0].str.strip().tolist()
+def _cells(path: PathLike) -> dict[str, list[str]]:
+    with open_table(path, header=True) as file:
+        columns = file.read(range(len(file.sample))).values()
+        cells = (file.ids(column.texts).to_pylist() for column in columns)
+        return dict(zip(file.header or (), cells, strict=True))
 
 
 def _limits(table: pd.DataFrame) -> Iterator[tuple[str, Any, str, float, bool]]:

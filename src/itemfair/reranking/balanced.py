@@ -1,52 +1,55 @@
-"""Any recommender, with its lists made more even. This is our extension."""
+"""One of our recommenders, joined to a `Reranker`. This is our extension."""
 
 import warnings
 from collections.abc import Callable
-from copy import copy
-from dataclasses import astuple, replace
+from dataclasses import replace
 from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 from sklearn.base import clone
 from sklearn.utils.validation import check_is_fitted
 
-from itemfair.arrays import Array, Sparse, has_history, keep_entries, positive, row_blocks
+from itemfair.arrays import Array, Sparse, row_blocks
 from itemfair.data.interactions import Interactions
 from itemfair.data.lists import Lists
-from itemfair.data.splits import random_share
 from itemfair.errors import ItemfairError, ItemfairWarning
+from itemfair.evaluation.holdout import split
 from itemfair.methods.arguments import check_numbers, seed_of
 from itemfair.methods.base import Recommender
 from itemfair.methods.ease import EASE
-from itemfair.reranking.balancing import Partition, Penalty, at_prices, balance, check_depth
-from itemfair.reranking.budget import Attempt, Search, check_budget
+from itemfair.methods.saving import Values
+from itemfair.reading.rules import GivenRules
+from itemfair.reranking import format1
 from itemfair.reranking.candidates import as_candidates, candidates_from
+from itemfair.reranking.posing import extended, pose
+from itemfair.reranking.reranker import Reranker
+from itemfair.reranking.settings import NAMES
 from itemfair.solvers.top_n import Scorer
-from itemfair.storage import PathLike
 
 
 class Balanced(Recommender):
-    """Re-rank a model's lists for even exposure, within a budget of accuracy. See `rerank`.
+    """Re-rank a model's lists so that they serve more items, within a budget of accuracy.
 
-    The fitted users' lists of length n are solved together, and kept. Any other list is the user's
-    best after paying the items' prices: for another length, a new user, or a choice of items.
+    The fitted users' lists of length n are solved together, and kept. Any other list is served as
+    `Reranker.transform` does: for another length, a new user, or a choice of items.
 
     Args:
         estimator: the model to fit; by default `EASE()`.
-        max_loss: the share of NDCG@n to give up. It is met on a `validation` share of the data,
-            drawn with `random_state`; the model is then fitted again on all of it.
-        strength: in place of a budget, a strength to use with `scale` and `power`.
+        max_loss: the share of NDCG@n to give up. It is met on a `validation` share of the data;
+            the model is then fitted again on all of it. A `strength` takes its place.
+        split: how that share is chosen: the latest by "time", or at "random" with `random_state`.
+            By default it is by time if the data has times.
         depth: how many candidates each user has.
-        groups: each item's one seller, author or genre, as a mapping, Series, DataFrame or file.
+        others: the settings of `rerank`.
 
     Attributes:
-        estimator_: the fitted model.
-        strength_, scale_, power_: the penalty in use.
+        estimator_, reranker_: the two fitted parts. The second has the costs and the prices.
+        objective_, strength_, scale_, power_: what is in use.
         validation_loss_: what it lost there, or None with a given strength.
         gap_: the certified gap to the optimum, over the plain lists' total score.
-        prices_: each item's price, by id.
     """
 
     key = "balanced"
@@ -55,125 +58,138 @@ class Balanced(Recommender):
     def __init__(
         self,
         estimator: Recommender | None = None,
-        max_loss: float = 0.02,
+        max_loss: float | None = 0.02,
         *,
         strength: float | None = None,
-        scale: str = "user",
+        objective: str | None = None,
+        scale: str | None = None,
         power: int = 1,
+        spare_light: bool | None = None,
         n: int = 20,
         depth: int = 1000,
         groups: Any = None,
+        across: str | None = None,
+        shares: Any = None,
+        max_per_group: int | None = None,
+        limits: Any = None,
+        exclude: Any = None,
+        keep_seen: bool = False,
         validation: float = 0.2,
+        split: str | None = None,
         random_state: Any = 0,
     ) -> None:
-        self.estimator = estimator
-        self.max_loss = max_loss
-        self.strength = strength
-        self.scale = scale
-        self.power = power
-        self.n = n
-        self.depth = depth
-        self.groups = groups
-        self.validation = validation
+        self.estimator, self.max_loss, self.strength = estimator, max_loss, strength
+        self.objective, self.scale, self.power = objective, scale, power
+        self.spare_light, self.n, self.depth = spare_light, n, depth
+        self.groups, self.across, self.shares = groups, across, shares
+        self.max_per_group, self.limits, self.exclude = max_per_group, limits, exclude
+        self.keep_seen, self.validation, self.split = keep_seen, validation, split
         self.random_state = random_state
 
     @classmethod
     def too_large(cls, users: int, items: int) -> str | None:
         return EASE.too_large(users, items)
 
+    objective_ = property(lambda self: self.reranker_.chosen_["objective"])
+    strength_ = property(lambda self: self.reranker_.chosen_["strength"])
+    scale_ = property(lambda self: self.reranker_.chosen_.get("scale", "all"))
+    power_ = property(lambda self: self.reranker_.chosen_.get("power", 1))
+    validation_loss_ = property(lambda self: self.reranker_.validation_loss_)
+    gap_ = property(lambda self: self.reranker_.gap_)
+
     @property
     def prices_(self) -> pd.Series:
-        return pd.Series(self.item_prices_, self.item_ids_, name="price", copy=True)
+        """Each item's price: of the scaled score if the scale is `user`, else of score^power."""
+        tariff = self.reranker_.tariff_
+        if tariff.boosts.any():
+            raise AttributeError(
+                "This model has the objective takers, which gives items boosts, so prices alone "
+                "would not serve its lists. Use reranker_.table(), or fit with objective='kl'."
+            )
+        prices = tariff.prices[: len(self.item_ids_)] * (tariff.scaling.unit or 1) ** self.power_
+        return pd.Series(prices, self.item_ids_, name="price")
 
     def recommend(self, users: Any = None, n: int | None = None, **options: Any) -> pd.DataFrame:
         """Return lists as any model does, by default of the length that was fitted."""
         check_is_fitted(self)
-        lists = super().recommend(users, self.n_ if n is None else n, **options)
-        if n is not None and n != self.n_:
+        fitted = self.reranker_.n
+        lists = super().recommend(users, fitted if n is None else n, **options)
+        if n is not None and n != fitted:
             warnings.warn(
-                f"The prices were set for lists of {self.n_:,}. Shorter lists are less even, and "
+                f"The prices were set for lists of {fitted:,}. Shorter lists are less even, and "
                 f"the budget was not checked for any other length. Fit with n={n} to have both.",
                 ItemfairWarning,
                 stacklevel=2,
             )
         return lists
 
-    def save(self, path: PathLike) -> None:
-        """Write the model, the one that it wraps, and its items' groups as one .npz file."""
-        model = copy(self)
-        model.estimator = clone(self.estimator, safe=False)  # without any fit of its own
-        if groups := getattr(self, "groups_", None):
-            model.groups = list(zip(self.item_ids_.tolist(), groups, strict=True))
-        Recommender.save(model, path)
-
     def top_n(
         self, rows: Array, n: int, offered: Array | None = None, keep_seen: bool = False
     ) -> tuple[Array, Array]:
-        if n != self.n_ or offered is not None or keep_seen:
+        if n != self.reranker_.n or offered is not None or keep_seen > self.reranker_.keep_seen:
             return super().top_n(rows, n, offered, keep_seen)
         lists, scores = self.lists_[rows].astype(np.int64), self.scores_[rows]
-        lists[rows < 0], scores[rows < 0] = self.estimator_.top_n(rows[rows < 0], n)
+        if (unknown := rows < 0).any():
+            lists[unknown], scores[unknown] = super().top_n(rows[unknown], n)
         return lists, scores
 
     def _fit(self, data: Interactions) -> None:
         check_numbers(self, n=(Integral, 1), depth=(Integral, 1))
-        penalty = Penalty(0.0 if self.strength is None else self.strength, self.scale, self.power)
         model = EASE() if self.estimator is None else self.estimator
         if not isinstance(model, Recommender):
             raise ItemfairError(
                 f"Balanced wraps an itemfair model, such as EASE(), not {model!r}. For any other "
-                "model, give its candidates to itemfair.rerank."
+                "model, give its candidates to itemfair.Reranker."
             )
-        check_depth(self.depth, self.n, "Raise the depth.")
-        self.n_, self.depth_ = self.n, max(self.depth, self.n)
-        groups, self.groups_, self.validation_loss_ = None, None, None
-        if self.groups is not None:
-            source = dict(self.groups) if _is_pairs(self.groups) else self.groups
-            groups, names = Partition.read(source, data.items)
-            self.groups_ = names[groups.labels].map(str).tolist()
-        if self.strength is None:
-            attempt = self._choose(model, data, groups)
-            penalty, self.validation_loss_ = attempt.penalty, attempt.loss
-        self.strength_, self.scale_, self.power_ = astuple(penalty)
+        reranker = Reranker(**{name: getattr(self, name) for name in NAMES})
+        if self.strength is not None:
+            reranker.max_loss = None
+        reranker.aim()
+        reranker.set_params(**reranker.contents())
+        self.depth_, data = max(self.depth, self.n), _with_new_items(data, reranker)
+        trial = None if reranker.max_loss is None else self._validate(model, data, reranker)
+        if trial:
+            reranker.set_params(max_loss=None, scale=None, power=1).set_params(**trial.chosen_)
 
         self.estimator_ = clone(model).fit(data)
         self.estimator_._remember(data)  # one copy serves both
-        active, candidates = self._candidates(self.estimator_)
-        result = balance(candidates, self.n, penalty, groups)
-        self.item_prices_, self.gap_ = result.prices, result.gap
-        shape = len(data.users), min(self.n, len(data.items))
-        self.lists_, self.scores_ = np.full(shape, -1, np.int32), np.full(shape, -np.inf)
-        solved = np.s_[active, : result.lists.shape[1]]
-        self.lists_[solved], self.scores_[solved] = result.lists, result.scores
-        rest = np.flatnonzero(~active)
-        self.lists_[rest], self.scores_[rest] = self.estimator_.top_n(rest, self.n)
+        solved = reranker.solve(pose(self._candidates(self.estimator_), reranker, data)[0])
+        if trial:
+            reranker.validated_by(trial)
+        self.reranker_ = reranker
+        self.lists_, self.scores_ = _padded(
+            solved.lists, solved.scores, min(self.n, len(data.items))
+        )
 
-    def _choose(self, model: Recommender, data: Interactions, groups: Partition | None) -> Attempt:
-        check_budget(self.max_loss)
+    def _validate(self, model: Recommender, data: Interactions, reranker: Reranker) -> Reranker:
+        """Return a re-ranker that has met the budget on part of the data."""
         if not (isinstance(self.validation, Real) and 0 < self.validation < 1):
             raise ItemfairError(
                 f"validation must be a share between 0 and 1, such as 0.2, not {self.validation!r}."
             )
-        rng = np.random.default_rng(seed_of(self.random_state))
-        held = random_share(data.matrix.nnz, self.validation, rng)
-        active, candidates = self._candidates(clone(model).fit(data.keep(~held)))
-        relevant = positive(keep_entries(data.matrix, held))[active]
-        search = Search(candidates, relevant, self.n, groups)
-        if not search.plain.ndcg:
-            warnings.warn(
-                "The plain lists hold no validation item, so no loss can be measured, and they "
-                "stay as they are. Give more data, or a strength.",
-                ItemfairWarning,
-                stacklevel=4,
-            )
-        return search.within(self.max_loss)
+        dated = data.times is not None and np.ptp(data.times) > 0
+        by: Any = ("time" if dated else "random") if self.split is None else self.split
+        try:
+            train, held = split(data, by, float(self.validation), seed_of(self.random_state))
+        except ItemfairError as error:
+            raise ItemfairError(
+                f"The budget cannot be validated. {error} Balanced takes these as `split=` and "
+                "`validation=`, or a `strength` in place of the budget."
+            ) from None
+        trial = clone(reranker)
+        trial.solve(*pose(self._candidates(clone(model).fit(train)), trial, train, held))
+        return trial
 
-    def _candidates(self, model: Recommender) -> tuple[Array, Lists]:
-        """Return which users have a history, and their candidates."""
-        active = has_history(model.interactions_.matrix)
-        rows = np.flatnonzero(active)
-        candidates = candidates_from(model.top_n, rows, self.depth_, len(model.item_ids_))
-        return active, replace(candidates, users=model.user_ids_[rows])
+    def _candidates(self, model: Recommender) -> Lists:
+        def top_n(rows: Array, depth: int) -> tuple[Array, Array]:
+            return model.top_n(rows, depth, None, self.keep_seen)
+
+        users, items = model.user_ids_, model.item_ids_
+        found = candidates_from(top_n, np.arange(len(users)), self.depth_, len(items))
+        return replace(found, users=users, items=items, positional=False)
+
+    def _remember(self, data: Interactions) -> None:
+        super()._remember(self.estimator_.interactions_)  # with any new items
 
     def _scorer(self, rows: Array) -> Scorer:
         return self.estimator_._scorer(rows)
@@ -189,26 +205,50 @@ class Balanced(Recommender):
         offered: Array | None,
         keep_seen: bool,
     ) -> tuple[Array, Array]:
-        def best(users: Array, depth: int) -> tuple[Array, Array]:
-            return self.estimator_._rank(
-                lambda some: scorer_of(users[some]), history[users], depth, offered, keep_seen
+        (users, items), depth = history.shape, max(self.depth_, n)
+        tariff, keep_seen = self.reranker_.tariff_, keep_seen or self.reranker_.keep_seen
+        if offered is not None:
+            tariff = tariff.among(np.pad(offered, (0, len(tariff.items) - items)))
+        lists, scores = np.empty((users, min(n, items)), np.int64), np.empty((users, min(n, items)))
+        for block in row_blocks(users, min(depth, items)):
+            seen = sparse.csr_array(history[block] != 0, shape=(block.stop - block.start, items))
+            best = self.estimator_._rank(
+                lambda some, start=block.start: scorer_of(start + some),  # type: ignore[misc]
+                *(history[block], depth, offered, keep_seen),
             )
-
-        users, items = history.shape
-        depth, penalty = max(self.depth_, n), Penalty(self.strength_, self.scale_, self.power_)
-        lists = np.full((users, min(n, items)), -1)
-        scores = np.full(lists.shape, -np.inf)
-        active = has_history(history)
-        lists[~active], scores[~active] = best(np.flatnonzero(~active), n)
-        rows = np.flatnonzero(active)
-        for block in row_blocks(len(rows), min(depth, items)):
-            some = rows[block]
-            candidates = as_candidates(*best(some, depth), items)
-            found, worth = at_prices(candidates, n, penalty, self.item_prices_, self.n_)
-            lists[some, : found.shape[1]], scores[some, : found.shape[1]] = found, worth
+            candidates = replace(as_candidates(*best, items), items=tariff.items)
+            found = tariff.serve(candidates, n, seen, keep_seen)
+            lists[block], scores[block] = _padded(*found, lists.shape[1])
         return lists, scores
 
+    def _stored_params(self) -> Values:
+        fitted = self.reranker_.contents_ if hasattr(self, "reranker_") else {}
+        return super()._stored_params() | fitted
 
-def _is_pairs(groups: Any) -> bool:
-    """Tell whether groups have the form in which they are saved."""
-    return isinstance(groups, list) and all(np.shape(pair) == (2,) for pair in groups)
+    @classmethod
+    def _migrate(cls, version: int, params: Values, state: Values) -> tuple[Values, Values]:
+        return format1.migrate(params, state)
+
+    def _check_state(self) -> None:
+        self._check_arrays(lists_=(len(self.user_ids_), min(self.reranker_.n, len(self.item_ids_))))
+        known = self.reranker_.tariff_.items[: len(self.item_ids_)].equals(self.item_ids_)
+        inside = self.lists_.min() >= -1 and self.lists_.max() < len(self.item_ids_)
+        scored = self.scores_.shape == self.lists_.shape and not np.isnan(self.scores_).any()
+        if not (known and inside and scored):
+            raise ValueError("the lists do not fit the items")
+
+
+def _with_new_items(data: Interactions, settings: Reranker) -> Interactions:
+    """Add an empty column for each item that a floor may call for, and that nobody has chosen."""
+    rules = GivenRules.read(limits=settings.limits)
+    items = extended(data.items, rules.new_items)
+    if settings.groups is not None and len(rules.floored_groups):
+        items = extended(items, settings.groups.index)
+    X = data.matrix
+    matrix = sparse.csr_array((X.data, X.indices, X.indptr), (X.shape[0], len(items)))
+    return replace(data, matrix=matrix, items=items)
+
+
+def _padded(lists: Array, scores: Array, width: int) -> tuple[Array, Array]:
+    more = (0, 0), (0, width - lists.shape[1])
+    return np.pad(lists, more, constant_values=-1), np.pad(scores, more, constant_values=-np.inf)

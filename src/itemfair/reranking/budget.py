@@ -1,6 +1,5 @@
-"""Choosing the penalty that makes lists most even for a given loss of validation NDCG."""
+"""Choosing the greatest strength that a given loss of validation NDCG allows."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from numbers import Real
 from typing import Any
@@ -8,90 +7,105 @@ from typing import Any
 import numpy as np
 
 from itemfair.arrays import Array, Sparse
-from itemfair.data.lists import Lists
 from itemfair.errors import ItemfairError
-from itemfair.metrics.exposure import gini
-from itemfair.metrics.lists import Outcome
-from itemfair.reranking.balancing import Partition, Penalty, balance
-from itemfair.reranking.candidates import by_score
+from itemfair.metrics.ranking import held, ndcg
+from itemfair.reranking.base import Problem
+from itemfair.reranking.objective import Objective
 
-SCALINGS = ("all", 1), ("user", 1), ("all", 3), ("user", 3)  # pairs of scale and power
-_OCTAVES = -9.0, 1.0  # the strengths that are searched, as powers of 2
 _HALVINGS = 7
+_MOST_NEEDED = 100  # users with a hit, however small the budget
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Attempt:
-    """A penalty's result on validation data.
+    """An objective's result on validation data, at one strength.
 
     Attributes:
-        loss: the share of the plain lists' NDCG that it loses.
-        gini: that of the items' exposure. With groups, an item counts at its group's mean.
+        loss: the share of NDCG that it loses, against lists that only obey the rules.
+        error: the standard error of that, paired over users.
+        lists: those that it makes.
+        reason: why the lists stay plain, if the data was too little to tell.
     """
 
-    penalty: Penalty
+    objective: Objective
+    strength: float
     ndcg: float
     loss: float
-    gini: float
+    error: float
+    lists: Array
+    reason: str = ""
 
 
-class Search:
-    """Penalties tried on candidates that were made without the validation data.
+class Validation:
+    """Held-out choices, by which lists are judged. Only users with a history count.
 
-    `relevant` has a row for each user of the candidates. Its columns are their items, and then
-    any other items of the catalogue. No penalty is solved twice, so ask one search for all budgets.
-
-    Attributes:
-        plain: the attempt of strength 0.
-        tried: every other attempt so far.
+    `relevant` has a row for each user of the problem. Its columns are the problem's items, and
+    then any others. Nothing is solved twice, so ask one object for all budgets.
     """
 
-    def __init__(
-        self, candidates: Lists, relevant: Sparse, n: int, groups: Partition | None = None
-    ) -> None:
-        self._candidates, self._relevant = by_score(candidates), relevant
-        self._n, self._groups = n, groups
-        self.tried: dict[Penalty, Attempt] = {}
-        ndcg, evenness = self._measure(Penalty(0.0))
-        self.plain = Attempt(Penalty(0.0), ndcg, 0.0, evenness)
+    def __init__(self, problem: Problem, relevant: Sparse) -> None:
+        self._problem = problem
+        known = np.diff(problem.trained("A budget")[0].indptr) > 0
+        self._judged = np.flatnonzero(known & (np.diff(relevant.indptr) > 0))
+        self._relevant = relevant[self._judged]
+        self._tried: dict[tuple[Objective, float], tuple[Array, Array]] = {}
+        self.users_with_a_hit = int(
+            held(problem.plain()[self._judged], self._relevant).any(1).sum()
+        )
 
-    def within(self, max_loss: float, scalings: Sequence[tuple[str, int]] = SCALINGS) -> Attempt:
-        """Bisect the strength for each scaling, and return the evenest attempt within the budget.
+    def ndcg(self, lists: Array) -> Array:
+        """Return the NDCG of each user who counts."""
+        return ndcg(lists[self._judged], self._relevant) if len(self._judged) else np.zeros(1)
 
-        If the plain lists have no hit, nothing can be judged, and they are returned.
+    def within(self, objective: Objective, max_loss: float) -> Attempt:
+        """Return the strongest attempt whose loss, plus one standard error, is within the budget.
+
+        Where the objective has several scalings, the one with the evenest lists wins.
         """
         check_budget(max_loss)
-        allowed = [self.plain]
-        for scale, power in scalings if self.plain.ndcg else ():
-            low, high = _OCTAVES
-            for _ in range(_HALVINGS):
-                middle = (low + high) / 2
-                attempt = self.attempt(Penalty(float(f"{2**middle:.3g}"), scale, power))
-                if round(attempt.loss, 10) <= max_loss:
-                    allowed.append(attempt)
-                    low = middle
-                else:
-                    high = middle
-        return min(allowed, key=lambda attempt: (round(attempt.gini, 10), round(attempt.loss, 10)))
+        needed = round(1 / max(max_loss, 1 / _MOST_NEEDED))
+        if self.users_with_a_hit < needed:
+            return self._plain(
+                objective,
+                f"only {self.users_with_a_hit:,} users have a validation item in their plain "
+                f"list, and telling a loss of {100 * max_loss:g}% takes at least {needed}",
+            )
+        found = (self._bisect(each, max_loss) for each in objective.variants())
+        if allowed := [attempt for attempt in found if attempt]:
+            return allowed[objective.fairest(self._problem, [each.lists for each in allowed])]
+        return self._plain(
+            objective,
+            f"on the validation data of {len(self._judged):,} users, not even the mildest "
+            f"re-ranking is sure to lose under {100 * max_loss:g}%",
+        )
 
-    def attempt(self, penalty: Penalty) -> Attempt:
-        if penalty not in self.tried:
-            ndcg, evenness = self._measure(penalty)
-            self.tried[penalty] = Attempt(penalty, ndcg, 1 - ndcg / self.plain.ndcg, evenness)
-        return self.tried[penalty]
+    def attempt(self, objective: Objective, strength: float, reason: str = "") -> Attempt:
+        before, (lists, after) = self._solve(objective, 0.0)[1], self._solve(objective, strength)
+        losses = (before - after) / (before.mean() or 1)
+        error = float(losses.std(ddof=1) / np.sqrt(len(losses))) if len(losses) > 1 else 0.0
+        mean, loss = float(after.mean()), float(losses.mean())
+        return Attempt(objective, strength, mean, loss, error, lists, reason)
 
-    def _measure(self, penalty: Penalty) -> tuple[float, float]:
-        lists = balance(self._candidates, self._n, penalty, self._groups).lists
-        if not lists.size or not self._relevant.nnz:
-            return 0.0, np.nan
-        outcome = Outcome(lists, self._relevant, np.zeros(self._relevant.shape[1]))
-        return float(outcome.each_user("ndcg").mean()), gini(self._shared(outcome.exposure))
+    def _solve(self, objective: Objective, strength: float) -> tuple[Array, Array]:
+        if (key := (objective, strength)) not in self._tried:
+            lists = objective.choose(self._problem, strength)
+            self._tried[key] = lists, self.ndcg(lists)
+        return self._tried[key]
 
-    def _shared(self, exposure: Array) -> Array:
-        if (groups := self._groups) is None:
-            return exposure
-        totals = np.bincount(groups.labels, exposure[: len(groups.labels)], len(groups.sizes))
-        return np.repeat(totals / groups.sizes, groups.sizes)
+    def _bisect(self, objective: Objective, max_loss: float) -> Attempt | None:
+        (low, high), allowed = objective.octaves, None
+        for _ in range(_HALVINGS):
+            middle = (low + high) / 2
+            attempt = self.attempt(objective, float(f"{2**middle:.3g}"))
+            if round(attempt.loss + attempt.error, 10) <= max_loss:
+                low, allowed = middle, attempt
+            else:
+                high = middle
+        return allowed
+
+    def _plain(self, objective: Objective, cause: str) -> Attempt:
+        remedy = "Give more data, a larger budget, or a strength."
+        return self.attempt(objective, 0.0, f"The lists stay plain: {cause}. {remedy}")
 
 
 def check_budget(max_loss: Any) -> None:

@@ -1,21 +1,19 @@
-"""The candidates from which lists are chosen: their order, and their scores on a common scale."""
+"""The candidates from which lists are chosen: their order, and those that are none."""
 
-import warnings
 from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 from numba import njit
 
-from itemfair.arrays import Array, row_blocks
+from itemfair.arrays import Array, Sparse, row_blocks
 from itemfair.data.lists import Lists
-from itemfair.errors import ItemfairWarning
+from itemfair.errors import ItemfairError
 from itemfair.limits import require_memory
-from itemfair.solvers.balance import first_entries
 
-SCALES = ("none", "all", "user")
 _ROUND_OFF = 1e-11
-_APART = 10  # times the range of the other scores
+_MASK_GAP = 100  # times the range of the plain lists' scores
 
 
 def as_candidates(lists: Array, scores: Array, items: int) -> Lists:
@@ -35,29 +33,17 @@ def candidates_from(
     return as_candidates(lists, scores, items)
 
 
-def check_scores(candidates: Lists) -> None:
-    """Warn of numbers that are no scores, and would ruin the lists: distances, and masks."""
+def refuse_distances(candidates: Lists) -> None:
+    """Stop if the scores rise along the ranks, so that either could be meant."""
     if (scores := candidates.scores) is None:
         return
     filled = np.diff(candidates.indptr) > 1
     first, last = scores[candidates.indptr[:-1][filled]], scores[candidates.indptr[1:][filled] - 1]
     if np.count_nonzero(last > first) > 0.9 * len(first):
-        warnings.warn(
+        raise ItemfairError(
             "The scores rise along the lists, as distances do, but re-ranking takes the highest "
-            "for the best. Negate them, or leave them out so that the ranks count.",
-            ItemfairWarning,
-            stacklevel=3,
+            "for the best. Negate them, or leave them out so that the ranks count."
         )
-    if (lowest := float(scores.min())) < 0:
-        highest = float(scores.max())
-        above = float(scores.min(where=scores > lowest, initial=highest))
-        if above - lowest > _APART * (highest - above) > 0:
-            warnings.warn(
-                f"The score {lowest:g} lies far below all others, as a mask does. It can flatten "
-                "the rest when they are scaled. Remove the candidates that have it.",
-                ItemfairWarning,
-                stacklevel=3,
-            )
 
 
 def by_score(candidates: Lists) -> Lists:
@@ -78,35 +64,81 @@ def by_score(candidates: Lists) -> Lists:
     return replace(candidates, columns=columns, scores=scores)
 
 
-def scaled(indptr: Array, scores: Array, n: int, scale: str, power: int) -> tuple[Array, Array]:
-    """Return falling scores as the objective takes them, and what each user's were divided by.
+def find_masks(candidates: Lists, n: int) -> float:
+    """Return the score below which a candidate is a mask, such as −1e9.
 
-    Dividing assumes that 0 means no interest. So where a plain list holds a score of 0 or less,
-    the user's lowest score is subtracted first. `all` then divides by the mean score of the plain
-    lists, and `user` by that of the user's own. The power comes last, and keeps the sign. `none`
-    divides as `all` does, to fit single precision; the caller divides the strength alike.
+    A mask is negative, and lies below the plain lists by over 100 times the range of their scores.
+    A short list may itself hold masks, so the first such gap below the lists' median counts.
     """
-    depths = np.diff(indptr)
-    plain = first_entries(indptr, n)
-    lengths = np.minimum(depths, plain.shape[1])
-    floors = np.where(scores[indptr[:-1] + lengths - 1] <= 0, scores[indptr[1:] - 1], 0.0)
-    sums = np.subtract(scores[plain], floors[:, None], dtype=np.float64).sum(1, where=plain >= 0)
-    unit = (float(sums.sum() / lengths.sum()) or 1.0) if scale != "user" else 1.0
-    divisors = np.full(len(sums), unit)
-    if scale == "user":
-        np.divide(sums, lengths, out=divisors, where=sums > 0)
-    result = np.empty(len(scores), np.float32)
-    for users in row_blocks(len(depths), int(depths.max()), 2**17):
-        entries = slice(indptr[users.start], indptr[users.stop])
-        part = scores[entries] - np.repeat(floors[users].astype(np.float64), depths[users])
-        part /= np.repeat(divisors[users], depths[users])
-        result[entries] = np.maximum(part if power == 1 else part * abs(part) ** (power - 1), -1e30)
-    return result, divisors**power
+    assert candidates.scores is not None
+    plain = first_entries(candidates.indptr, n)
+    top = candidates.scores[plain[plain >= 0]].astype(np.float64)
+    if top.min() < 0:
+        top = np.sort(top)[::-1]
+        ends = np.minimum(top - _MASK_GAP * (top[0] - top), 0)
+        gaps = np.flatnonzero((top[1:] < ends[:-1]) & (top[:-1] < top[0]))
+        if len(gaps := gaps[2 * gaps + 2 >= len(top)]):
+            top = top[: gaps[0] + 1]
+    spread = top.max() - top.min()
+    return float(min(top.min() - _MASK_GAP * spread, 0)) if spread else -np.inf
+
+
+def without(candidates: Lists, seen: Sparse | None = None, items: Array | None = None) -> Lists:
+    """Leave out what each user has seen, and some items. Nothing is copied if nothing goes."""
+    if seen is not None:
+        indptr, indices = seen.indptr.astype(np.int64), seen.indices.astype(np.int32, copy=False)
+        columns = np.require(candidates.columns, np.int32, "CW")
+        unseen = _unseen(candidates.indptr, columns, indptr, indices, len(candidates.items))
+        candidates = only(candidates, unseen)
+    if items is not None and len(items):
+        allowed = np.ones(len(candidates.items), bool)
+        allowed[items] = False
+        candidates = only(candidates, allowed[candidates.columns])
+    return candidates
+
+
+def only(candidates: Lists, mask: Array) -> Lists:
+    return candidates if mask.all() else candidates.keep(mask)
+
+
+def list_width(indptr: Array, n: int) -> int:
+    """Return the length of the longest list, unless padding all to it would take too much room."""
+    users, width = len(indptr) - 1, int(min(n, np.diff(indptr).max(initial=1)))
+    if users * width > max(indptr[-1], 10**6):
+        require_memory(60 * users * width, f"Making lists of {width:,}", "Use a smaller n.")
+    return width
+
+
+def first_entries(indptr: Array, n: int) -> Array:
+    """Return the positions of each user's first n entries: users × n, padded with −1."""
+    entries = indptr[:-1, None] + np.arange(list_width(indptr, n))
+    entries[entries >= indptr[1:, None]] = -1
+    return entries
 
 
 def take(values: Array, entries: Array, padding: float = -1) -> Array:
     """Return the values of some entries, and `padding` for the entry −1."""
-    return np.where(entries >= 0, values[entries], padding)
+    return np.where(entries >= 0, values[entries] if len(values) else 0, padding)
+
+
+def as_table(users: pd.Index, items: pd.Index, lists: Array, scores: Array) -> pd.DataFrame:
+    """Return users × n positions and scores as the columns user, item, score and rank."""
+    rows, places = np.nonzero(filled := lists >= 0)
+    columns = {"user": users[rows], "item": items[lists[filled]].infer_objects()}
+    return pd.DataFrame(columns | {"score": scores[filled], "rank": places + 1}, copy=False)
+
+
+@njit(cache=True)
+def _unseen(indptr: Array, columns: Array, seen_indptr: Array, seen: Array, items: int) -> Array:
+    unseen, marks = np.empty(len(columns), np.bool_), np.ones(items, np.bool_)
+    for user in range(len(indptr) - 1):
+        for item in seen[seen_indptr[user] : seen_indptr[user + 1]]:
+            marks[item] = False
+        for entry in range(indptr[user], indptr[user + 1]):
+            unseen[entry] = marks[columns[entry]]
+        for item in seen[seen_indptr[user] : seen_indptr[user + 1]]:
+            marks[item] = True
+    return unseen
 
 
 @njit(cache=True, inline="always")

@@ -1,22 +1,23 @@
-"""Rank by score / popularity^exponent. An item with no users counts as having one."""
-
-from dataclasses import replace
+"""The simplest baseline: a score counts for less, the more popular its item."""
 
 import numpy as np
 
 from itemfair.arrays import Array
 from itemfair.reranking.base import Problem, RerankMethod
-from itemfair.reranking.candidates import by_score, scaled
+from itemfair.reranking.scaling import Scaling
 
 
 class PopularityDiscount(RerankMethod):
-    key, title = "discount", "Popularity discount"
+    """Choose by score / popularity^exponent, and show each list in order of score.
+
+    An item with no users counts as having one.
+    """
+
+    key, title, look = "discount", "Popularity discount", ("#0077BB", "s")
+    knob, values = "exponent", (0.05, 0.1, 0.15, 0.2, 0.25, 0.3, 0.4, 0.5, 0.65, 0.8)
 
     def choose(self, problem: Problem, value: float) -> Array:
-        candidates, n = problem.candidates, problem.n
-        popularity, exponent = problem.popularity, value
-        candidates = by_score(candidates)
-        assert candidates.scores is not None
-        scores, _ = scaled(candidates.indptr, candidates.scores, n, "user", 1)
-        discounts = (np.maximum(popularity, 1.0) ** -exponent).astype(np.float32)
-        return by_score(replace(candidates, scores=scores * discounts[candidates.columns])).top(n)
+        candidates, popularity = problem.candidates, problem.trained("The discount")[1]
+        scaling = Scaling.fit(candidates, problem.n, "user", 1, np.diff(candidates.indptr) > 0)
+        discounts = (np.maximum(popularity, 1.0) ** -value).astype(np.float32)
+        return problem.best(scaling.apply(candidates) * discounts[candidates.columns])

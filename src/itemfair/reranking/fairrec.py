@@ -8,19 +8,23 @@ from numba import njit
 from itemfair.arrays import Array
 from itemfair.data.lists import Lists
 from itemfair.reranking.base import Problem, RerankMethod
-from itemfair.reranking.candidates import by_score, take
-from itemfair.solvers.balance import first_entries
+from itemfair.reranking.candidates import first_entries, take
 
 
 class FairRec(RerankMethod):
-    key, title = "fairrec", "FairRec"
+    """In rounds, each user takes their best candidate that has a copy left.
+
+    The lists are then filled by score. A user with no such candidate passes, so the paper's
+    guarantee needs every unseen item as a candidate.
+    """
+
+    key, title, look = "fairrec", "FairRec", ("#009988", "D")
+    knob, values = "alpha", (0.04, 0.1, 0.2, 0.3, 0.4, 0.5, 0.65, 0.8, 1)
 
     def choose(self, problem: Problem, value: float) -> Array:
         candidates, n = problem.candidates, problem.n
-        alpha = value
-        candidates = by_score(candidates)
         indptr = candidates.indptr
-        copies = np.full(len(candidates.items), fair_copies(candidates, n, alpha))
+        copies = np.full(len(candidates.items), fair_copies(candidates, n, value))
         taken = _round_robin(indptr, candidates.columns, copies, n)
         lengths = np.minimum(np.diff(indptr), n)
         entries = first_entries(np.append(0, lengths.cumsum()), n)

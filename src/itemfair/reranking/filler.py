@@ -4,20 +4,25 @@ import numpy as np
 
 from itemfair.arrays import Array
 from itemfair.reranking.base import Problem, RerankMethod
-from itemfair.reranking.candidates import by_score
 from itemfair.seeds import stream
 
 
 class RandomFiller(RerankMethod):
-    key, title = "filler", "Random filler (control)"
+    """Draw unseen items evenly from the whole catalogue. That lowers Gini, and serves no one.
+
+    Its knob is the mean number of places that it fills in a list.
+    """
+
+    key, title, look = "filler", "Random filler (control)", ("#777777", "x")
+    knob, values = "places", (0.25, 0.5, 1, 2, 3, 4, 6, 9)
 
     def __init__(self, seed: int = 0) -> None:
         self.seed = seed
 
     def choose(self, problem: Problem, value: float) -> Array:
         candidates, n = problem.candidates, problem.n
-        places, seen, rng = value, problem.history, stream(self.seed, "filler")
-        lists = by_score(candidates).top(n).copy()
+        places, seen, rng = value, problem.trained("The filler")[0], stream(self.seed, "filler")
+        lists = candidates.top(n).copy()
         counts = np.minimum(np.floor(places + rng.random(len(lists))).astype(int), n)
         for user in np.flatnonzero(counts):
             kept = lists[user, : n - counts[user]]

@@ -1,0 +1,73 @@
+"""Further candidates for an item that has a floor, and too few users to meet it, as a new one."""
+
+import numpy as np
+
+from itemfair.arrays import Array
+from itemfair.limits import require_memory
+from itemfair.reranking.base import Problem
+from itemfair.solvers.market import Offers
+
+NOBODY, BUYERS, EVERYONE = range(3)  # to whom an item is offered; BUYERS have chosen from its group
+_AMPLE = 3  # times the floor: with fewer buyers, hardly any could refuse the item
+
+
+def to_whom(problem: Problem, offers: Offers, least: Array, generous: bool) -> Array:
+    """Say for each item to whom it is offered, given each account's floor."""
+    items, reach = len(offers.groups), np.full(len(offers.groups), NOBODY, np.int8)
+    if not (least > 0).any():
+        return reach
+    counts = np.bincount(offers.items, minlength=items)
+    short = counts < least[:items]
+    if (short_groups := np.bincount(offers.groups, counts, len(offers.room)) < least[items:]).any():
+        short |= short_groups[offers.groups]
+    short[problem.rules.excluded] = False
+    reach[short] = BUYERS
+    buyers = _further(problem, offers, reach)[1].sum(axis=0)
+    floors = np.where(least[:items] > 0, least[:items], least[items + offers.groups])
+    reach[short] = np.where(generous | (buyers < _AMPLE * floors[short]), EVERYONE, BUYERS)
+    return reach
+
+
+def extend(
+    problem: Problem, offers: Offers, chosen: Array, reach: Array
+) -> tuple[Offers, Array, Array]:
+    """Append the offered items to users' candidates, at each user's lowest score.
+
+    Returns the new offers, the same lists as entries of them, and the scores as they were given.
+    """
+    if not reach.any():
+        return offers, chosen, problem.scores
+    items, further = _further(problem, offers, reach)
+    users, which = np.nonzero(further)
+    ends, added = offers.indptr[users + 1], np.append(0, further.sum(axis=1).cumsum())
+    longer = offers._replace(
+        indptr=offers.indptr + added,
+        items=np.insert(offers.items, ends, items[which]),
+        scores=np.insert(offers.scores, ends, offers.scores[ends - 1]),
+    )
+    moved = np.where(chosen >= 0, chosen + added[:-1, None], -1)
+    return longer, moved, np.insert(problem.scores, ends, problem.scores[ends - 1])
+
+
+def _further(problem: Problem, offers: Offers, reach: Array) -> tuple[Array, Array]:
+    """Return the offered items, and a mask of users × those items."""
+    items, users = np.flatnonzero(reach), len(offers.weights)
+    if (pairs := users * len(items)) > 10**6:
+        require_memory(50 * pairs, f"Offering {len(items):,} new items", "Set fewer floors.")
+
+    def holds(indptr: Array, codes: Array, wanted: Array) -> Array:
+        distinct, inverse = np.unique(wanted, return_inverse=True)
+        entries = np.flatnonzero(np.isin(codes, distinct, kind="table"))
+        marks = np.zeros((users, len(distinct)), bool)
+        rows = np.searchsorted(indptr, entries, "right") - 1
+        marks[rows, np.searchsorted(distinct, codes[entries])] = True
+        return marks[:, inverse]
+
+    further = ~holds(offers.indptr, offers.items, items) & (np.diff(offers.indptr) > 0)[:, None]
+    welcome = reach[items] == EVERYONE
+    if (history := problem.history) is not None:
+        bought = holds(history.indptr, offers.groups[history.indices], offers.groups[items])
+        welcome = welcome | bought
+        if not problem.keep_seen:
+            further &= ~holds(history.indptr, history.indices, items)
+    return items, further & welcome

@@ -1,0 +1,173 @@
+"""A re-ranker that is fitted on a batch of any model's candidates, and then serves single users."""
+
+import warnings
+from dataclasses import asdict, dataclass, replace
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from sklearn.utils.validation import check_is_fitted
+
+from itemfair.arrays import Sparse
+from itemfair.errors import ItemfairError, ItemfairWarning
+from itemfair.methods.saving import Saveable, Values
+from itemfair.reading.lists import read_lists
+from itemfair.reranking.base import Problem
+from itemfair.reranking.budget import Validation
+from itemfair.reranking.candidates import as_table
+from itemfair.reranking.costs import costs
+from itemfair.reranking.limiting import standing
+from itemfair.reranking.objective import Solved
+from itemfair.reranking.posing import pose
+from itemfair.reranking.requests import read_request
+from itemfair.reranking.scaling import Scaling
+from itemfair.reranking.settings import Settings
+from itemfair.reranking.tariff import Tariff
+from itemfair.storage import PathLike, replacing
+from itemfair.tables import table_bytes
+
+_FEW_USERS = 10
+_LOOSE_GAP = 0.01
+
+
+@dataclass(eq=False, repr=False)
+class Reranker(Settings, Saveable):
+    """Learn a boost and a price for each item, by which any user's candidates can be re-ranked.
+
+    It takes the settings of `rerank`, which `help(Reranker.__base__)` describes. It holds no
+    user's data.
+
+    Attributes:
+        chosen_: the objective, strength and so on that were used. As settings, they repeat the fit.
+        gap_: the certified gap to the optimum, over the plain lists' total score.
+        costs_: the share of score, and of validation NDCG, that each rule and the objective cost.
+        limits_: each limit, beside the places that the fitted lists gave.
+        short_lists_: how many of those lists have fewer than n items.
+        validation_loss_, validation_error_: what the objective lost there, and its standard error.
+        reason_: why a budget left the lists plain, if it did.
+    """
+
+    key = "reranker"
+
+    def fit(
+        self, candidates: Any, y: None = None, *, train: Any = None, validation: Any = None
+    ) -> Self:
+        """Solve the lists of a batch of users together. The arguments are those of `rerank`."""
+        self.fit_transform(candidates, train=train, validation=validation)
+        return self
+
+    def fit_transform(
+        self, candidates: Any, y: None = None, *, train: Any = None, validation: Any = None
+    ) -> pd.DataFrame:
+        """Fit, and return the batch's own lists, in which every rule holds exactly."""
+        self.aim()
+        if self.max_loss is not None and (train is None or validation is None):
+            raise ItemfairError("A budget needs max_loss, train and validation. Give all three.")
+        if validation is not None and train is None:
+            raise ItemfairError("Validation data goes with the training data. Give `train` too.")
+        lists = read_lists(candidates)
+        problem, relevant = pose(lists, self, train, validation)
+        if relevant is not None and not Validation(problem, relevant).users_with_a_hit:
+            raise ItemfairError(
+                "The plain lists hold no validation item, so no loss can be measured. Make the "
+                "candidates with a model that was fitted on the training data alone."
+            )
+        solved = self.solve(problem, relevant)
+        self.positional_ = lists.positional
+        offers = problem.candidates
+        return as_table(offers.users, offers.items, solved.lists, solved.scores)
+
+    def solve(self, problem: Problem, relevant: Sparse | None = None) -> Solved:
+        """Fit on what `pose` returns."""
+        objective, strength = self.aim()
+        validation = None if relevant is None else Validation(problem, relevant)
+        attempt = None
+        if validation and self.max_loss is not None:
+            attempt = validation.within(objective, self.max_loss)
+            objective, strength = attempt.objective, attempt.strength
+        elif validation:
+            attempt = validation.attempt(objective, strength)
+        solved = objective.solve(problem, strength)
+
+        self.costs_ = costs(problem, objective, strength, solved, validation)
+        self.tariff_, self.gap_ = Tariff.of(problem, solved), solved.gap
+        self.limits_ = standing(problem, solved.lists)
+        self.short_lists_ = int(np.count_nonzero((solved.lists >= 0).sum(axis=1) < self.n))
+        self.chosen_ = {"objective": objective.key, "strength": strength} | objective.settings()
+        self.validation_loss_ = attempt and attempt.loss
+        self.validation_error_ = attempt and attempt.error
+        self.reason_ = attempt.reason if attempt else ""
+        self.contents_, self.positional_ = self.contents(), False
+        for doubt in filter(None, [self.reason_, *(self._doubts(problem) if strength else ())]):
+            warnings.warn(doubt, ItemfairWarning, stacklevel=4)
+        return solved
+
+    def validated_by(self, trial: Self) -> None:
+        """Take over what a fit on part of the data measured on the rest."""
+        self.validation_loss_, self.reason_ = trial.validation_loss_, trial.reason_
+        self.validation_error_ = trial.validation_error_
+        self.costs_["ndcg"] = trial.costs_.ndcg
+
+    def transform(self, candidates: Any, history: Any = None) -> pd.DataFrame:
+        """Return the lists of one user or several. No list depends on another user's.
+
+        `max_per_group` and `exclude` hold exactly. `limits` are totals, which hold only on average.
+
+        Args:
+            candidates: any form that `fit` takes, or one user's (items, scores). Arrays hold
+                positions if the model was fitted on arrays, and otherwise ids.
+            history: what the users have chosen: one user's items, or anything that `train` takes.
+                It gives their weights, and their seen items. Without it, nobody is spared.
+        """
+        check_is_fitted(self, "tariff_")
+        if len(self.limits_):
+            warnings.warn(
+                "`limits` hold only on average when users are served one at a time. For a hard "
+                "cap, count the places as you serve them, or solve all users together.",
+                ItemfairWarning,
+                stacklevel=2,
+            )
+        offers, seen = read_request(candidates, history, self.tariff_.items, self.positional_)
+        lists, scores = self.tariff_.serve(offers, self.tariff_.scaling.n, seen, self.keep_seen)
+        return as_table(offers.users, offers.items, lists, scores)
+
+    def table(self) -> pd.DataFrame:
+        """Return each item's boost and price, and the constants by which `transform` serves."""
+        check_is_fitted(self)
+        return self.tariff_.table()
+
+    def write_table(self, path: PathLike) -> None:
+        """Write `table()` as CSV, with its numbers in full."""
+        with replacing(path) as scratch:
+            scratch.write_bytes(table_bytes(self.table(), str(path), exact=True))
+
+    def _doubts(self, problem: Problem) -> list[str]:
+        users = len(problem.candidates.users)
+        depth = len(problem.candidates.columns) / users
+        doubts = {
+            f"There are too few users to balance: {users}. Lists are made more even across users. "
+            "To serve them one at a time, fit an itemfair.Reranker on a batch of many, and call "
+            "its transform.": users < _FEW_USERS,
+            f"Users have {depth:,.4g} candidates on average, which is too few to make lists of "
+            f"{self.n:,} much more even. Give ten times as many, or more.": depth < 2 * self.n,
+            f"The lists are certified only to {self.gap_:.2%} of the plain lists' total score, "
+            "because the objective dwarfs the scores. Lower the strength.": self.gap_ > _LOOSE_GAP
+            and self.chosen_["objective"] != "gini",
+        }
+        return [doubt for doubt, holds in doubts.items() if holds]
+
+    def _stored_params(self) -> Values:
+        return super()._stored_params() | getattr(self, "contents_", {})
+
+    def _stored_state(self) -> Values:
+        state = super()._stored_state()
+        tariff = state and vars(self.tariff_) | {"scaling": asdict(self.tariff_.scaling)}
+        return state and state | {"tariff_": tariff}
+
+    def _restore(self, state: Values) -> None:
+        tariff = Tariff(**state["tariff_"])
+        scaling = Scaling(**state["tariff_"]["scaling"])
+        super()._restore(state | {"tariff_": replace(tariff, scaling=scaling)})
+
+    def _check_state(self) -> None:
+        self.tariff_.check()

@@ -1,0 +1,114 @@
+"""The settings that `rerank`, `Reranker`, `Balanced` and the commands share."""
+
+from dataclasses import KW_ONLY, dataclass, fields
+from numbers import Real
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from itemfair.errors import ItemfairError
+from itemfair.limits import check_list_length
+from itemfair.reading.groups import as_memberships, read_catalogue
+from itemfair.reading.rules import read_limits
+from itemfair.reranking.budget import check_budget
+from itemfair.reranking.gini import Gini
+from itemfair.reranking.kl import KL
+from itemfair.reranking.objective import Objective
+from itemfair.reranking.takers import Takers
+
+OBJECTIVES: dict[str, type[Objective]] = {each.key: each for each in (Takers, KL, Gini)}
+_READERS = {"groups": as_memberships, "limits": read_limits, "exclude": read_catalogue}
+
+
+@dataclass(eq=False, repr=False)
+class Settings:
+    """What to aim for, how hard, and within which rules.
+
+    Args:
+        n: the length of a list.
+        strength: how hard to pull. By default it is 0.1 for kl, 1 for takers and 0.7 for gini;
+            and 0 if there are rules, and neither an objective nor shares.
+        max_loss: a budget in place of a strength: the share of NDCG on validation data that the
+            objective may cost, such as 0.02. It chooses the strength, the scale and the power.
+        objective: "takers" for more items that someone chooses, "kl" for even exposure, or "gini"
+            for the lowest Gini. By default it is takers under a budget, and otherwise kl.
+        scale: for kl and gini. "user", the default, divides scores by the mean of the user's
+            plain list, "all" by that of all plain lists, and "none" takes them as given.
+        power: for kl and gini. 2 or 3 raises the scaled scores to it, which spares first places.
+        spare_light: whether users with little history weigh more, so that their lists change less.
+            By default they do, except with kl at a given strength.
+        groups: each item's one seller, author or genre, as a mapping, Series, DataFrame or file.
+        across: what the objective balances: "groups", by default if there are any, or "items".
+        shares: the groups' targets in kl, which it implies: in proportion to their "items" (the
+            default), "equal", their "demand" in the training data, or a mapping.
+        max_per_group: the most items of one group that a list may hold.
+        limits: a table or file of `item` or `group`, with `at_least` and `at_most`, in places over
+            all lists or as a share such as "5%".
+        exclude: the items that no list may hold, as ids or a file of them.
+        keep_seen: whether a list may hold an item that its user has in the training data.
+    """
+
+    n: int = 20
+    strength: float | None = None
+    _: KW_ONLY
+    max_loss: float | None = None
+    objective: str | None = None
+    scale: str | None = None
+    power: int = 1
+    spare_light: bool | None = None
+    groups: Any = None
+    across: str | None = None
+    shares: Any = None
+    max_per_group: int | None = None
+    limits: Any = None
+    exclude: Any = None
+    keep_seen: bool = False
+
+    def aim(self) -> tuple[Objective, float]:
+        """Check the settings. Return the objective, and its strength unless there is a budget."""
+        check_list_length(self.n)
+        if budget := self.max_loss is not None:
+            check_budget(self.max_loss)
+        kind = self._kind()
+        if self.across not in (None, "items", "groups"):
+            raise ItemfairError(f"across must be 'items' or 'groups', not {self.across!r}.")
+        if self.across == "groups" and self.groups is None:
+            raise ItemfairError("Balancing across groups needs each item's group. Give `groups`.")
+        spared = budget or kind is not KL if self.spare_light is None else bool(self.spare_light)
+        given = {
+            "scale": None if budget else self.scale,
+            "power": None if budget else self.power,
+            "shares": dict(self.shares) if isinstance(self.shares, pd.Series) else self.shares,
+        }
+        options = {name: value for name, value in given.items() if value is not None}
+        objective = kind(spare_light=spared, across_groups=self.across != "items", **options)
+        if (strength := self.strength) is None:
+            ruled = any(x is not None for x in (self.max_per_group, self.limits, self.exclude))
+            only_rules = ruled and self.objective is None and self.shares is None
+            return objective, 0.0 if only_rules else objective.usual
+        if not (isinstance(strength, Real) and 0 <= strength < np.inf):
+            raise ItemfairError(
+                f"strength must be a finite number of at least 0, not {strength!r}."
+            )
+        return objective, float(strength)
+
+    def contents(self) -> dict[str, Any]:
+        """Read the settings that may be files or tables."""
+        given = {name: getattr(self, name) for name in _READERS}
+        return {name: _READERS[name](each) for name, each in given.items() if each is not None}
+
+    def _kind(self) -> type[Objective]:
+        usual = "takers" if self.max_loss is not None and self.shares is None else "kl"
+        name = usual if self.objective is None else self.objective
+        if not (isinstance(name, str) and name in OBJECTIVES):
+            raise ItemfairError(f"objective must be one of {', '.join(OBJECTIVES)}, not {name!r}.")
+        if self.shares is not None and name != "kl":
+            raise ItemfairError(
+                f"`shares` is a target of the objective kl, and {name} has none. Leave out one of "
+                "the two. To bound a group's share under any objective, use `limits`."
+            )
+        return OBJECTIVES[name]
+
+
+NAMES = tuple(each.name for each in fields(Settings))

@@ -1,0 +1,126 @@
+"""Serving users one at a time, from each item's boost and price."""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+import pandas as pd
+
+from itemfair.arrays import Array, Sparse
+from itemfair.data.lists import Lists
+from itemfair.data.rules import Partition, Rules
+from itemfair.reranking import offering
+from itemfair.reranking.base import Problem
+from itemfair.reranking.candidates import by_score, only, take, without
+from itemfair.reranking.objective import Solved
+from itemfair.reranking.scaling import Scaling, light_weights
+from itemfair.solvers.balance import in_order
+from itemfair.solvers.market import improve
+
+
+@dataclass(frozen=True, eq=False)
+class Tariff:
+    """All that is needed to make one user's list. It holds nothing about any user.
+
+    A list is the n candidates with the most w·v + boost·max(v, 0) − price, within the rules.
+
+    Attributes:
+        boosts, prices, reach, labels: for each item, and last for any item that is not listed.
+            That one has the means over the fitted lists, so it is neither pushed nor held back.
+        names: the groups that `labels` refer to, if there are any.
+        median: the median user's history, by which lighter ones are weighted; or 0.
+    """
+
+    items: pd.Index
+    boosts: Array
+    prices: Array
+    reach: Array
+    labels: Array
+    names: pd.Index | None
+    excluded: Array
+    max_per_group: int | None
+    scaling: Scaling
+    median: float
+    mask_below: float
+
+    @classmethod
+    def of(cls, problem: Problem, solved: Solved) -> Self:
+        items, listed = problem.candidates.items, solved.lists[solved.lists >= 0]
+        boosts, prices = (
+            np.append(each, each[listed].mean() if len(listed) else 0.0)
+            for each in (solved.boosts, solved.prices)
+        )
+        groups = problem.groups and problem.groups.with_rest()
+        labels = np.append(groups.labels, groups.rest) if groups else np.zeros(len(items) + 1)
+        return cls(
+            *(items, boosts, prices, np.append(solved.reach, np.int8(offering.NOBODY))),
+            *(labels.astype(np.int32), groups.names if groups else None),
+            *(problem.rules.excluded, problem.rules.max_per_group),
+            *(solved.scaling, solved.median, problem.mask_below),
+        )
+
+    def serve(
+        self, candidates: Lists, n: int, history: Sparse | None, keep_seen: bool
+    ) -> tuple[Array, Array]:
+        """Return lists and scores, for candidates whose items begin with the tariff's.
+
+        `history` has their rows and columns. A user whose row is empty gets the plain list.
+        """
+        listed = np.minimum(np.arange(len(candidates.items)), len(self.items))
+        listed = slice(-1) if len(listed) == len(self.items) else listed
+        candidates = without(by_score(candidates), None if keep_seen else history, self.excluded)
+        assert candidates.scores is not None
+        candidates = only(candidates, candidates.scores >= self.mask_below)
+        groups = None if self.names is None else Partition(self.labels[listed], self.names)
+        rules = Rules(self.excluded, self.max_per_group)
+        problem = Problem(candidates, n, history, None, groups, rules, keep_seen)
+
+        counts = (
+            np.full(len(candidates.users), np.inf) if history is None else np.diff(history.indptr)
+        )
+        offers = problem.offers(self.scaling.apply(candidates), light_weights(counts, self.median))
+        chosen = problem.first(offers)
+        offers, chosen, scores = offering.extend(problem, offers, chosen, self.reach[listed])
+        plain = chosen[new := counts == 0]
+        improve(offers, chosen, self.boosts[listed], self.prices[listed])
+        chosen[new] = plain
+        return take(offers.items, in_order(chosen)), take(scores, chosen, -np.inf)
+
+    def check(self) -> None:
+        """Raise ValueError unless the parts fit together, as those of an altered file may not."""
+        parts, groups = (self.boosts, self.prices, self.reach, self.labels), self.names
+        if any(
+            each.shape != (len(self.items) + 1,) or not np.isfinite(each).all() for each in parts
+        ):
+            raise ValueError("the prices do not fit the items")
+        if not 0 <= self.labels.min() <= self.labels.max() < (1 if groups is None else len(groups)):
+            raise ValueError("the items do not fit the groups")
+
+    def among(self, offered: Array) -> Self:
+        """Return the tariff for a choice of the items."""
+        return replace(self, reach=self.reach * np.append(offered, False))
+
+    def table(self) -> pd.DataFrame:
+        """Return a row for each item. The constants stand in every row."""
+        excluded = np.isin(np.arange(len(self.items)), self.excluded)
+        groups = None if self.names is None else Partition(self.labels[:-1], self.names)
+        names = groups and groups.names[groups.labels].where(groups.labels != groups.rest)
+        return pd.DataFrame(
+            {
+                "item": self.items,
+                "boost": self.boosts[:-1],
+                "price": self.prices[:-1],
+                "group": names,
+                "excluded": excluded.astype(int),
+                "offer_to": np.array([None, "buyers", "everyone"])[self.reach[:-1]],
+                "n": self.scaling.n,
+                "max_per_group": self.max_per_group or self.scaling.n,
+                "mask_below": max(self.mask_below, -1e300),
+                "shift": int(self.scaling.shift),
+                "unit": self.scaling.unit,
+                "power": self.scaling.power,
+                "median_history": self.median,
+                "other_boost": self.boosts[-1],
+                "other_price": self.prices[-1],
+            }
+        )

@@ -1,0 +1,263 @@
+"""The users' side of re-ranking: each takes the best list at the prices of the moment.
+
+A *unit* is what the objective counts, an item or a group. An *account* is what a limit counts:
+the accounts are the items, followed by the groups.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numba import njit
+
+from itemfair.arrays import Array
+
+
+class Offers(NamedTuple):
+    """User u's candidates are the entries from indptr[u] up to indptr[u + 1], best first.
+
+    Lists are users × n entries, padded with −1. No kernel changes a list's length.
+
+    Attributes:
+        items, scores: those of each entry.
+        weights: what each user's scores are multiplied by.
+        groups: each item's group.
+        room: the most items of each group that one list may hold.
+    """
+
+    indptr: Array
+    items: Array
+    scores: Array
+    weights: Array
+    groups: Array
+    room: Array
+
+
+class Market(NamedTuple):
+    """The objective's terms for each unit: a rising price, or if `knee` is set a falling boost.
+
+    Attributes:
+        units: the unit of each entry.
+        base, ladder: the k-th place of unit g costs base[g] + ladder[k].
+        posted: the price that each unit has posted.
+        wanted: the places that would suit the objective best at the posted price.
+        filled, mass: each unit's places in the lists, and the sum of their positive scores.
+        strength, knee: the boost is strength / (1 + mass / knee).
+    """
+
+    units: Array
+    base: Array
+    ladder: Array
+    posted: Array
+    wanted: Array
+    filled: Array
+    mass: Array
+    strength: float
+    knee: float
+
+
+class Tolls(NamedTuple):
+    """Each account's limits, and the price that holds it within them. Empty if there are none.
+
+    Attributes:
+        posted: above 0 at a cap, and below 0 at a floor.
+        rate: how far the price moves for each place beyond the limit.
+    """
+
+    least: Array
+    most: Array
+    posted: Array
+    rate: Array
+    filled: Array
+
+
+@njit(cache=True)
+def first_that_fit(offers: Offers, width: int) -> Array:
+    """Return each user's best entries for which their group still has room."""
+    chosen = np.full((len(offers.weights), width), -1, np.int64)
+    room = offers.room.copy()
+    for user, entries in enumerate(chosen):
+        length = 0
+        for entry in range(offers.indptr[user], offers.indptr[user + 1]):
+            if length == width:
+                break
+            group = offers.groups[offers.items[entry]]
+            if room[group]:
+                room[group] -= 1
+                entries[length] = entry
+                length += 1
+        for entry in entries[:length]:
+            room[offers.groups[offers.items[entry]]] += 1
+    return chosen
+
+
+@njit(cache=True)
+def improve(offers: Offers, chosen: Array, boosts: Array, prices: Array) -> float:
+    """Make each list the best at fixed boosts and prices of the items. Return their net score."""
+    held, nets = np.zeros(np.diff(offers.indptr).max(), np.bool_), np.empty(chosen.shape[1])
+    total = 0.0
+    for user in range(len(chosen)):
+        start, stop, weight = offers.indptr[user], offers.indptr[user + 1], offers.weights[user]
+        entries = _mark(held, chosen[user], start, stop)
+        if not len(entries):
+            continue
+        own = nets[: len(entries)]
+        for place, entry in enumerate(entries):
+            item = offers.items[entry]
+            own[place] = net(offers.scores[entry], weight, boosts[item], prices[item])
+        least, items, scores = own.min(), offers.items[start:stop], offers.scores[start:stop]
+        for offer in range(stop - start):
+            item = np.uint32(items[offer])
+            gain = net(scores[offer], weight, boosts[item], prices[item])
+            if gain > least and not held[offer]:
+                place = _rival(offers, entries, own, item, True)
+                if gain > own[place]:
+                    held[entries[place] - start], held[offer] = False, True
+                    entries[place], own[place] = start + offer, gain
+                    least = own.min()
+        total += own.sum()
+    return total
+
+
+@njit(cache=True)
+def sweep(
+    offers: Offers, chosen: Array, turns: Array, market: Market, step: float, tolls: Tolls
+) -> float:
+    """Let each user in turn trade up, while prices follow. Return the total weighted score."""
+    units, limited, first_group = market.units, len(tolls.posted) > 0, len(offers.groups)
+    boosts, to_keep, to_take = np.zeros((3, len(market.filled)))
+    toll_to_keep, toll_to_take = np.zeros((2, len(tolls.posted)))
+
+    def quote(unit: int) -> None:
+        if market.knee:
+            boosts[unit] = market.strength / (1 + market.mass[unit] / market.knee)
+        else:
+            to_keep[unit] = _marginal(market, unit, market.filled[unit], step)
+            to_take[unit] = _marginal(market, unit, market.filled[unit] + 1, step)
+
+    def book(account: int, places: int) -> None:
+        tolls.filled[account] += places
+        toll_to_keep[account] = _toll(tolls, account, tolls.filled[account] - 0.5)
+        toll_to_take[account] = _toll(tolls, account, tolls.filled[account] + 0.5)
+
+    def move(entry: int, places: int) -> None:
+        market.filled[units[entry]] += places
+        market.mass[units[entry]] += places * max(offers.scores[entry], 0.0)
+        quote(units[entry])
+        if limited:
+            book(offers.items[entry], places)
+            book(first_group + offers.groups[offers.items[entry]], places)
+
+    def worth(entry: int, weight: float, half: float, prices: Array, due: Array) -> float:
+        """The boost is taken halfway to where the mass would be after the move."""
+        score, unit, item = offers.scores[entry], units[entry], offers.items[entry]
+        boost, price = 0.0, prices[unit]
+        if market.knee and score > 0:
+            boost = market.strength / (1 + (market.mass[unit] + half * score) / market.knee)
+        if limited:
+            price += due[item] + due[first_group + offers.groups[item]]
+        return net(score, weight, boost, price)
+
+    def appraise(entries: Array, weight: float, nets: Array) -> float:
+        for place, entry in enumerate(entries):
+            nets[place] = worth(entry, weight, -0.5, to_keep, toll_to_keep)
+        return nets.min()
+
+    for unit in range(len(boosts)):
+        quote(unit)
+    for account in range(len(tolls.posted)):
+        book(account, 0)
+    held, nets = np.zeros(np.diff(offers.indptr).max(), np.bool_), np.empty(chosen.shape[1])
+    total = 0.0
+    for user in turns:
+        start, stop, weight = offers.indptr[user], offers.indptr[user + 1], offers.weights[user]
+        entries = _mark(held, chosen[user], start, stop)
+        if not len(entries):
+            continue
+        own = nets[: len(entries)]
+        least = appraise(entries, weight, own)
+        scores, items, offered = (
+            offers.scores[start:stop],
+            offers.items[start:stop],
+            units[start:stop],
+        )
+        for offer in range(stop - start):
+            unit, item = np.uint32(offered[offer]), np.uint32(items[offer])
+            at_most = net(scores[offer], weight, boosts[unit], to_take[unit])
+            if limited:
+                at_most -= toll_to_take[item] + toll_to_take[first_group + offers.groups[item]]
+            if at_most > least and not held[offer]:
+                place = _rival(offers, entries, own, item, False)
+                if worth(start + offer, weight, 0.5, to_take, toll_to_take) > own[place]:
+                    move(entries[place], -1)
+                    move(start + offer, 1)
+                    held[entries[place] - start], held[offer] = False, True
+                    entries[place] = start + offer
+                    least = appraise(entries, weight, own)
+        for entry in entries:
+            total += weight * offers.scores[entry]
+    return total
+
+
+@njit(cache=True)
+def post_prices(market: Market, step: float) -> None:
+    """Have each unit post the price that its users last saw."""
+    for unit, places in enumerate(market.filled):
+        if places != market.wanted[unit]:
+            last = _marginal(market, unit, max(places, 1), step)
+            price = (last + _marginal(market, unit, places + 1, step)) / 2
+            while market.base[unit] + market.ladder[places + 1] < price:
+                places += 1
+            while market.base[unit] + market.ladder[places] > price:
+                places -= 1
+            market.posted[unit], market.wanted[unit] = price, places
+
+
+@njit(cache=True, inline="always")
+def net(score: float, weight: float, boost: float, price: float) -> float:
+    return weight * score + boost * max(score, 0.0) - price
+
+
+@njit(cache=True, inline="always")
+def _toll(tolls: Tolls, account: int, places: float) -> float:
+    posted, rate = tolls.posted[account], tolls.rate[account]
+    above, below = places - tolls.most[account], places - tolls.least[account]
+    return max(posted + rate * above, 0.0) + min(posted + rate * below, 0.0)
+
+
+@njit(cache=True, inline="always")
+def _marginal(market: Market, unit: int, place: int, step: float) -> float:
+    """With each place, the price may stray only one step further from the posted one."""
+    true = market.base[unit] + market.ladder[place]
+    limit = market.posted[unit] + step * (place - market.wanted[unit] - 0.5)
+    return min(true, limit) if place > market.wanted[unit] else max(true, limit)
+
+
+@njit(cache=True)
+def _mark(held: Array, row: Array, start: int, stop: int) -> Array:
+    """Return a list without its padding, and mark which of the user's candidates it holds."""
+    held[: stop - start] = False
+    length = 0
+    while length < len(row) and row[length] >= 0:
+        held[row[length] - start] = True
+        length += 1
+    return row[:length]
+
+
+@njit(cache=True)
+def _rival(offers: Offers, entries: Array, nets: Array, item: int, latest: bool) -> int:
+    """Return the place that an item would take: the weakest, of its own group if that is full.
+
+    Of places that tie, it is the first, or the one with the `latest` entry.
+    """
+    group, count = offers.groups[item], 0
+    if offers.room[group] < len(entries):
+        for entry in entries:
+            count += offers.groups[offers.items[entry]] == group
+    weakest, least = 0, np.inf
+    for place, entry in enumerate(entries):
+        weaker = nets[place] < least or (
+            latest and nets[place] == least and entry > entries[weakest]
+        )
+        if weaker and (count < offers.room[group] or offers.groups[offers.items[entry]] == group):
+            weakest, least = place, nets[place]
+    return weakest
