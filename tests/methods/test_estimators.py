@@ -60,10 +60,9 @@ class TestContract(Contract):
 
 def test_outliers_can_be_learnt_as_logarithms():
     counts = LONG.assign(value=np.expm1(2 * LONG.value))
-    logged, plain = (
-        KLMat(outliers="log").fit(counts),
-        KLMat().fit(LONG.assign(value=2 * LONG.value)),
-    )
+    with pytest.warns(ItemfairWarning, match="logarithms are learnt"):
+        logged = KLMat().fit(counts)
+    plain = KLMat().fit(LONG.assign(value=2 * LONG.value))
     pairs = LONG.user, LONG["item"]
     np.testing.assert_allclose(np.log1p(logged.predict(*pairs)), plain.predict(*pairs), rtol=1e-4)
 
@@ -96,9 +95,36 @@ def test_pandas_output_is_indexed_by_user():
     assert coordinates.index.equals(WIDE.index)
 
 
-def test_lists_without_evidence_draw_a_warning():
-    with pytest.warns(ItemfairWarning, match="lists of 40 users.*arbitrary"):
-        ItemWeightedPCA().fit(LONG).recommend()
+def test_a_user_for_whom_the_model_has_no_score_gets_the_most_popular():
+    loner = pd.DataFrame({"user": ["loner"], "item": ["a rarity"], "value": 1})
+    table = pd.concat([LONG, loner]).replace({"item": {"é00": "ö"}})  # the favourite comes last
+    popular, columns = MostPopular().fit(table), ["user", "item", "rank"]
+    offered = {"items": ["é20", "é21", "ö"], "keep_seen": True}
+    for model, asked in [
+        (EASE(), {"users": "loner"}),
+        (EASE(), {"X": loner, **offered}),
+        (VanillaPCA(26), {}),
+    ]:
+        with pytest.warns(ItemfairWarning, match="in order of popularity"):
+            lists = model.fit(table).recommend(**asked)
+        pd.testing.assert_frame_equal(lists[columns], popular.recommend(**asked)[columns])
+
+
+@pytest.mark.parametrize("pca", PCAS)
+def test_a_default_pca_is_whole_and_beats_the_most_popular_even_on_counts(pca):
+    rng = np.random.default_rng(0)
+    chosen = rng.random((200, 100)) < 0.02 + 0.5 * np.kron(np.eye(4), np.ones((50, 25)))
+    counts = chosen * np.ceil(rng.lognormal(3, 2.5, chosen.shape))
+    train, test = itemfair.split(counts)
+    model = pca().fit(train)
+    np.testing.assert_allclose(model.components_, pca(100).fit(train).components_)
+    assert len(model.list_components_) in (4, 8)  # there are four communities
+    assert model.score(test) > 3 * MostPopular().fit(train).score(test)
+    pd.testing.assert_frame_equal(model.recommend(X=train), model.recommend())
+    assert model.set_params(n_components=9).fit(train).list_components_ is None
+
+
+def test_what_has_no_rating_gets_no_prediction():
     X = np.pad(DATA.matrix.toarray(), (0, 1))
     model = KLMat(epochs=2).fit(X)
     assert 25 not in set(model.recommend(range(40), n=30)["item"])
@@ -194,8 +220,9 @@ def test_score_is_the_ndcg_of_held_out_interactions():
     scores = np.where(seen, -99, model.inverse_transform(model.transform(train)))
     tested = held.any(axis=1)
     assert model.score(test) == pytest.approx(ndcg_score(held[tested], scores[tested], k=20))
-    with pytest.warns(ItemfairWarning, match="Shuffle the rows"):
-        model.score(test.assign(user=test.user + 1000))
+    with pytest.warns(ItemfairWarning, match="scored as new users"):
+        as_new = model.score(table.assign(user=table.user + 1000))
+    assert as_new == model.score(ratings().matrix)
 
 
 @pytest.mark.filterwarnings("ignore:Eigenvalues tie")

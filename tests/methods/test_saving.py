@@ -5,11 +5,13 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+from helpers import ROOT
 from scipy import sparse
 
 import itemfair
 from itemfair import EASE, ItemfairError, Recommender
 from itemfair.loading import find
+from itemfair.methods.registry import built_in
 from itemfair.methods.saving import Saveable
 from itemfair.testing import DATA, LONG, Contract
 
@@ -103,3 +105,47 @@ def test_what_cannot_come_back_is_refused_by_name(value, tmp_path):
 def test_only_a_recommender_can_be_named_as_a_method():
     with pytest.raises(ItemfairError, match="not a recommender"):
         find(Box.key)
+
+
+def altered(file, name, change, folder):
+    arrays = dict(np.load(file))
+    arrays[name] = change(arrays[name].copy())
+    np.savez(folder / "altered.npz", **arrays)
+    return folder / "altered.npz"
+
+
+def with_second(value):
+    def change(array):
+        array = array.astype(np.result_type(array, np.array(value)))
+        array.flat[1] = value
+        return array
+
+    return change
+
+
+@pytest.mark.parametrize("key", [*built_in(), "ease_few_users"])
+def test_an_altered_model_of_format_1_is_refused(key, tmp_path):
+    file = ROOT / f"tests/saved/574223d/{key}.npz"
+    changes = [(name, with_second(at)) for name in ("indices", "indptr") for at in (-9, 10**9)]
+    for name in set(np.load(file)) - {"meta", "alpha_"}:  # which no score depends on
+        changes.append((name, with_second(np.nan)))
+        if name != "series_":  # which may have any length
+            changes.append((name, lambda array: array[(slice(1, None),) * array.ndim]))
+    for name, change in changes:
+        with pytest.raises(ItemfairError, match="altered"):
+            itemfair.load(altered(file, name, change, tmp_path))
+
+
+def test_any_alteration_of_a_later_model_is_refused(tmp_path):
+    SparseNeighbours().fit(LONG).save(file := tmp_path / "model")
+    itemfair.load(altered(file, "meta", np.copy, tmp_path))
+    for name in np.load(file):
+        with pytest.raises(ItemfairError, match="altered"):
+            itemfair.load(altered(file, name, lambda array: np.roll(array, 1), tmp_path))
+
+
+def test_scores_of_the_wrong_shape_stop_before_the_kernel():
+    model = SparseNeighbours().fit(LONG)
+    model.shared_ = model.shared_[:, :3]
+    with pytest.raises(ItemfairError, match=r"shape \(40, 3\), not \(40, 25\)"):
+        model.recommend()

@@ -116,6 +116,10 @@ class ImplicitALS(Recommender):
                 ) from error
         self.user_factors_, self.item_factors_ = model.user_factors, model.item_factors
 
+    def _check_state(self) -> None:
+        (users, items), size = self.interactions_.matrix.shape, self.item_factors_.shape[-1]
+        self._check_arrays(user_factors_=(users, size), item_factors_=(items, size))
+
     def _weights(self, X: Sparse) -> Sparse:
         X = keep_entries(X, X.data > 0) if self.loss_["use_values"] else positive(X)
         return with_values(X, 1 + self.loss_["confidence"] * X.data)

@@ -27,6 +27,7 @@ from itemfair.errors import ItemfairError, ItemfairWarning
 from itemfair.limits import check_list_length
 from itemfair.methods import inputs
 from itemfair.methods.description import Described
+from itemfair.methods.listing import as_table, popular_first, warn_of_blind
 from itemfair.methods.saving import Values
 from itemfair.metrics.ranking import ndcg
 from itemfair.reading.frames import is_long
@@ -67,7 +68,7 @@ class Recommender(Described):
         """Return the same for any users, given their interactions."""
         raise ItemfairError(
             f"{type(self).__name__} serves only the users that it was fitted on. Fit it with the "
-            "new users, and give `score` a table with one row for each held-out interaction."
+            "new users, and give `score` a table of held-out interactions, split with shuffling."
         )
 
     def __sklearn_tags__(self) -> Tags:
@@ -79,6 +80,7 @@ class Recommender(Described):
         """Learn from a copy of the data. If that fails, the model stays as it was."""
         model = copy(self)
         data = inputs.to_fit(model, deepcopy(X) if isinstance(X, Interactions) else X)
+        vars(model).pop("ties_by_id_", None)
         model._fit(data)
         model._remember(data)
         self.__dict__ = model.__dict__
@@ -96,8 +98,8 @@ class Recommender(Described):
     ) -> pd.DataFrame:
         """Return each user's n best items, as the columns user, item, score and rank.
 
-        A tie goes to the earlier item in `item_ids_`. A user with no history gets the most popular
-        items, scored by their share of the users.
+        A tie goes to the earlier item in `item_ids_`, or to the more popular where no item scores
+        above 0. A user with no history gets the most popular items, scored by their share of users.
 
         Args:
             users: one id or several; by default all who were fitted.
@@ -115,35 +117,47 @@ class Recommender(Described):
             fitted = self.user_ids_
             ids, rows = inputs.find_users(fitted if users is None else users, fitted, unknown)
             lists, scores = self.top_n(rows, n, offered, keep_seen)
+            history = self.interactions_.matrix
         elif users is None:
             new = inputs.by_id(self, X)
-            ids, (lists, scores) = new.users, self._top_n_for(new.matrix, n, offered, keep_seen)
+            ids, rows, history = new.users, np.arange(len(new.users)), new.matrix
+            lists, scores = self._top_n_for(history, n, offered, keep_seen)
         else:
             raise ItemfairError("Give either fitted users or new users' interactions X, not both.")
-        return self._table(ids, lists, scores)
+        if len(blind := np.flatnonzero((lists[:, 0] >= 0) & (scores[:, 0] == 0) & (rows >= 0))):
+            if by_popularity := self._breaks_ties():
+                own = history[rows[blind]]
+                scorer = self._scorer(rows[blind]) if X is None else self._scorer_for(own)
+                seen = sparse.csr_array(own.shape) if keep_seen else own
+                counts = popularity(self.interactions_.matrix)
+                lists[blind], scores[blind] = popular_first(scorer, seen, n, offered, counts)
+            warn_of_blind(ids[blind], by_popularity)
+        return as_table(ids, self.item_ids_, lists, scores)
 
     def score(self, X: Any, y: None = None) -> float:
         """Return the mean NDCG@20 on held-out data, as `GridSearchCV` needs. That splits X's rows.
 
         Where a row is an interaction, it is a hit to be had for a fitted user. Where a row is a
         user, the user counts as new: a fifth of their items is hidden, and sought from the rest.
-        Items that were not fitted are ignored.
+        So it is too if most users were not fitted. Items that were not fitted are ignored.
         """
         check_is_fitted(self)
         data = inputs.by_id(self, X)
-        if isinstance(X, Interactions) or is_long(X):
-            rows = positions(data.users, self.user_ids_)
-            if np.mean(rows < 0) > 0.5:
+        rows = positions(data.users, self.user_ids_)
+        by_interaction = isinstance(X, Interactions) or is_long(X)
+        if by_interaction and np.mean(rows < 0) <= 0.5:
+            lists, held = self.top_n(rows, 20)[0], data.matrix
+        else:
+            new = data.matrix[rows < 0] if by_interaction else data.matrix
+            shown, held = hold_out_per_user(new, 0.2, np.random.default_rng(0))
+            lists = self._top_n_for(shown, 20)[0]
+            if by_interaction:
                 warnings.warn(
-                    "Most of these users were not fitted, so the score is mostly that of the most "
-                    "popular items. Shuffle the rows to split them, as KFold(shuffle=True) does.",
+                    "Most of these users were not fitted, so they are scored as new users. Shuffle "
+                    "the rows to score fitted users, as KFold(shuffle=True) does.",
                     ItemfairWarning,
                     stacklevel=2,
                 )
-            lists, held = self.top_n(rows, 20)[0], data.matrix
-        else:
-            shown, held = hold_out_per_user(data.matrix, 0.2, np.random.default_rng(0))
-            lists = self._top_n_for(shown, 20)[0]
         if not (held.data > 0).any():
             warnings.warn(
                 "There is no held-out item to find, so the score is NaN. Give positive values, "
@@ -180,6 +194,11 @@ class Recommender(Described):
         if named:
             self.feature_names_in_ = self.item_ids_.to_numpy(object)
 
+    @classmethod
+    def _migrate(cls, version: int, params: Values, state: Values) -> tuple[Values, Values]:
+        """A model of format 1 gives every tie to the earlier item, until it is fitted again."""
+        return params, state and state | {"ties_by_id_": True}
+
     def _top_n_for(
         self, X: Sparse, n: int, offered: Array | None = None, keep_seen: bool = False
     ) -> tuple[Array, Array]:
@@ -207,22 +226,6 @@ class Recommender(Described):
     def _popular(self, users: Array) -> Scorer:
         return same_for_all(popularity(self.interactions_.matrix) / len(self.user_ids_))
 
-    def _table(self, users: pd.Index, lists: Array, scores: Array) -> pd.DataFrame:
-        if (blind := (lists[:, 0] >= 0) & (scores[:, 0] == 0)).any():
-            warnings.warn(
-                f"The lists of {blind.sum():,} users, such as {users[blind].tolist()[0]!r}, are "
-                "arbitrary: the model has no score for any item that it may offer them. Either "
-                "it knows none of their items, or its rank is so high that it only copies them.",
-                ItemfairWarning,
-                stacklevel=3,
-            )
-        rows, places = np.nonzero(lists >= 0)
-        return pd.DataFrame(
-            {
-                "user": users[rows],
-                "item": self.item_ids_[lists[rows, places]],
-                "score": scores[rows, places],
-                "rank": places + 1,
-            },
-            copy=False,
-        )
+    def _breaks_ties(self) -> bool:
+        """Say whether to redo lists with no score. A class that makes its own lists keeps them."""
+        return type(self).top_n is Recommender.top_n and not hasattr(self, "ties_by_id_")

@@ -56,6 +56,13 @@ class EASE(Recommender):
             leverage = np.concatenate([part.multiply(part @ K).sum(axis=1) for part in parts])
             self.weights_, self.gains_ = K, self.ridge / (1 - leverage)
 
+    def _check_state(self) -> None:
+        users, items = self.interactions_.matrix.shape
+        if self.gains_ is None:
+            self._check_arrays(weights_=(items, items))
+        else:
+            self._check_arrays(weights_=(users, users), gains_=(items,), ridge_=())
+
     def _scorer(self, rows: Array) -> Scorer:
         if (gains := self.gains_) is None:
             return super()._scorer(rows)

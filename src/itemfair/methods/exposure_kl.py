@@ -31,7 +31,7 @@ class ExposureKL(CosineMF):
         temperature: float = 0.03,
         step: float = 1.0,
         epochs: int = 50,
-        outliers: str = "warn",
+        outliers: str = "auto",
         random_state: Any = 0,
     ) -> None:
         super().__init__(

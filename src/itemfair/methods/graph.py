@@ -62,6 +62,12 @@ class GraphFilter(Recommender):
         self._shape()
         self.vectors_ = singular_vectors(binary(data.matrix), self.n_components)
 
+    def _check_state(self) -> None:
+        items = self.n_features_in_
+        self._check_arrays(vectors_=(items, None), series_=(None,), powers_=(2,), weight_=())
+        if len(self.series_) < 2:
+            raise ValueError("the polynomial has no degree")
+
     def _scorer_for(self, X: Sparse) -> Scorer:
         if (graph := _GRAPHS.get(self.interactions_)) is None:
             graph = _GRAPHS[self.interactions_] = Graph(positive(self.interactions_.matrix))

@@ -34,7 +34,7 @@ class KLMat(CosineMF):
         beta: float = 1e-3,
         step: float = 1.0,
         epochs: int = 50,
-        outliers: str = "warn",
+        outliers: str = "auto",
         random_state: Any = 0,
     ) -> None:
         super().__init__(

@@ -20,6 +20,9 @@ class MostPopular(Recommender):
     def _fit(self, data: Interactions) -> None:
         self.popularity_ = popularity(binary(data.matrix))
 
+    def _check_state(self) -> None:
+        self._check_arrays(popularity_=(self.n_features_in_,))
+
     def _scorer_for(self, X: Sparse) -> Scorer:
         return same_for_all(self.popularity_)
 

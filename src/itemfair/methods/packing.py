@@ -89,6 +89,8 @@ def under(arrays: Mapping[str, Array], name: str) -> dict[str, Array]:
 
 def interactions_from(arrays: dict[str, Array], meta: dict[str, Any]) -> Interactions:
     """Rebuild training data. Compiled code will trust its indices, so they are checked first."""
+    if any(arrays[part].dtype.kind != "i" for part in ("indices", "indptr")):
+        raise ValueError("the training data's indices are not whole numbers")
     data = Interactions.from_arrays(arrays, meta)
     X = _checked(data.matrix)
     if not (X.has_canonical_format and np.isfinite(X.data).all()):

@@ -1,5 +1,6 @@
 """What the PCAs share. None centres the data: a missing value is 0, and stays 0."""
 
+import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from copy import copy
 from itertools import groupby
@@ -11,12 +12,14 @@ import pandas as pd
 from sklearn.base import ClassNamePrefixFeaturesOutMixin, TransformerMixin, clone
 from sklearn.utils.validation import check_array, check_is_fitted
 
-from itemfair.arrays import Array, Sparse
+from itemfair.arrays import Array, Sparse, keep_entries
 from itemfair.data.interactions import Interactions
-from itemfair.errors import ItemfairError
+from itemfair.errors import ItemfairError, ItemfairWarning
 from itemfair.methods import inputs
 from itemfair.methods.arguments import Setting
 from itemfair.methods.base import Recommender
+from itemfair.methods.list_rank import choose_list_rank
+from itemfair.methods.saving import Values
 from itemfair.reading.frames import is_long
 from itemfair.solvers.fit import Fit, check_rank
 from itemfair.solvers.top_n import Scorer
@@ -27,6 +30,9 @@ RANKS = 2, 4, 8, 16, 32, 64, 128, 256, 512, 1024, 2048
 class Projection(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Recommender):
     """A projection of the items.
 
+    At the default, full rank it only copies its input. Lists then come from a second projection of
+    the same kind, fitted to the values' signs at a rank that is chosen on held-out entries.
+
     Args:
         n_components: the rank; by default the smaller of the numbers of users and items.
         solver: "dense", "sparse" (matrix-free), or "auto" to choose by size.
@@ -34,6 +40,7 @@ class Projection(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Recommender)
     Attributes:
         components_: rank × items, orthonormal, best first.
         certificate_: the objective, the dual bound and the eigengap at this rank.
+        list_components_: the second projection's components, or None if there is none.
     """
 
     grid: ClassVar[Mapping[str, Setting]] = {
@@ -104,6 +111,26 @@ class Projection(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Recommender)
         fit = self._solve(data, rank)
         self.components_ = fit.components
         self.certificate_ = fit.certificate.to_dict("records")[0]
+        copies = self.n_components is None and rank == min(users, items)
+        self.list_components_ = self._fit_for_lists(data) if copies else None
+
+    def _fit_for_lists(self, data: Interactions) -> Array:
+        """Signs serve about as well as ratings, and far better than counts."""
+
+        def fits(train: Interactions, ranks: Sequence[int]) -> Iterator[Self]:
+            return self.sweep(train, [{"n_components": rank} for rank in ranks])
+
+        X = keep_entries(data.matrix, data.matrix.data != 0).sign()
+        signs = Interactions(X, data.users, data.items)
+        with warnings.catch_warnings(action="ignore", category=ItemfairWarning):  # of tied ranks
+            return self._solve(signs, choose_list_rank(signs, fits)).components
+
+    @classmethod
+    def _migrate(cls, version: int, params: Values, state: Values) -> tuple[Values, Values]:
+        return super()._migrate(version, params, state and state | {"list_components_": None})
+
+    def _check_state(self) -> None:
+        self._check_arrays(components_=(None, self.n_features_in_))
 
     def _solve(self, data: Interactions, rank: int) -> Fit:
         raise NotImplementedError
@@ -117,8 +144,10 @@ class Projection(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Recommender)
 
     def _scorer_for(self, X: Sparse) -> Scorer:
         """Score XP. The diagonal of P reaches only items that the user has seen."""
-        X = self._view(X)
-        factors = X @ self.components_.T
+        X, components = self._view(X), self.components_
+        if self.list_components_ is not None:
+            X, components = X.sign(), self.list_components_
+        factors = X @ components.T
         # A user whose items no component reaches has only the solver's noise, which is no score.
         factors[np.linalg.norm(factors, axis=1) <= 1e-6 * np.sqrt(X.power(2).sum(axis=1))] = 0
-        return lambda users: factors[users] @ self.components_
+        return lambda users: factors[users] @ components

@@ -1,5 +1,6 @@
 """Cosine matrix factorisation."""
 
+import warnings
 from collections.abc import Mapping
 from numbers import Integral, Real
 from typing import Any, Self
@@ -11,16 +12,16 @@ from sklearn.utils.validation import check_is_fitted
 from itemfair.arrays import Array, Sparse, with_values
 from itemfair.data.ids import positions
 from itemfair.data.interactions import Interactions
-from itemfair.errors import ItemfairError
+from itemfair.errors import ItemfairError, ItemfairWarning
 from itemfair.methods.arguments import check_numbers, seed_of
 from itemfair.methods.base import Recommender
+from itemfair.methods.saving import Values
 from itemfair.solvers.factorization import (
     Factors,
     Training,
     fit_cosine,
     has_outlier,
     rating_scale,
-    warn_of_outlier,
 )
 from itemfair.solvers.top_n import Scorer
 
@@ -33,7 +34,7 @@ class CosineMF(Recommender):
         step: SGD's step size.
         epochs: the number of shuffled passes.
         outliers: what to do if the largest value is over ten times the median, as with counts:
-            "warn", or learn the "log" of 1 + each value.
+            learn the "log" of 1 + each value; do so and say it ("auto"); or only "warn".
         random_state: the seed of the start and of the order of samples.
 
     Attributes:
@@ -47,7 +48,6 @@ class CosineMF(Recommender):
     title = "Vanilla MF"
     look = "#56B4E9", "D"
     learns_values = True
-    logged_ = False
 
     def __init__(
         self,
@@ -55,7 +55,7 @@ class CosineMF(Recommender):
         *,
         step: float = 1.0,
         epochs: int = 50,
-        outliers: str = "warn",
+        outliers: str = "auto",
         random_state: Any = 0,
     ) -> None:
         self.n_factors = n_factors
@@ -88,7 +88,9 @@ class CosineMF(Recommender):
             )
         X, (rows, columns) = self.interactions_.matrix, np.broadcast_arrays(*found)
         learnt = self._factors().at(rows, columns)
-        ratings = np.clip(np.expm1(learnt) if self.logged_ else learnt, X.data.min(), X.data.max())
+        if self.logged_:
+            learnt = np.sign(learnt) * np.expm1(np.abs(learnt))
+        ratings = np.clip(learnt, X.data.min(), X.data.max())
         return np.where((np.diff(X.indptr)[rows] > 0) & self._trained()[columns], ratings, np.nan)
 
     def _train(self, X: Sparse, training: Training) -> Factors:
@@ -96,18 +98,35 @@ class CosineMF(Recommender):
 
     def _fit(self, data: Interactions) -> None:
         check_numbers(self, n_factors=(Integral, 1), epochs=(Integral, 0), step=(Real, 0))
-        if self.outliers not in ("warn", "log"):
-            raise ItemfairError(f"outliers must be 'warn' or 'log', not {self.outliers!r}.")
+        if self.outliers not in ("auto", "log", "warn"):
+            raise ItemfairError(f"outliers must be 'auto', 'log' or 'warn', not {self.outliers!r}.")
         X = data.matrix
-        logged = self.outliers == "log" and has_outlier(X) and bool(X.data.min() >= 0)
+        logged = (outlier := has_outlier(X)) and self.outliers != "warn"
+        if outlier and self.outliers != "log":
+            effect = "logarithms are learnt" if logged else "it squeezes the rest toward 0"
+            warnings.warn(
+                f"The largest value, {rating_scale(X):g}, is over ten times the median. That is no "
+                f"rating scale, so {effect}. Correct it if it is a slip; for counts, pass "
+                "outliers='log'.",
+                ItemfairWarning,
+                stacklevel=3,
+            )
         if logged:
-            X = with_values(X, np.log1p(X.data))
-        else:
-            warn_of_outlier(X)
+            X = with_values(X, np.sign(X.data) * np.log1p(np.abs(X.data)))
         training = Training(self.n_factors, self.step, self.epochs, seed_of(self.random_state))
         factors = self._train(X, training)
         self.user_factors_, self.item_factors_ = factors.users, factors.items
         self.scale_, self.logged_ = rating_scale(X), logged
+
+    @classmethod
+    def _migrate(cls, version: int, params: Values, state: Values) -> tuple[Values, Values]:
+        """The first release learnt the values as they were."""
+        params, state = {"outliers": "warn"} | params, state and {"logged_": False} | state
+        return super()._migrate(version, params, state)
+
+    def _check_state(self) -> None:
+        (users, items), size = self.interactions_.matrix.shape, self.item_factors_.shape[-1]
+        self._check_arrays(user_factors_=(users, size), item_factors_=(items, size), scale_=())
 
     def _factors(self) -> Factors:
         unit = Factors(self.user_factors_, self.item_factors_).unit()

@@ -1,13 +1,12 @@
 """Matrix factorisation by SGD: cosine MF, KL-Mat, exposure-KL and dot-product MF."""
 
-import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from itemfair.arrays import Array, Sparse, entry_rows
-from itemfair.errors import ItemfairError, ItemfairWarning
+from itemfair.errors import ItemfairError
 from itemfair.limits import MAX_RANK, require_memory
 from itemfair.solvers import sgd
 from itemfair.solvers.exposure_kl import exposure_gradient, unit_rows
@@ -89,17 +88,6 @@ def rating_scale(X: Sparse) -> float:
 def has_outlier(X: Sparse) -> bool:
     """Say whether R_max is over ten times the median of the values that are not 0."""
     return bool(rating_scale(X) > 10 * np.median(np.abs(X.data[X.data != 0])))
-
-
-def warn_of_outlier(X: Sparse) -> None:
-    if has_outlier(X):
-        warnings.warn(
-            f"The largest value, {rating_scale(X):g}, is over ten times the median, "
-            f"{np.median(np.abs(X.data[X.data != 0])):g}. As the top of the rating scale, this "
-            "outlier squeezes the rest toward 0. Correct or clip it, or take logarithms of counts.",
-            ItemfairWarning,
-            stacklevel=3,
-        )
 
 
 class _Run:

@@ -7,6 +7,7 @@ import numpy as np
 from numba import njit
 
 from itemfair.arrays import Array, Sparse, row_blocks, row_pattern
+from itemfair.errors import ItemfairError
 from itemfair.solvers.threads import for_each
 
 Scorer: TypeAlias = Callable[[slice], Array]
@@ -33,6 +34,11 @@ def top_n(
 
     def fill(block: slice) -> None:
         found = np.asarray(scorer(block))
+        if found.shape != (shape := (block.stop - block.start, items)):  # the kernels trust it
+            raise ItemfairError(
+                f"The model gave scores of shape {found.shape}, not {shape}. A scorer must return "
+                "a dense array, with a row for each user of its slice and a column for each item."
+            )
         kind, resolution = (np.float32, 1e-6) if found.dtype == np.float32 else (np.float64, 1e-8)
         found, (indptr, indices) = np.ascontiguousarray(found, kind), row_pattern(seen, block)
         for rows in row_blocks(len(found), items, 2**16):  # few enough to stay in the cache
