@@ -56,6 +56,17 @@ def test_no_projection_does_better_and_the_certificate_says_so(kind, shape, rng)
     assert model.certificate_["objective"] == pytest.approx(best.sum(), rel=1e-8)
 
 
+@pytest.mark.filterwarnings("ignore:Eigenvalues tie")
+@pytest.mark.parametrize("kind", KINDS)
+@for_seeds(3)
+def test_the_default_rank_of_a_wide_matrix_is_whole(kind, rng):
+    X = KINDS[kind](1.0 * (rng.random((20, 400)) < 0.2), rng)
+    for pca, C in (VanillaPCA, X.T @ X), (ItemWeightedPCA, weighted(X)):
+        V, best = pca(solver="sparse").fit(X).components_, np.linalg.eigvalsh(C)[::-1][:20]
+        np.testing.assert_allclose(V @ V.T, np.eye(20), atol=1e-8)
+        np.testing.assert_allclose(V @ C, best[:, None] * V, atol=1e-8 * best[0])
+
+
 def test_takes_the_algebraically_largest_not_the_largest_in_size():
     rng = np.random.default_rng(0)
     X = (rng.random((200, 150)) < 0.1) * rng.lognormal(0, 3, (200, 150))
@@ -83,6 +94,7 @@ def test_an_iteration_that_stops_early_gives_an_error_and_no_model(monkeypatch):
         VanillaPCA(20, solver="sparse").fit(ratings(users=300, items=200))
 
 
+@pytest.mark.filterwarnings("ignore:The lists of")
 def test_fitting_and_scoring_never_hold_a_dense_square():
     def work(X):
         model = ItemWeightedPCA(8).fit(X)

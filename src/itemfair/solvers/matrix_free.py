@@ -9,6 +9,7 @@ from contextlib import suppress
 
 import numpy as np
 from numba import njit
+from scipy import linalg, sparse
 
 from itemfair.arrays import Array
 from itemfair.errors import ItemfairError
@@ -23,13 +24,16 @@ _MAX_RESIDUAL = 1e-8
 def leading_eigenpairs(objective: Objective, count: int) -> tuple[Array, Array, Array]:
     """Return the `count` largest eigenvalues, their vectors (rows), and C times those vectors."""
     users, items = objective.left.shape
-    size = min(basis_size(count), items)
+    whole = users < count <= items - users  # all that the users span is wanted
+    size = users + count if whole else min(basis_size(count), items)
     require_memory(
         8 * (items * (size + 3 * count) + 4 * size**2),
         f"Rank {count - 1:,} on {items:,} items",
         "Choose a lower rank.",
     )
     stack = _Stack(objective)
+    if whole:
+        return _checked(stack, *_in_span(objective, stack.is_gram, count))
     roomy = count <= users if stack.is_gram else fits(count, users)
     if (1 if stack.is_gram else 4) * users < items and roomy:
         # This fails if zero eigenvalues are among those wanted, or if B·Bᵀ is too singular.
@@ -89,6 +93,18 @@ def _among_users(stack: _Stack, count: int) -> tuple[Array, Array]:
     for row, vector in enumerate(map(stack.transposed_times, short)):
         vectors[row] = vector / np.sqrt(vector @ vector)
     return values, vectors
+
+
+def _in_span(objective: Objective, is_gram: bool, count: int) -> tuple[Array, Array]:
+    """Solve densely in an orthonormal basis of B's rows, widened by enough null vectors."""
+    left, right = objective.left, objective.right
+    users, items = left.shape
+    spare = sparse.csr_array((count - users, items))
+    rows = sparse.vstack([left, spare] if is_gram else [left, right, spare]).toarray()
+    basis, R = linalg.qr(rows.T, overwrite_a=True, mode="economic")
+    product = R[:, :users] @ (R[:, :users] if is_gram else R[:, users : 2 * users]).T
+    values, columns = np.linalg.eigh((product + product.T) / 2)
+    return values[::-1][:count], columns[:, ::-1][:, :count].T.copy() @ basis.T
 
 
 def _checked(stack: _Stack, values: Array, vectors: Array) -> tuple[Array, Array, Array]:
