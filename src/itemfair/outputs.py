@@ -172,11 +172,3 @@ def _unwinding_if_stopped() -> Iterator[None]:
                     signal.signal(kind, lambda number, _: sys.exit(128 + number))
                     stack.callback(signal.signal, kind, signal.SIG_DFL)
         yield
-
-
-def check_ours(folder: Path, names: Iterable[str]) -> None:
-    Destination("rerank", folder).check(names)
-
-
-def deliver(folder: Path, files: Mapping[str, bytes]) -> None:
-    Destination("evaluate" if len(files) > 1 else "rerank", folder).deliver(files)

@@ -118,7 +118,8 @@ class Task:
     def judge(self, lists: Array, split: str) -> Outcome:
         """Set the first users' lists against what was held out."""
         train, held = self.parts[split]
-        return Outcome(lists, held[: len(lists)], popularity(train))
+        history = np.diff(train.indptr)[: len(lists)]
+        return Outcome(lists, held[: len(lists)], popularity(train), history)
 
     def tune(self, method: type[Recommender]) -> Tuned:
         """Choose a method's setting on validation, and score it on test."""
