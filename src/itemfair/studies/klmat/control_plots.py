@@ -63,20 +63,21 @@ def active_penalty(table: pd.DataFrame) -> Figure:
     """A setting that collapsed in some seed would set the scale, so its mean is written instead."""
     figure, grid = style.panels(2, 2, height=5, sharex=True)
     betas = sorted(set(table.beta))
-    table = table.assign(
-        x=table.beta.map(betas.index),
-        failed=table.groupby(["dataset", "alpha", "beta"]).collapsed.transform("any"),
-    )
+    failed = table.groupby(["dataset", "alpha", "beta"]).collapsed.transform("any")
+    # Where the baseline too is worse than a constant, the penalty has broken nothing.
+    failed &= ~table.dataset.isin(table.dataset[failed & (table.beta == 0)])
+    table = table.assign(x=table.beta.map(betas.index), failed=failed)
     for column, (dataset, rows) in zip(grid.T, by(table, "dataset"), strict=True):
         for axes, measure, label in (column[0], "gini", GINI), (column[1], "mae", MAE):
             for kind, own in by(rows[~rows.failed], "alpha"):
                 seeds, look = own.groupby("x")[measure], _ALPHAS[kind]
                 axes.plot(seeds.mean(), **look.line())
                 style.shade(axes, seeds.mean().index, seeds.min(), seeds.max(), look.colour)
-            for (_, x), own in by(rows[rows.failed], "alpha", "x"):
+            for x, own in by(rows[rows.failed], "x"):
                 edge: dict[str, Any] = {"transform": axes.get_xaxis_transform(), "color": "black"}
                 axes.plot(x, 0.96, "x", label="Collapsed, with its mean", **edge)
-                axes.text(x, 0.86, f"{own[measure].mean():.2f}", ha="center", size=7, **edge)
+                means = "\n".join(f"{mean:.2f}" for mean in by(own, "alpha")[measure].mean())
+                axes.text(x, 0.91, means, ha="center", va="top", size=7, **edge)
             axes.margins(y=0.35)
             axes.set(ylabel=label, xlim=(-0.5, len(betas) - 0.5))
             axes.set_xticks(range(len(betas)), [f"{beta:g}" for beta in betas])

@@ -69,18 +69,18 @@ def _both_protocols(
 
 
 def _label_betas(axes: Axes, table: pd.DataFrame) -> None:
-    """Name each beta. An unstable one would set the scale, so its mean is written at the edge."""
+    """Name each beta. An unstable one would set the scale, so an arrow points to its mean."""
     betas = sorted(set(table.beta))
     axes.set_xticks(range(len(betas)), [f"{beta:g}" for beta in betas], fontsize=7.5)
     axes.set_xlabel("β")
     axes.margins(y=0.45)
-    usual, colour = table.value[~table.unstable].mean(), style.look("klmat").colour
+    (low, high), colour = axes.get_ylim(), style.look("klmat").colour
     for beta, rows in style.by(table[table.unstable], "beta"):
-        edge, inward = (0.97, -1) if rows.value.mean() > usual else (0.03, 1)
+        height = min(max((rows.value.mean() - low) / (high - low), 0.03), 0.97)
         axes.annotate(
             f"Unstable: {rows.value.mean():.3g}",
-            (betas.index(beta), edge),
-            (2, 22 * inward),
+            (betas.index(beta), height),
+            (2, -22 if height > 0.5 else 22),
             xycoords=("data", "axes fraction"),
             textcoords="offset points",
             arrowprops={"arrowstyle": "-|>", "color": colour, "relpos": (1, 0.5)},
