@@ -33,6 +33,10 @@ def can_mount():
     return shutil.which("unshare") and subprocess.run(trial, capture_output=True).returncode == 0
 
 
+def target_files(checkout):
+    return contents(checkout / "results/figures", "klmat/*")
+
+
 @pytest.fixture(scope="module")
 def published(checkout):
     """Run the target once, and return what figures/ then holds."""
@@ -46,7 +50,9 @@ def published(checkout):
     config["klmat"]["seeds"] = {"movielens_small": 1, "movielens": 1}
     config["klmat"]["published"] |= {"seeds": 2, "rounds": 5}
     (checkout / "config/config.yaml").write_text(yaml.safe_dump(config))
-    assert "4 of 4 tables differ" in succeeded(checkout.reproduce(*TARGET))
+    points = checkout / "workflow/klmat/published-points.csv"  # no stand-in could match them
+    points.write_text(points.read_text().splitlines(keepends=True)[0])
+    assert "5 of 5 tables differ" in succeeded(checkout.reproduce(*TARGET))
     assert contents(checkout / "figures") == contents(ROOT / "figures")
     succeeded(checkout.reproduce(*TARGET, "--accept"))
     return contents(checkout / "figures")
@@ -54,14 +60,14 @@ def published(checkout):
 
 def test_a_completed_target_changes_its_own_figures_only(checkout, published):
     changed = {path for path, _ in published.items() - contents(ROOT / "figures").items()}
-    assert changed == set(contents(checkout / "results/figures"))
-    assert len(changed) == 12
+    assert changed == set(target_files(checkout))
+    assert len(changed) == 13
 
 
 def test_a_second_run_remembers_the_data_folder_and_only_checks(checkout, published, tmp_path):
     output = succeeded(checkout.reproduce_from(tmp_path, "klmat", "--check"))
     assert re.findall(r"Finished jobid.*Rule: (\w+)", output) == ["publish", "klmat"]
-    assert output.splitlines()[-1] == "All 4 tables match the committed ones."
+    assert output.splitlines()[-1] == "All 5 tables match the committed ones."
 
 
 def test_the_check_fails_on_an_altered_value_and_names_its_table(checkout, published):
@@ -111,7 +117,7 @@ def test_a_write_that_fails_is_explained_and_damages_nothing(checkout, published
 
 def test_other_settings_change_no_figure(checkout, published):
     succeeded(checkout.reproduce(*TARGET, "--config", "klmat={published: {seeds: 3}}"))
-    assert not contents(checkout / "results/figures").items() <= published.items()
+    assert not target_files(checkout).items() <= published.items()
     assert contents(checkout / "figures") == published
 
 
@@ -139,7 +145,7 @@ def test_a_second_run_is_refused_and_a_killed_one_resumes(checkout, published):
         os.killpg(first.pid, signal.SIGKILL)
         first.wait()
     succeeded(checkout.reproduce(*TARGET))
-    assert contents(checkout / "results/figures").items() <= published.items()
+    assert target_files(checkout).items() <= published.items()
     assert contents(checkout / "figures") == published
 
 

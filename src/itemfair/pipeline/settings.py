@@ -44,9 +44,7 @@ def studies() -> dict[str, dict[str, Any]]:
 
 def planned(config: dict[str, Any]) -> dict[str, dict[str, Any]]:
     """Return the studies as a config has them: what each builds, and whether it is `optional`."""
-    synthetic = config["synthetic"] is not None
-    usual = _overlaid(defaults(), read_yaml(ROOT / "config/demo.yaml") if synthetic else {})
-    found = studies()
+    synthetic, usual, found = config["synthetic"] is not None, _usual(config), studies()
     for study in found.values():
         changed = any(config[key] != usual[key] for key in study.get("unless_changed", ()))
         study["optional"] = study.get("optional", False) and not changed
@@ -96,8 +94,9 @@ def validate(config: dict[str, Any]) -> None:
         raise ItemfairError(f"The config is not valid: {' '.join(problems)} See config/README.md.")
     if Path(config["results"]).resolve() in (Path.cwd(), Path("figures").resolve()):
         raise ItemfairError("`results` must be a folder of its own, such as results/mine.")
+    usual = _usual(config)
     for section in "comparison", "audit":
-        if config[section] != defaults()[section]:  # the methods are slow to import
+        if config[section] != usual[section]:  # the methods are slow to import
             _check_methods(config, section)
     for dataset in *config["comparison"]["datasets"], *(config["synthetic"] or ()):
         find_dataset(dataset)
@@ -114,6 +113,12 @@ def scientific(config: dict[str, Any]) -> dict[str, Any]:
 
 def is_default(config: dict[str, Any]) -> bool:
     return scientific(config) == scientific(defaults())
+
+
+def _usual(config: dict[str, Any]) -> dict[str, Any]:
+    """Return the settings that come with the workflow, for this config's kind of data."""
+    demo = {} if config["synthetic"] is None else read_yaml(ROOT / "config/demo.yaml")
+    return _overlaid(defaults(), demo)
 
 
 def _overlaid(under: Any, over: Any) -> Any:
