@@ -1,25 +1,25 @@
 """What to deploy: the evenest lists within a budget, chosen on validation and scored on test."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import asdict
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from itemfair.arrays import Array
+from itemfair.arrays import Array, popularity
 from itemfair.audit.trial import Trial
 from itemfair.data.interactions import Interactions
-from itemfair.data.lists import Lists
 from itemfair.evaluation.scoring import Evaluation, evaluate
 from itemfair.loading import find
-from itemfair.reranking.balancing import Penalty, balance
-from itemfair.reranking.budget import SCALINGS, Search
+from itemfair.reranking.base import Problem
+from itemfair.reranking.budget import Validation
+from itemfair.reranking.posing import problem_of
+from itemfair.reranking.takers import Takers
 from itemfair.tuning.choosing import first_of_the_best
 
 BUDGETS = (0.01, 0.02, 0.05, 0.1)
 _PAIR = ("plain", "advised")
-_CONTENDERS = 2
+_CONTENDERS = 1
 _CANDIDATES = 5 * 10**7  # of all users together, which take about a gigabyte
 
 
@@ -39,19 +39,11 @@ def validation_scores(metrics: pd.DataFrame) -> pd.Series:
     return best[order]
 
 
-def choose(
-    searches: Mapping[str, Search], budget: float, scalings: Sequence[tuple[str, int]] = SCALINGS
-) -> dict[str, Any]:
-    """Return the evenest method and penalty that lose at most this share of the first's NDCG."""
-    best = next(iter(searches.values())).plain.ndcg
-    options = {}
-    for method, search in searches.items():
-        kept = search.plain.ndcg / best if best else 1.0
-        if kept and (left := round(1 - (1 - budget) / kept, 10)) >= 0:
-            options[method] = search.within(left, scalings)
-    method = min(options, key=lambda each: round(options[each].gini, 10))
-    loss = 1 - options[method].ndcg / best if best else 0.0
-    return {"method": method, **asdict(options[method].penalty), "validation_loss": loss}
+def choose(searches: Mapping[str, Validation], budget: float) -> dict[str, Any]:
+    """Return the strongest re-ranking of the first method that keeps to the budget."""
+    method, search = next(iter(searches.items()))
+    found = search.within(Takers(), budget)
+    return {"method": method, "strength": found.strength, "validation_loss": found.loss}
 
 
 def advise(
@@ -69,30 +61,35 @@ def advise(
     settings, scores = trial.settings, validation_scores(metrics)
     n, max_loss = settings["list_length"], settings["max_loss"]
 
-    def candidates(method: str, part: str) -> Lists:
-        return trial.task.candidates(find(method), chosen[method], part, depth)
+    def candidates(method: str, part: str) -> Problem:
+        found, past = (
+            trial.task.candidates(find(method), chosen[method], part, depth),
+            trial.task.parts[part][0],
+        )
+        return problem_of(found, n, past[: len(found.users)], popularity(past))
 
     budgets = sorted({*BUDGETS, max_loss})
     close = scores[(scores >= (1 - budgets[-1]) * scores.iloc[0]).to_numpy()].index[:_CONTENDERS]
     held = trial.task.parts["validation"][1][: settings["max_users"]]
     held = held[: settings.get("validation_users")]
-    searches = {method: Search(candidates(method, "validation"), held, n) for method in close}
-    plain = {"method": close[0], **asdict(Penalty(0.0)), "validation_loss": 0.0}
+    searches = {method: Validation(candidates(method, "validation"), held) for method in close}
+    plain = {"method": close[0], "strength": 0.0, "validation_loss": 0.0}
     plans = [{"system": "plain", "max_loss": None, **plain}]
     advised = choose(searches, max_loss)
     for budget in budgets:
         if budget == max_loss:
             plans.append({"system": "advised", "max_loss": budget, **advised})
-        else:  # one scaling is four times as quick, and nearly as even
-            found = choose(searches, budget, [(advised["scale"], advised["power"])])
+        else:
+            found = choose(searches, budget)
             plans.append({"system": f"{budget:.0%}", "max_loss": budget, **found})
     searches.clear()
 
     final = {method: candidates(method, "test") for method in {plan["method"] for plan in plans}}
     lists = {}
     for plan in plans:
-        penalty = Penalty(plan["strength"], plan["scale"], plan["power"])
-        lists[plan["system"]] = _table(balance(final[plan["method"]], n, penalty).lists, trial.data)
+        lists[plan["system"]] = _table(
+            Takers().choose(final[plan["method"]], plan["strength"]), trial.data
+        )
     past, held = trial.task.parts["test"]
     train, test = (
         Interactions(X, pd.RangeIndex(X.shape[0]), trial.data.items)

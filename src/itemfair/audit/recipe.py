@@ -10,10 +10,11 @@ from itemfair.loading import find
 from itemfair.methods.base import Recommender
 from itemfair.reranking.balanced import Balanced
 
-_PENALTY = ("strength", "scale", "power")
+_PENALTY = ("strength", "objective")
 
 
 def advised_model(advice: dict[str, Any], settings: dict[str, Any], seed: int) -> Balanced:
+    advice = advice | {"objective": "takers"}
     method = find(advice["method"])
     model = method.for_comparison(settings)
     if "random_state" in model.get_params():
