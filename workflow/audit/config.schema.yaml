@@ -3,7 +3,8 @@ properties:
   audit:
     properties:
       max_loss: {$ref: "#amount", exclusiveMaximum: 1}
-      split: {enum: [random, time, last]}
+      objective: {enum: [takers, kl, gini, null]}
+      split: {enum: [random, time, last, null]}
       methods:
         $ref: "#list"
         items: {type: string, pattern: "^[A-Za-z0-9_.]+$"}

@@ -1,27 +1,48 @@
-"""An audit's settings: its files, its own keys, and those changed for the comparison."""
+"""An audit's settings: its files, its own keys, and those that it shares with the comparison."""
 
 from typing import Any
 
 from itemfair.pipeline.settings import defaults
 
-INPUTS = ("path", "names", "groups")  # the keys of an entry of `datasets` that name files
 AUDIT_FILES = (
     *("report.html", "model.npz", "lists.csv"),
     *("costs.csv", "items.csv", "groups.csv", "metrics.csv", "mechanisms.csv", "auc.csv"),
 )
+INPUTS = ("path", "names", "groups")
+
+# These are not in config.yaml, so that a key which a config holds is known to be its user's.
+_CHEAPER = {
+    "methods": [
+        *("most_popular", "random", "ease"),
+        *("vanilla", "column_normalized", "item_weighted", "scaled_pca"),
+    ],
+    "test_share": 0.2,
+    "validation_share": 0.1,
+    "list_length": 20,
+    "max_users": 10_000,
+    "validation_users": 2500,
+    "grid": {
+        "rank": [2, 4, 8, 16, 32, 64, 128],
+        "ridge": [50, 500],
+        "gamma": [-1.0],
+        "scaling": [0.25],
+    },
+}
 
 
 def audit_settings(config: dict[str, Any], ranks: list[int] | None = None) -> dict[str, Any]:
-    """Lay over the defaults what was changed in `comparison`, then in `audit`, then any ranks."""
-    usual = defaults()
-    settings = {"training": usual["comparison"]["training"], **usual["audit"]}
-    for section in "comparison", "audit":
-        for key, value in _changed(config[section], usual[section]).items():
-            if key in settings:
-                settings[key] = settings[key] | value if isinstance(value, dict) else value
-    if ranks:
-        settings["grid"] = settings["grid"] | {"rank": sorted(ranks)}
-    return settings | {"fixed": {}, "keep_ranks": bool(ranks)}
+    """Lay over the defaults what was changed in `comparison`, then all of `audit`, then ranks."""
+    usual = defaults()["comparison"]
+    settings: dict[str, Any] = {"training": usual["training"], **_CHEAPER}
+    shared = {k: v for k, v in _changed(config["comparison"], usual).items() if k in settings}
+    for layer in shared, config["audit"], {"grid": {"rank": sorted(ranks)} if ranks else {}}:
+        for key, value in layer.items():
+            settings[key] = settings[key] | value if isinstance(value, dict) else value
+    return settings | {
+        "fixed": {},
+        "keep_ranks": bool(ranks),
+        "split": settings["split"] or "random",
+    }
 
 
 def _changed(given: dict[str, Any], usual: dict[str, Any]) -> dict[str, Any]:
