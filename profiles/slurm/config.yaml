@@ -21,18 +21,19 @@ set-resources:
   pca2025_mechanisms: {mem_mb: 800} # 330 MB, 4 s
   pca2025_in_sample: {mem_mb: 900, runtime: 6} # 370 MB, 40 s
   pca2025_shuffled: {mem_mb: 900, runtime: 6} # 400 MB, 40 s
-  pca2025_lists: {mem_mb: 900, runtime: 7} # 410 MB, 57 s
+  pca2025_lists: {mem_mb: 1000, runtime: 4} # 450 MB, 13 s
+  pca2025_weighted_mf: {mem_mb: 800, runtime: 6} # 320 MB, 45 s
   pca2025_gamma: {mem_mb: 800, runtime: 4} # 330 MB, 20 s
-  pca2025_leads: {mem_mb: 800} # 330 MB, 4 s
   plot_pca2025: {mem_mb: 800, runtime: 4} # 300 MB, 20 s
-  as_published_movielens: {mem_mb: 800, runtime: 4} # 300 MB, 8 s
-  klmat_controls: {mem_mb: 800, runtime: 5} # 300 MB, 22 s
-  controlled: {mem_mb: 900, runtime: 6} # 370 MB, 40 s
+  as_published_movielens: &published {mem_mb: 1000, runtime: 4} # 450 MB, 24 s
+  as_published_movielens_small: *published
+  plot_klmat: {mem_mb: 800} # 310 MB, 9 s
+  controlled: {mem_mb: 1000, runtime: 6} # 430 MB, 47 s
   further_methods: {mem_mb: 900, runtime: 14} # 340 MB, 130 s
-  new_users: {runtime: 6} # 30 s
-  active_penalty: {mem_mb: 900, runtime: 8} # 400 MB, 60 s
-  pca_control: {runtime: 8} # 65 s
+  active_penalty: {mem_mb: 1000, runtime: 8} # 460 MB, 62 s
+  pca_controls: {runtime: 5} # 32 s
   sensitivity: {mem_mb: 800, runtime: 8} # 300 MB, 65 s
+  article: {mem_mb: 1000, runtime: 4} # 450 MB, 10 s
   solve_sdp: {mem_mb: 1000, runtime: 10} # 430 MB, 19 s; SCS's time varies widely with the rank
   check_sdp: {mem_mb: 1000, runtime: 10}
   frontier: {mem_mb: 2000, runtime: 8} # 1,100 MB, 60 s
@@ -50,6 +51,7 @@ set-resources:
   audit_deploy:
     mem_mb: 4500 + 15 * input.size_mb
     runtime: 15 + input.size_mb // 8
-  audit_report:
+  audit_report: &light
     mem_mb: 1500 + 5 * input.size_mb
     runtime: 6
+  audit_rules: *light

@@ -129,7 +129,7 @@ def _overlaid(under: Any, over: Any) -> Any:
 
 
 def _check_methods(config: dict[str, Any], section: str) -> None:
-    named = *config["comparison"]["methods"], *config[section]["methods"]
+    named = *config["comparison"]["methods"], *config[section].get("methods", ())
     methods = [*registry.built_in().values(), *map(find, named)]
     swept = sorted({name for method in methods for name in method.grid})
     for key in "grid", "fixed":
