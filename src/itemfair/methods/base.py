@@ -80,7 +80,7 @@ class Recommender(Described):
         """Learn from a copy of the data. If that fails, the model stays as it was."""
         model = copy(self)
         data = inputs.to_fit(model, deepcopy(X) if isinstance(X, Interactions) else X)
-        vars(model).pop("ties_by_id_", None)
+        model.__dict__.pop("ties_by_id_", None)
         model._fit(data)
         model._remember(data)
         self.__dict__ = model.__dict__

@@ -35,7 +35,8 @@ def choose_list_rank(
         lists: Array = model.top_n(users, _LENGTH)[0]
         return float(ndcg(lists, held[users]).mean())
 
-    popular, scores = accuracy(MostPopular().fit(train)), {}
+    popular = accuracy(MostPopular().fit(train))
+    scores: dict[int, float] = {}
     for stage in _STAGES:
         if not (ranks := [rank for rank in stage if rank <= max(min(kept.shape) // 2, 1)]):
             break
