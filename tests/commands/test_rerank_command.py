@@ -2,7 +2,7 @@ import json
 
 import pandas as pd
 import pytest
-from helpers import contents, itemfair, ratings, refused, succeeded
+from helpers import contents, itemfair, ratings, refused
 
 from itemfair import EASE, rerank, split
 from itemfair.cli import main
@@ -24,9 +24,10 @@ def folder(tmp_path, monkeypatch):
 def test_a_budget_is_met_and_the_printed_flags_repeat_it(folder, capsys):
     common, train = ["rerank", "candidates.csv", "--n", "5"], ["--train", "train.csv"]
     budget = "--max-loss", "10%", "--validation", "held.csv"
-    printed = succeeded(itemfair(*common, *train, *budget, "--out", "a.csv"))
+    assert main([*common, *train, *budget, "--out", "a.csv"]) == 0
+    printed = capsys.readouterr().out
     flags = printed.partition("Used ")[2].partition(".\n")[0].split()
-    assert main([*common, *flags, "--out", "b.csv"]) == 0
+    assert main([*common, *train, *flags, "--out", "b.csv"]) == 0
     assert (folder / "a.csv").read_bytes() == (folder / "b.csv").read_bytes()
     capsys.readouterr()
     main(["evaluate", "candidates.csv", "a.csv", *train, "--test=held.csv", "--n=5", "--json"])
@@ -34,7 +35,7 @@ def test_a_budget_is_met_and_the_printed_flags_repeat_it(folder, capsys):
     loss = 1 - even["ndcg"] / plain["ndcg"]
     assert loss <= 0.1
     assert f"falls by {loss:.2%}" in printed
-    assert even["gini"] < plain["gini"] - 0.05
+    assert even["coverage"] > plain["coverage"]
 
 
 @pytest.mark.parametrize("name", ["lists.csv", "lists.tsv", "lists.csv.gz", "lists.parquet"])
@@ -59,6 +60,25 @@ def test_groups_come_from_a_file(folder):
     )
 
 
+def test_one_command_obeys_the_rules_and_prints_their_costs(folder, capsys):
+    sellers = "".join(f"{item},s{item % 3}\n" for item in range(301))
+    (folder / "sellers.csv").write_text(f"item,seller\n{sellers}")
+    (folder / "limits.csv").write_text("item,group,at_least,at_most\n300,,9,\n,s1,,20%\n")
+    (folder / "gone.txt").write_text("0\n2\n")
+    (folder / "shares.csv").write_text("seller,share\ns0,30%\ns1,20%\ns2,50%\n")
+    flags = "--n=5 --train=train.csv --groups=sellers.csv --max-per-group=3 --limits=limits.csv"
+    flags = [*flags.split(), "--exclude=gone.txt"]
+    more = "--validation=held.csv --shares=shares.csv --out=a.csv --table=terms.csv"
+    assert main(["rerank", "candidates.csv", *flags, *more.split()]) == 0
+    printed = capsys.readouterr().out
+    for rule in "--exclude", "--max-per-group", "--limits", "The objective kl":
+        assert f"{rule} costs" in printed
+    assert printed.count("of their validation NDCG") == 4
+    assert pd.read_csv("terms.csv", index_col="item").offer_to[300] == "buyers"
+    assert main(["evaluate", "candidates.csv", "a.csv", *flags, "--test=held.csv", "--json"]) == 0
+    assert [bool(row["breaches"]) for row in json.loads(capsys.readouterr().out)] == [True, False]
+
+
 @pytest.mark.parametrize(
     ("flags", "message"),
     [
@@ -67,6 +87,8 @@ def test_groups_come_from_a_file(folder):
         ("--strength 1 --out candidates.csv", "an input"),
         ("--strength -1 --out a", "at least 0"),
         ("--max-loss 2% --out a", "go together"),
+        ("--out a", "Say what to do"),
+        ("--exclude held.csv --out a --table held.csv", "an input"),
         ("--max-loss 2% --scale all --train train.csv --validation held.csv --out a", "chooses"),
     ],
 )

@@ -12,13 +12,16 @@ from itemfair import (
     ItemWeightedPCA,
     KLMat,
     MostPopular,
+    evaluate,
     load,
     rerank,
+    split,
 )
+from itemfair.methods.arguments import seed_of
 from itemfair.metrics.exposure import gini
 from itemfair.testing import LONG, Contract
 
-pytestmark = pytest.mark.filterwarnings("ignore:The prices were set")
+pytestmark = pytest.mark.filterwarnings("ignore:(The prices were set|Users have)")
 DATA = ratings(users=300, items=200, draws=6000)
 SELLERS = {item: f"seller {item % 4}" for item in DATA.items[1:]}
 
@@ -45,8 +48,8 @@ def test_lists_are_those_of_rerank(groups):
 
 
 def test_a_larger_budget_buys_evener_lists():
-    small, large = (Balanced(EASE(20), loss, n=5).fit(DATA) for loss in (0.02, 0.2))
-    assert small.validation_loss_ <= 0.02 < large.validation_loss_ <= 0.2
+    small, large = (Balanced(EASE(20), loss, n=5).fit(DATA) for loss in (0.05, 0.3))
+    assert small.validation_loss_ <= 0.05 < large.validation_loss_ <= 0.3
     ginis = [unevenness(model.recommend(n=5)) for model in (small.estimator_, small, large)]
     assert ginis[0] > ginis[1] > ginis[2]
     pd.testing.assert_frame_equal(small.estimator_.recommend(), EASE(20).fit(DATA).recommend())
@@ -112,5 +115,38 @@ def test_bad_settings_are_explained(options, message):
 
 
 def test_too_little_to_validate_on_leaves_the_lists_plain():
-    with pytest.warns(ItemfairWarning, match="no validation item"):
-        assert Balanced().fit(np.eye(2)).strength_ == 0
+    with pytest.warns(ItemfairWarning, match="stay plain: only 0 users"):
+        assert Balanced(n=1).fit(np.eye(12)).strength_ == 0
+
+
+def test_data_with_times_is_validated_on_its_latest_part():
+    table = DATA.to_frame()
+    table["timestamp"] = 1e9 + np.random.default_rng(0).permutation(len(table))
+    for by, options in ("time", {}), ("random", {"split": "random"}):
+        train, held = split(table, by, seed=seed_of(0))
+        candidates = EASE(20).fit(train).recommend(n=50)
+        expected = rerank(candidates, 5, max_loss=0.1, train=train, validation=held).attrs
+        model = Balanced(EASE(20), 0.1, n=5, depth=50, **options).fit(table)
+        assert (model.objective_, model.strength_) == ("takers", expected["strength"])
+        assert model.validation_loss_ == pytest.approx(expected["validation_loss"])
+    with pytest.raises(AttributeError, match=r"reranker_\.table"):
+        model.prices_  # noqa: B018
+
+
+def test_rules_hold_in_every_kind_of_list(tmp_path):
+    limits = [{"item": 900, "at_least": 30}, {"group": "seller 1", "at_most": "15%"}]
+    rules = {"groups": SELLERS, "max_per_group": 2, "limits": limits, "exclude": [2]}
+    Balanced(EASE(20), 0.1, n=5, **rules).fit(DATA).save(tmp_path / "model")
+    model = load(tmp_path / "model")
+    lists = model.recommend()
+    assert (lists["item"] == 900).sum() >= 30
+    assert (lists["item"].map(SELLERS) == "seller 1").mean() <= 0.15
+    assert model.reranker_.costs_.notna().all(axis=None)
+    new = ratings(seed=1, users=20, items=200, draws=300)
+    chosen = model.recommend(items=DATA.items[:50])
+    assert chosen["item"].isin(DATA.items[:50]).all()
+    for some in lists, chosen, model.recommend(X=new), model.recommend(-1, unknown="popular"):
+        assert some.groupby(["user", some["item"].map(SELLERS)]).size().max() <= 2
+        assert 2 not in set(some["item"])
+    judged = evaluate(lists, new, train=DATA, n=5, **rules | {"groups": model.groups})
+    assert judged.breaches.empty

@@ -84,7 +84,7 @@ def read_limits(source: Any) -> pd.DataFrame:
     if isinstance(source, str | os.PathLike):
         source = _cells(source)
     try:
-        table = pd.DataFrame(to_pandas(source))
+        table = pd.DataFrame(to_pandas(source), dtype=object)
     except ValueError:
         table = pd.DataFrame()
     table = table.rename(columns=lambda label: re.sub(r"[\s-]+", "_", str(label).strip().lower()))
@@ -126,7 +126,9 @@ def _limits(table: pd.DataFrame) -> Iterator[tuple[str, Any, str, float, bool]]:
                     "places, such as 50, or a share of all places, such as 5%."
                 )
             amount = percent / 100 if found["percent"] else int(found["places"])
-            yield kinds[0], row[kinds[0]], side, amount, bool(found["percent"])
+            name = row[kinds[0]]  # a column of whole numbers holds floats once it has a gap
+            name = int(name) if isinstance(name, float) and name.is_integer() else name
+            yield kinds[0], name, side, amount, bool(found["percent"])
 
 
 def _find(ids: pd.Index, among: pd.Index, what: str, all_needed: bool) -> Any:

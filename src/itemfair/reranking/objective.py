@@ -121,6 +121,8 @@ class Objective(RerankMethod):
     def solve(self, problem: Problem, strength: float) -> Solved:
         """Users with no history keep their plain lists, unless the limits cannot hold that way."""
         weighed = self._weigh(problem := problem.without_excluded())
+        if not len(problem.scores):
+            raise ItemfairError("Every candidate is excluded. Give others, or exclude fewer.")
         for generous in False, True:
             solved, feasible = self._attempt(problem, weighed, strength, generous)
             if feasible:
@@ -135,7 +137,8 @@ class Objective(RerankMethod):
         chosen = problem.first(offers)
         least, most = limiting.bounds(problem, np.count_nonzero(chosen >= 0))
         reach = offering.to_whom(problem, offers, least, generous)
-        offers, chosen, scores = offering.extend(problem, offers, chosen, reach)
+        offers, moved, scores = offering.extend(problem, offers, reach)
+        np.add(chosen, moved[:, None], out=chosen, where=chosen >= 0)
         if strength and (rest := self._ungrouped(problem, offers)) >= 0:
             least[rest] = most[rest] = limiting.tally(problem, self.choose(problem, 0))[rest]
 

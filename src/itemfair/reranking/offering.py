@@ -28,15 +28,13 @@ def to_whom(problem: Problem, offers: Offers, least: Array, generous: bool) -> A
     return reach
 
 
-def extend(
-    problem: Problem, offers: Offers, chosen: Array, reach: Array
-) -> tuple[Offers, Array, Array]:
+def extend(problem: Problem, offers: Offers, reach: Array) -> tuple[Offers, Array, Array]:
     """Append the offered items to users' candidates, at each user's lowest score.
 
-    Returns the new offers, the same lists as entries of them, and the scores as they were given.
+    Returns the new offers, how far each user's entries have moved, and the scores as given.
     """
     if not reach.any():
-        return offers, chosen, problem.scores
+        return offers, np.zeros(len(offers.weights), np.int64), problem.scores
     items, further = _further(problem, offers, reach)
     users, which = np.nonzero(further)
     ends, added = offers.indptr[users + 1], np.append(0, further.sum(axis=1).cumsum())
@@ -45,8 +43,7 @@ def extend(
         items=np.insert(offers.items, ends, items[which]),
         scores=np.insert(offers.scores, ends, offers.scores[ends - 1]),
     )
-    moved = np.where(chosen >= 0, chosen + added[:-1, None], -1)
-    return longer, moved, np.insert(problem.scores, ends, problem.scores[ends - 1])
+    return longer, added[:-1], np.insert(problem.scores, ends, problem.scores[ends - 1])
 
 
 def _further(problem: Problem, offers: Offers, reach: Array) -> tuple[Array, Array]:

@@ -107,7 +107,6 @@ def rows_of(X: Sparse, users: pd.Index, items: pd.Index, lists: Lists) -> Sparse
 
 def _check_groups(candidates: Lists, listed: pd.Index, items: pd.Index) -> None:
     """The groups' items join the catalogue, so check first that their ids are of the same kind."""
-    check_same_ids(listed, items, "groups")
     if candidates.positional and (positions(listed, pd.RangeIndex(len(listed))) < 0).any():
         offered = items[np.bincount(candidates.columns, minlength=len(items)) > 0]
         if (missing := positions(offered, listed) < 0).any():
@@ -116,6 +115,7 @@ def _check_groups(candidates: Lists, listed: pd.Index, items: pd.Index) -> None:
                 f"{examples(offered[missing])}. If the groups go by id, pass `train`, which says "
                 "what the positions stand for. Otherwise list each, with None for no group."
             )
+    check_same_ids(listed, items, "groups")
 
 
 def _partition(memberships: pd.Series, items: pd.Index, candidates: Lists) -> Partition:

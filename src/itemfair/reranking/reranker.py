@@ -152,7 +152,7 @@ class Reranker(Settings, Saveable):
             f"{self.n:,} much more even. Give ten times as many, or more.": depth < 2 * self.n,
             f"The lists are certified only to {self.gap_:.2%} of the plain lists' total score, "
             "because the objective dwarfs the scores. Lower the strength.": self.gap_ > _LOOSE_GAP
-            and self.chosen_["objective"] != "gini",
+            and self.chosen_["objective"] == "kl",
         }
         return [doubt for doubt, holds in doubts.items() if holds]
 

@@ -79,8 +79,8 @@ class Tariff:
             np.full(len(candidates.users), np.inf) if history is None else np.diff(history.indptr)
         )
         offers = problem.offers(self.scaling.apply(candidates), light_weights(counts, self.median))
+        offers, _, scores = offering.extend(problem, offers, self.reach[listed])
         chosen = problem.first(offers)
-        offers, chosen, scores = offering.extend(problem, offers, chosen, self.reach[listed])
         plain = chosen[new := counts == 0]
         improve(offers, chosen, self.boosts[listed], self.prices[listed])
         chosen[new] = plain

@@ -53,10 +53,9 @@ class Accounts:
         posted[:], self._miss = new, miss
         np.clip(rate, 1e-12, 1e6, out=rate)
 
-    def after_round(self, regret: float) -> None:
-        """A high rate keeps users from the lists that they would take at the posted prices."""
-        if regret > 2 * self.unsettled():
-            self.tolls.rate[:] *= 0.5
+    def after_round(self, factor: float, most: float) -> None:
+        """Make the rates steeper or flatter, up to a most."""
+        np.minimum(factor * self.tolls.rate, most, out=self.tolls.rate)
 
     def item_prices(self) -> Array | float:
         """Return what each item pays, for itself and for its group."""

@@ -73,8 +73,8 @@ def solve(
         bound = min(bound, best + ceiling + accounts.ceiling())
 
         regret = best - score - net + accounts.tolls.posted @ accounts.tolls.filled  # of the users
-        mismatch = ceiling + net - welfare.value()  # and of the units
-        gaps.append(regret + mismatch + accounts.unsettled())
+        mismatch = ceiling + net - welfare.value() + accounts.unsettled()  # of the rest
+        gaps.append(regret + mismatch)
         stalled = rounds >= welfare.rounds and gaps[-1] > 0.9 * gaps[-3]
         done = gaps[-1] <= tolerance or (stalled and accounts.unsettled() <= tolerance)
         if done or rounds == last or (rounds == _PATIENCE and not feasible):
@@ -85,8 +85,10 @@ def solve(
             feasible = not accounts.excess.any()
             if not feasible or (done and (stalled or bound - score - welfare.value() <= tolerance)):
                 break
-        welfare.after_round(rounds, regret, mismatch)
-        accounts.after_round(regret)
+        # Steep prices keep users from the lists that they would take at the posted ones.
+        factor = 0.5 if regret > 2 * mismatch else 1.25 if mismatch > 3 * regret else 1
+        welfare.after_round(rounds, factor)
+        accounts.after_round(factor, np.inf if rounds < _PATIENCE else 2 / rounds)
     value = score + welfare.value()
     return Solution(in_order(chosen), boosts, prices, score, value, max(bound, value), feasible)
 

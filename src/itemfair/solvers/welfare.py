@@ -16,7 +16,7 @@ class Welfare:
         step: how far a price may stray from the posted one with each place.
     """
 
-    rounds = 1
+    rounds = 30
 
     def __init__(self, units: Array, count: int, strength: float = 0.0, knee: float = 1.0) -> None:
         base, posted, mass = np.zeros((3, count))
@@ -36,8 +36,8 @@ class Welfare:
     def after_sweep(self) -> None:
         pass
 
-    def after_round(self, rounds: int, regret: float, mismatch: float) -> None:
-        """Adapt to the users' and the units' parts of the gap."""
+    def after_round(self, rounds: int, factor: float) -> None:
+        """Make the step steeper or flatter."""
 
     def value(self) -> float:
         return 0.0
@@ -89,9 +89,9 @@ class KLWelfare(Welfare):
         post_prices(self.market, self.step)
         self.step = min(self.step, self.market.strength / 2)
 
-    def after_round(self, rounds: int, regret: float, mismatch: float) -> None:
-        self.step *= 0.5 if regret > 2 * mismatch else 1.25 if mismatch > 3 * regret else 1
-        self.step = min(self.step, self.market.strength / (rounds + 1))  # a steady step can cycle
+    def after_round(self, rounds: int, factor: float) -> None:
+        most = self.market.strength / (rounds + 1)  # a steady step can cycle
+        self.step = min(factor * self.step, most)
 
     def value(self) -> float:
         return self._at(self.market.filled)
