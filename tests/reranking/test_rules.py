@@ -183,7 +183,7 @@ def test_limits_come_from_a_file(text, tmp_path):
     (tmp_path / "limits.csv").write_bytes(text.encode())
     lists = rerank(CANDIDATES, 5, groups=SELLERS, limits=tmp_path / "limits.csv")
     assert (lists["item"] == 900).sum() == 12
-    assert (lists["item"].map(SELLERS) == "seller 0").sum() == 75
+    assert (lists["item"].map(SELLERS) == "seller 0").sum() == len(lists) // 20
 
 
 @pytest.mark.parametrize(

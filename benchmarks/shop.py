@@ -1,0 +1,234 @@
+"""Re-ranking on a shop's dated orders: whether a budget holds next month, and what rules cost.
+
+    .venv/bin/python benchmarks/shop.py ORDERS [--sellers FILE] [--skip-anonymous] [PART ...]
+
+The parts are months, sellers, rules and singly; all but the first need --sellers. Times are CPU
+times on one thread.
+"""
+
+import argparse
+import tracemalloc
+import warnings
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from flow_program import optimum
+from implicit.als import AlternatingLeastSquares
+from scipy.sparse import csr_matrix
+from scipy.special import xlogy
+from threadpoolctl import threadpool_limits
+from timing import best_time
+
+from itemfair import (
+    EASE,
+    Balanced,
+    Interactions,
+    Reranker,
+    evaluate,
+    read_interactions,
+    rerank,
+    split,
+)
+from itemfair.arrays import Array, has_history, popularity
+from itemfair.reading.groups import as_memberships
+from itemfair.reading.times import as_seconds
+
+N = 20
+Row = dict[str, Any]
+
+
+@dataclass
+class Shop:
+    data: Interactions
+    sellers: pd.Series | None
+
+    @cached_property
+    def year(self) -> int:
+        """The last year that the orders cover up to the end of November."""
+        last = pd.Timestamp(self.data.log().times.max(), unit="s")
+        return int(last.year - (last.month < 12))
+
+    def month(self, month: int) -> tuple[Interactions, Interactions]:
+        """Return all before the first of a month, and that month's choices by users with a history."""
+        train, test = split(self.data, at=f"{self.year}-{month:02}-01")
+        assert test.times is not None
+        test = test.keep(test.times < as_seconds(f"{self.year}-{month + 1:02}-01"))
+        users, items = has_history(train.matrix), np.ones(len(train.items), bool)
+        return train.select(users, items), test.select(users, items)
+
+    def rules(self, train: Interactions, plain: pd.DataFrame, times: int = 1) -> Row:
+        """At most eight of a seller in a list, the largest at 25%, and floors for 20 new items."""
+        assert self.sellers is not None
+        counts, rng = popularity(train.matrix), np.random.default_rng(0)
+        new = rng.choice(train.items[counts == 0], 20, replace=False)
+        largest = plain["item"].map(self.sellers).value_counts().index[0]
+        limits = [{"item": item, "at_least": 50 * times} for item in new]
+        return {
+            "max_per_group": 8,
+            "limits": [*limits, {"group": largest, "at_most": "25%"}],
+            "exclude": rng.choice(train.items[counts > 0], 100, replace=False),
+        }
+
+
+def months(shop: Shop) -> Iterator[Row]:
+    """Fit with a budget of 2% and default settings, and judge the lists on the following month."""
+    for month in range(7, 12):
+        train, test = shop.month(month)
+        model = Balanced(EASE(), 0.02).fit(train)
+        lists = {"plain": model.estimator_.recommend(n=N), "ours": model.recommend()}
+        plain, ours = evaluate(lists, test, train=train).metrics.to_dict("records")
+        yield {
+            "month": month,
+            "strength": model.strength_,
+            "gap": model.gap_,
+            **{f"{key}_loss": 1 - ours[key] / plain[key] for key in ("ndcg", "ndcg_light", "hits")},
+            "items_hit_plain": plain["items_hit"],
+            "items_hit": ours["items_hit"],
+        }
+
+
+def sellers(shop: Shop) -> Iterator[Row]:
+    """Balance across sellers with a budget of 2%, and count the hits of the smaller four fifths."""
+    train, test = split(shop.data, "time")
+    sales = pd.Series(popularity(train.matrix), train.items).groupby(shop.sellers).sum()
+    small = sales.sort_values(kind="stable").index[: len(sales) * 4 // 5]
+    lists = {}
+    for objective in "takers", "kl":
+        model = Balanced(EASE(), 0.02, objective=objective, groups=shop.sellers).fit(train)
+        lists |= {"plain": model.estimator_.recommend(n=N), objective: model.recommend()}
+    result = evaluate(lists, test, train=train)
+    for row in result.metrics.to_dict("records"):
+        items = result.items[result.items.system == row["system"]]
+        hits = items.hits[items["item"].map(shop.sellers).isin(small)].sum()
+        loss = 1 - row["ndcg"] / result.metrics.ndcg[0]
+        yield {"lists": row["system"], "loss": loss, "hits": row["hits"], "small_hits": hits}
+
+
+def rules(shop: Shop, depth: int = 200) -> Iterator[Row]:
+    """Time all rules on the cut of 1 March: beside none, beside HiGHS, and on ten times the users."""
+    train = shop.month(3)[0]
+    ids, scores = EASE().fit(train).top_n(np.arange(len(train.users)), depth)
+    plain = rerank((ids, scores), N, 0, train=train)
+    for times in 1, 10:
+        noise = np.random.default_rng(0).lognormal(0, 0.05 * (times > 1), (times * len(ids), depth))
+        rows = np.tile(np.arange(len(ids)), times)
+        order = np.argsort(-(worth := scores[rows] * noise), kind="stable")
+        arrays = tuple(np.take_along_axis(each, order, 1) for each in (ids[rows], worth))
+        past = Interactions(train.matrix[rows], pd.RangeIndex(len(rows)), train.items)
+        for objective, strength in ("kl", 0.1), ("takers", 1.0):
+            aim: Row = {"groups": shop.sellers, "objective": objective, "strength": strength}
+            free, ruled = (
+                Reranker(**aim, **each) for each in ({}, shop.rules(train, plain, times))
+            )
+            seconds = [best_time(5, each.fit, arrays, train=past) for each in (free, ruled)]
+            tracemalloc.start()
+            ruled.fit(arrays, train=past)
+            peak = tracemalloc.get_traced_memory()[1] / 1e6
+            tracemalloc.stop()
+            row = {"users": len(rows), "objective": objective, "gap": ruled.gap_, "peak_mb": peak}
+            row |= {"no_rules_s": seconds[0], "rules_s": seconds[1]}
+            if (times, objective) == (1, "kl"):
+                row |= _beside_highs(shop, train, (ids, scores), shop.rules(train, plain))
+            yield row
+
+
+def _beside_highs(shop: Shop, train: Interactions, arrays: tuple[Array, Array], given: Row) -> Row:
+    """So that both solve one problem, every user gets the new items, and scores are not scaled."""
+    assert shop.sellers is not None
+    ids, scores = arrays
+    *floors, cap = given["limits"]
+    new = train.items.get_indexer([row["item"] for row in floors])
+    table = pd.DataFrame(
+        {
+            "user": np.arange(len(ids)).repeat(ids.shape[1] + len(new)),
+            "item": train.items[np.hstack([ids, np.tile(new, (len(ids), 1))]).ravel()],
+            "score": np.hstack([scores, scores[:, -1:].repeat(len(new), 1)]).ravel(),
+        }
+    ).drop_duplicates(["user", "item"])
+    table = table.assign(score=table.score / scores[:, :N].mean())
+    model = Reranker(N, 0.1, scale="none", groups=shop.sellers, **given)
+    ours, lists = best_time(3, model.fit, table), model.fit_transform(table)
+
+    table, sizes = table[~table["item"].isin(given["exclude"])], shop.sellers.value_counts()
+    users, groups = table.user.to_numpy(), sizes.index.get_indexer(table["item"].map(shop.sellers))
+    bounds = [((table["item"] == row["item"]).to_numpy(), 50.0, np.inf) for row in floors]
+    bounds.append((groups == sizes.index.get_loc(cap["group"]), 0, len(lists) // 4))
+    problem = users, groups, table.score.to_numpy(), sizes.to_numpy()
+    lengths, parts = lists.groupby("user").size().to_numpy(), (users * len(sizes) + groups, 8)
+    found = []
+    peer = best_time(1, lambda: found.append(optimum(*problem, lengths, 0.1, parts, bounds)))
+    places = lists["item"].map(shop.sellers).value_counts()
+    value = lists.score.sum() - 0.1 * xlogy(places, places / sizes[places.index]).sum()
+    return {"highs_s": peer, "speed_up": peer / ours, "true_gap": (found[0] - value) / len(lists)}
+
+
+def singly(shop: Shop, depth: int = 500) -> Iterator[Row]:
+    """Fit on half of the users of an `implicit` model, and serve the others one at a time."""
+    train, test = split(shop.data, at=f"{shop.year}-03-01")
+    known = np.flatnonzero(has_history(train.matrix))
+    seen = csr_matrix(train.matrix.sign())
+    als = AlternatingLeastSquares(32, 10, 4, random_state=0, num_threads=1)
+    als.fit(seen, show_progress=False)
+    halves = [np.sort(np.random.default_rng(0).permutation(known)[at::2]) for at in (0, 1)]
+    old, new = (als.recommend(rows, seen[rows], N=depth) for rows in halves)
+    before, past, held = (
+        Interactions(X[rows], pd.RangeIndex(len(rows)), train.items)
+        for X, rows in zip(
+            (train.matrix, train.matrix, test.matrix), (*halves, halves[1]), strict=True
+        )
+    )
+    plain = rerank(new, N, 0, train=past)
+    aim: Row = {"objective": "takers", "strength": 2, "groups": shop.sellers, "across": "items"}
+    for name, given in {"no rules": {}, "all rules": shop.rules(train, plain)}.items():
+        model = Reranker(**aim, **given).fit(old, train=before)
+        requests = [
+            ((ids, scores), row.indices)
+            for ids, scores, row in zip(*new, seen[halves[1]], strict=True)
+        ]
+        served = pd.concat(
+            model.transform(*each).assign(user=at) for at, each in enumerate(requests)
+        )
+        lists = {
+            "plain": plain,
+            "together": rerank(new, train=past, **aim, **given),
+            "singly": served,
+        }
+        hit = evaluate(lists, held, train=past).metrics.set_index("system").items_hit
+        row = {"rules": name, **hit, "kept": (hit.singly - hit.plain) / (hit.together - hit.plain)}
+        row["ms"] = 1000 * float(np.median([best_time(1, model.transform, *x) for x in requests]))
+        if given:
+            *floors, cap = given["limits"]
+            places = (
+                served["item"].value_counts().reindex([x["item"] for x in floors], fill_value=0)
+            )
+            row |= {f"floor_{key}": places.agg(key) for key in ("min", "mean", "max")}
+            row["largest"] = (served["item"].map(shop.sellers) == cap["group"]).mean()
+        yield row
+
+
+def main() -> None:
+    parts = {work.__name__: work for work in (months, sellers, rules, singly)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("orders", type=Path)
+    parser.add_argument("parts", nargs="*", metavar="PART")
+    parser.add_argument("--sellers", type=Path)
+    parser.add_argument("--skip-anonymous", action="store_true")
+    args = parser.parse_intermixed_args()
+    data = read_interactions(args.orders, skip_anonymous=args.skip_anonymous)
+    shop = Shop(data, args.sellers and as_memberships(args.sellers))
+    warnings.filterwarnings("ignore", "`limits` hold only|Test ")
+    with threadpool_limits(1):
+        for name in args.parts or (parts if args.sellers else ["months"]):
+            table = pd.DataFrame(parts[name](shop))  # type: ignore[operator]
+            if name == "months":
+                table.loc["mean"] = table.mean()
+            print(f"\n{name}\n{table.to_string(float_format='{:.4g}'.format)}", flush=True)
+
+
+if __name__ == "__main__":
+    main()
