@@ -1,12 +1,11 @@
-"""Find the evenest lists for each budget, and what they do for the items and groups."""
+"""Re-rank within each budget, and find who gains and who pays."""
 
 import json
 from pathlib import Path
 from typing import Any
 
-import pandas as pd
-
-from itemfair.audit.advice import advise, by_group, by_item, depth_for
+from itemfair.audit.advice import advise, by_group, by_item
+from itemfair.audit.shop import Shop
 from itemfair.audit.trial import Trial
 from itemfair.data.interactions import Interactions
 from itemfair.pipeline.job import Output, run
@@ -18,6 +17,7 @@ from itemfair.tuning.leaderboard import gather
 def main(
     sample: Path,
     facts: Path,
+    shop: Path,
     rows: list[Path],
     per_user: list[Path],
     seed: int,
@@ -25,31 +25,30 @@ def main(
     metrics: Output,
     advice: Output,
     costs: Output,
+    effects: Output,
+    rules: Output,
     groups: Output,
     gains: Output,
 ) -> None:
     known, table = json.loads(facts.read_bytes()), gather(sample.parent.name, rows, per_user)
     verdicts = {key: each for file in per_user for key, each in load_arrays(file)[1].items()}
     chosen = {key: each["setting"] for key, each in verdicts.items() if "setting" in each}
-    trial = Trial(Interactions.load(sample), settings, seed)
-    depth = depth_for(known["data"]["users"], settings["list_length"])
-    own = known["groups"] and pd.Series(*known["groups"])
-    plans, result = advise(trial, table, chosen, depth, own)
+    trial, own = Trial(Interactions.load(sample), settings, seed), Shop.from_json(shop.read_bytes())
+    found = advise(trial, table, chosen, known["data"]["users"], own)
 
-    (plan,) = (each for each in plans if each["system"] == "advised")
-    found = {
-        "setting": chosen[plan["method"]],
-        "depth": depth,
+    context = {
+        "split": trial.split,
         "counts": trial.counts,
-        "validation_split": trial.validation_split,
         "sample": [*trial.data.matrix.shape, trial.data.matrix.nnz],
         "left_out": {key: each["reason"] for key, each in verdicts.items() if "reason" in each},
     }
-    write_text(advice, json.dumps(plan | found))
+    write_text(advice, json.dumps(found.plan | context))
     write_table(metrics, table)
-    write_table(costs, pd.DataFrame(plans).merge(result.metrics, on="system"))
-    write_table(groups, by_group(result))
-    write_table(gains, by_item(result, trial.data.items))
+    write_table(costs, found.costs)
+    write_table(effects, found.effects)
+    write_table(rules, found.rules)
+    write_table(groups, by_group(found.result))
+    write_table(gains, by_item(found.result, own.catalogue(trial.data.items)))
 
 
 run(main, quiet=True)

@@ -7,7 +7,9 @@ from typing import Any
 import pandas as pd
 
 from itemfair.arrays import popularity
+from itemfair.audit.doubts import doubts
 from itemfair.audit.page import Findings, audit_page
+from itemfair.audit.shop import Shop
 from itemfair.data.interactions import Interactions
 from itemfair.pipeline.job import Output, run
 from itemfair.storage import write_text
@@ -18,26 +20,36 @@ def main(
     data: Path,
     sample: Path,
     facts: Path,
+    shop: Path,
     advice: Path,
+    delivery: Path,
     tables: list[Path],
     by_item: list[Path],
     source: dict[str, Any],
+    given: dict[str, Any],
     seed: int,
     settings: dict[str, Any],
     items: Output,
     groups: Output,
     page: Output,
 ) -> None:
-    own = Interactions.load(data)
-    found = pd.concat(map(read_table, by_item), axis=1).set_axis(Interactions.load(sample).items)
-    each = pd.DataFrame({"item": own.items, "name": own.labels()}).join(found, on="item")
-    write_table(items, each.assign(users=popularity(own.matrix)), spreadsheet=True)
+    own, rules = Interactions.load(data), Shop.from_json(shop.read_bytes())
+    known, advised, made = (json.loads(file.read_bytes()) for file in (facts, advice, delivery))
+    ids, tried = rules.catalogue(own.items), rules.catalogue(Interactions.load(sample).items)
+    each = pd.DataFrame({"name": [own.names.get(item, str(item)) for item in ids]}, ids).assign(
+        lists=[made["places"].get(item, 0) for item in ids],
+        last_sold=pd.Series(known.pop("last_sold"), own.items, float),
+    )
+    each, found = doubts(each), pd.concat(map(read_table, by_item), axis=1).set_axis(tried)
+    users = pd.Series(popularity(own.matrix), own.items).reindex(ids, fill_value=0)
+    table = each[["name"]].join(found).assign(users=users, lists=each.lists, doubt=each.doubt)
+    write_table(items, table.rename_axis("item").reset_index(), spreadsheet=True)
 
     read = {file.stem: read_table(file) for file in tables}
-    findings = Findings(items=found.assign(name=each.set_index("item").name), **read)
+    findings = Findings(items=found.join(each[["name", "doubt"]]), delivered=each, **read)
     write_table(groups, findings.by_group, spreadsheet=True)
-    known, advised = (json.loads(file.read_bytes()) for file in (facts, advice))
-    write_text(page, audit_page(findings, known, advised, source, settings, seed))
+    known["short_lists"] = made["short"]
+    write_text(page, audit_page(findings, known, advised, rules, source, given, settings, seed))
 
 
 run(main, quiet=True)

@@ -45,6 +45,14 @@ properties:
         skip_anonymous: {type: boolean}
         groups: {$ref: "#text"}
         group: {$ref: "#column"}
+        across: {enum: [items, groups]}
+        shares: {$ref: "#text"}
+        max_per_group: {$ref: "#count"}
+        limits: {$ref: "#text"}
+        exclude: {$ref: "#text"}
+        sold_since: {type: [string, number]}
+        at: {type: [string, number]}
+        not_lists: {type: boolean}
         min_item_users: {$ref: "#count"}
         min_user_items: {$ref: "#count"}
         ranks: {$ref: "#ranks"}

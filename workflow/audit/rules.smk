@@ -28,16 +28,43 @@ rule audit_read:
     params:
         run=script("audit/read"),
         source=own_source,
-        groups=own_groups,
-        content=own_content,
+        content=own_content("path", "names"),
+        not_lists=lambda w: own_entry(w).get("not_lists", False),
         most=config["audit"]["max_interactions"],
         seed=config["seed"],
     message:
         "reading"
     shell:
-        "{params.run} --source {params.source:q} --groups {params.groups:q} "
+        "{params.run} --source {params.source:q} --not-lists {params.not_lists} "
         "--max-interactions {params.most} --seed {params.seed} --data {output.data:q} "
         "--sample {output.sample:q} --facts {output.facts:q} --log {log:q}"
+
+
+rule audit_rules:
+    """Read the user's groups and rules, and find what had not sold at each cut."""
+    input:
+        data="<results>/audit/{name}/data.npz",
+        sample="<results>/audit/{name}/sample.npz",
+        facts="<results>/audit/{name}/facts.json",
+    output:
+        shop="<results>/audit/{name}/shop.json",
+    log:
+        "<logs>/audit_rules/{name}.log",
+    benchmark:
+        "<timings>/audit_rules/{name}.tsv"
+    priority: 50  # a fault in them should not wait for the methods
+    params:
+        run=script("audit/rules"),
+        given=own_shop,
+        content=own_content(*SHOP),
+        seed=config["seed"],
+        settings=own_settings("max_loss"),
+    message:
+        "reading the groups and rules"
+    shell:
+        "{params.run} --data {input.data:q} --sample {input.sample:q} --facts {input.facts:q} "
+        "--given {params.given:q} --seed {params.seed} --settings {params.settings:q} "
+        "--shop {output.shop:q} --log {log:q}"
 
 
 rule audit_tune:
@@ -56,7 +83,7 @@ rule audit_tune:
     params:
         run=lambda w: script("audit/tune", module_of(w.method)),
         seed=config["seed"],
-        settings=own_settings("max_loss"),
+        settings=own_settings("max_loss", "objective"),
     message:
         "trying {wildcards.method}"
     shell:
@@ -66,16 +93,19 @@ rule audit_tune:
 
 
 rule audit_advise:
-    """Find the evenest lists for each budget, and what they do for the items and groups."""
+    """Re-rank within each budget, and find who gains and who pays."""
     input:
         sample="<results>/audit/{name}/sample.npz",
         facts="<results>/audit/{name}/facts.json",
+        shop="<results>/audit/{name}/shop.json",
         rows=expand("<results>/audit/{{name}}/methods/{m}.csv", m=AUDITED),
         per_user=expand("<results>/audit/{{name}}/methods/{m}.npz", m=AUDITED),
     output:
         metrics="<results>/audit/{name}/metrics.csv",
         advice="<results>/audit/{name}/advice.json",
         costs="<results>/audit/{name}/costs.csv",
+        effects="<results>/audit/{name}/effects.csv",
+        rules="<results>/audit/{name}/rules.csv",
         groups="<results>/audit/{name}/by_group.csv",
         gains="<results>/audit/{name}/item_gains.csv",
     log:
@@ -88,11 +118,12 @@ rule audit_advise:
         seed=config["seed"],
         settings=own_settings("validation_users"),  # a budget needs all the evidence
     message:
-        "finding evener lists"
+        "re-ranking"
     shell:
         "{params.run} --sample {input.sample:q} --facts {input.facts:q} --rows {input.rows:q} "
         "--per-user {input.per_user:q} --seed {params.seed} --settings {params.settings:q} "
         "--metrics {output.metrics:q} --advice {output.advice:q} --costs {output.costs:q} "
+        "--shop {input.shop:q} --effects {output.effects:q} --rules {output.rules:q} "
         "--groups {output.groups:q} --gains {output.gains:q} --log {log:q}"
 
 
@@ -113,7 +144,7 @@ rule audit_diagnose:
         run=script("audit/diagnose"),
         seed=config["seed"],
     message:
-        "finding evener lists, and examining PCA"
+        "re-ranking, and examining PCA"
     shell:
         "{params.run} --sample {input.sample:q} --vanilla {input.vanilla:q} --seed {params.seed} "
         "--mechanisms {output.mechanisms:q} --auc {output.auc:q} --items {output.each_item:q} "
@@ -124,8 +155,10 @@ rule audit_deploy:
     """Fit the advised model on all the data, and write it and its lists."""
     input:
         data="<results>/audit/{name}/data.npz",
+        shop="<results>/audit/{name}/shop.json",
         advice="<results>/audit/{name}/advice.json",
     output:
+        delivery="<results>/audit/{name}/delivery.json",
         model="<results>/audit/{name}/model.npz",
         lists="<results>/audit/{name}/lists.csv",
     log:
@@ -142,7 +175,7 @@ rule audit_deploy:
     shell:
         "{params.run} --data {input.data:q} --advice {input.advice:q} --seed {params.seed} "
         "--settings {params.settings:q} --model {output.model:q} --lists {output.lists:q} "
-        "--log {log:q}"
+        "--shop {input.shop:q} --delivery {output.delivery:q} --log {log:q}"
 
 
 rule audit_report:
@@ -152,9 +185,11 @@ rule audit_report:
         sample="<results>/audit/{name}/sample.npz",
         facts="<results>/audit/{name}/facts.json",
         advice="<results>/audit/{name}/advice.json",
+        shop="<results>/audit/{name}/shop.json",
+        delivery="<results>/audit/{name}/delivery.json",
         tables=expand(
             "<results>/audit/{{name}}/{t}.csv",
-            t=["metrics", "costs", "by_group", "mechanisms", "auc"],
+            t=["metrics", "costs", "effects", "rules", "by_group", "mechanisms", "auc"],
         ),
         by_item=expand("<results>/audit/{{name}}/item_{t}.csv", t=["diagnosis", "gains"]),
     output:
@@ -173,6 +208,7 @@ rule audit_report:
             files=[*PACKAGE.glob("audit/templates/*"), *PACKAGE.glob("report/templates/*")],
         ),
         source=own_source,
+        given=own_shop,
         seed=config["seed"],
         settings=own_settings(),
     shell:
@@ -180,4 +216,4 @@ rule audit_report:
         "--advice {input.advice:q} --tables {input.tables:q} --by-item {input.by_item:q} "
         "--source {params.source:q} --seed {params.seed} --settings {params.settings:q} "
         "--items {output.each_item:q} --groups {output.groups:q} --page {output.page:q} "
-        "--log {log:q}"
+        "--shop {input.shop:q} --delivery {input.delivery:q} --given {params.given:q} --log {log:q}"

@@ -1,5 +1,6 @@
 """The tables on an audit's page, laid out for reading."""
 
+import numpy as np
 import pandas as pd
 
 from itemfair.loading import find
@@ -16,22 +17,84 @@ _EVENNESS = {
 }
 
 
-def costs(table: pd.DataFrame) -> pd.DataFrame:
-    """Lay out each budget beside the plain lists, which are the first row."""
-    plain = table.iloc[0]
-    ends = (table[f"ndcg_difference{end}"] / plain.ndcg for end in ("", "_low", "_high"))
-    changes = list(map("{} ({} to {})".format, *(shown(end, "+.1%") for end in ends)))
-    budgets = [
-        f"{100 * row.max_loss:g}%" + " (advised)" * (row.system == "advised")
+def effects(rows: pd.DataFrame, kind: str) -> pd.DataFrame:
+    """Lay out one system's effects. `kind` is what the groups are called."""
+    titles = {
+        "items_hit": "Items that found a taker",
+        "groups_hit": f"{kind.capitalize()} that found a taker",
+        "hits": "Hits",
+        "hits_head": "… of the most popular fifth of the items",
+        "hits_tail": "… of the other items, the long tail",
+        "hits_large_groups": f"… of the largest fifth of the {kind}",
+        "hits_small_groups": f"… of the other {kind}",
+        "ndcg": "Accuracy (NDCG)",
+        "ndcg_light": "… for light users",
+        "ndcg_heavy": "… for heavy users",
+    }
+    rows = rows.loc[[measure for measure in titles if measure in rows.index]]
+    forms = [".3f" if measure.startswith("ndcg") else ",.0f" for measure in rows.index]
+    return pd.DataFrame(
+        {
+            "": [titles[measure] for measure in rows.index],
+            "Plain": list(map(format, rows.plain, forms)),
+            "Re-ranked": list(map(format, rows.value, forms)),
+            "Change (95% interval)": [change(row) for _, row in rows.iterrows()],
+        }
+    )
+
+
+def change(row: pd.Series) -> str:
+    """Spell an effect and its interval: NDCG as a share of the plain lists', and else a count."""
+    relative = str(row.name).startswith("ndcg")
+    ends = row[["difference", "low", "high"]] / ((row.plain or np.nan) if relative else 1)
+    spelt = "{} ({} to {})".format(*shown(ends, "+z.1%" if relative else "+z,.0f"))
+    return spelt.replace("-", "−")
+
+
+def costs(table: pd.DataFrame, found: pd.DataFrame, kind: str) -> pd.DataFrame:
+    """Lay out the plain lists, which are the first row, and then the others."""
+    ndcg = found[found.measure == "ndcg"].set_index("system")
+    changes = [change(ndcg.loc[system].rename("ndcg")) for system in table.system[1:]]
+    labels = [
+        ("Plain" if row.system == "plain" else f"{100 * row.max_loss:g}%")
+        + f", across {kind if row.across == 'groups' else 'items'}"
+        * (table.across.nunique() > 1 and row.system != "plain")
+        + f" ({row.system})" * (row.system in ("advised", "rejected"))
         for row in table.itertuples()
     ]
     grid = {
-        "Budget": ["Most accurate", *budgets[1:]],
-        "Accuracy (95% interval)": [f"NDCG {plain.ndcg:.3f}", *changes[1:]],
-        "Choices found": shown(table.recall, ".1%"),
-    }
-    named = {"Method": [find(key).title for key in table.method]}
-    return pd.DataFrame(grid | _evenness(table) | (named if table.method.nunique() > 1 else {}))
+        "Budget": labels,
+        "Accuracy (95% interval)": [f"NDCG {table.ndcg.iloc[0]:.3f}", *changes],
+        "Hits": shown(table.hits, ",.0f"),
+    } | _evenness(table)
+    if "groups_hit" in table:
+        grid[f"{kind.capitalize()} that found a taker"] = shown(table.groups_hit, ",.0f")
+    return pd.DataFrame(grid)
+
+
+def rules(table: pd.DataFrame) -> pd.DataFrame:
+    """Lay out what each step gives up. A step that is no rule is the objective."""
+    flags = "exclude", "sold_since", "max_per_group", "limits"
+    steps = [
+        "--" + step.replace("_", "-") if step in flags else f"Re-ranking ({step})"
+        for step in table.step
+    ]
+    score, ndcg = (
+        [text.replace("-", "−") for text in shown(-table[key], "+z.1%")]
+        for key in ("score", "ndcg")
+    )
+    return pd.DataFrame({"Step": steps, "Score": score, "Accuracy (NDCG)": ndcg})
+
+
+def doubtful(rows: pd.DataFrame) -> pd.DataFrame:
+    """Lay out those of the doubtful items that most lists hold, some of each kind."""
+    rows = rows.sort_values(["no_goods", "lists"], ascending=False, kind="stable")
+    rows = rows.groupby("no_goods", sort=False).head(_ITEMS_SHOWN)
+    grid = {"Item": rows.name, "Id": rows.index, "Why": rows.doubt}
+    return pd.DataFrame(
+        {title: list(map(str, cells)) for title, cells in grid.items()}
+        | {"Lists that show it": shown(rows.lists, ",")}
+    )
 
 
 def methods(chosen: pd.DataFrame) -> pd.DataFrame:
@@ -77,6 +140,7 @@ def movers(items: pd.DataFrame, sign: int) -> pd.DataFrame:
             "Lists that show it": _change(rows.exposure_plain, rows.exposure_advised, ","),
             "Takers": _change(rows.hits_plain, rows.hits_advised, ","),
         }
+        | ({"Check": list(rows.doubt)} if rows.doubt.ne("").any() else {})
     )
 
 

@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 from typing import Any
 
-from itemfair.audit.settings import AUDIT_FILES, INPUTS
+from itemfair.audit.settings import AUDIT_FILES, input_files
 from itemfair.outputs import Destination
 from itemfair.pipeline import integrity
 from itemfair.pipeline.folder import lock
@@ -23,11 +23,10 @@ def audit(
     cores: str = "",
     configfile: Path | None = None,
     workflow_profile: str | None = None,
-) -> None:
-    """Audit an entry of `datasets`. `choices` are laid over the config's section `audit`."""
+) -> dict[str, Any]:
+    """Audit an entry of `datasets`, and return the advice. `choices` go in the section `audit`."""
     work = out.absolute() / "work"
-    inputs = [dataset[key] for key in INPUTS if key in dataset]
-    destination = Destination("audit", out, inputs, copies=work / _BUILT)
+    destination = Destination("audit", out, input_files(dataset).values(), copies=work / _BUILT)
     destination.check(AUDIT_FILES)
     config = read_config(configfile) if configfile else {}
     if isinstance(section := config.get("audit", {}), dict):  # the workflow refuses any other
@@ -42,3 +41,4 @@ def audit(
     command += ["audit", "--configfile", str(settings), *(["--cores", cores] if cores else [])]
     run_quietly(command, "audit")
     destination.deliver({name: (work / _BUILT / name).read_bytes() for name in AUDIT_FILES})
+    return json.loads((work / _BUILT / "advice.json").read_bytes())

@@ -6,7 +6,7 @@ from matplotlib.figure import Figure
 from itemfair.report import style
 
 _LONGEST_NAME = 36
-_SYSTEMS = {"plain": ("Most accurate lists", "#0072B2"), "advised": ("Advised lists", "#D55E00")}
+_SYSTEMS = {"plain": ("Plain lists", "#0072B2"), "advised": ("Advised lists", "#D55E00")}
 _EVENNESS = {
     "gini": "Inequality (Gini)",
     "items_hit": "Items that found a taker",
@@ -19,10 +19,10 @@ def costs(table: pd.DataFrame) -> Figure:
     figure, row = style.panels(1, 3, height=2.6)
     loss = 1 - table.ndcg / (table.ndcg.iloc[0] or 1)
     for axes, (key, title) in zip(row, _EVENNESS.items(), strict=True):
-        axes.plot(loss, table[key], "o-", color=style.GREY, label="Other budgets")
+        axes.plot(loss, table[key], "o-", color=style.GREY, label="Budgets")
         for system, (label, colour) in _SYSTEMS.items():
-            own = table.system == system
-            axes.plot(loss[own], table[key][own], "o", color=colour, markersize=8, label=label)
+            if (own := table.system == system).any():
+                axes.plot(loss[own], table[key][own], "o", color=colour, markersize=8, label=label)
         axes.set(title=title, xlabel="Accuracy lost on test")
         axes.xaxis.set_major_formatter(_percent)
     row[2].yaxis.set_major_formatter(_percent)

@@ -4,27 +4,34 @@ from dataclasses import replace
 
 import numpy as np
 
-from itemfair.arrays import Array, popularity
+from itemfair.arrays import Array, Sparse, popularity
 from itemfair.data.interactions import Interactions
 from itemfair.errors import ItemfairError
 from itemfair.reading.columns import matching
 
 
-def doubt_of_lists(data: Interactions) -> str | None:
-    """Say why the data seems to be a recommender's output, if it does."""
+def refuse_lists(data: Interactions) -> None:
+    """Stop if the data seems to be a recommender's output. A log that spans some time is none."""
+    if is_dated(data):
+        return
     lengths, values = np.diff(data.matrix.indptr), data.matrix.data
-    longest, items = lengths.max(), len(data.items)
+    longest, items, ignored = lengths.max(), len(data.items), data.notes["ignored"]
     alike = len(lengths) >= 10 and 3 <= longest < items and np.mean(lengths == longest) >= 0.9
-    if matching([*data.notes["columns"].values(), *data.notes["ignored"]], "rank"):
+    bare = values.max() == 1 and not ignored
+    if matching([*data.notes["columns"].values(), *ignored], "rank"):
         sign = "it has a column of ranks"
-    elif alike and (values.max() in (1, longest) or (values % 1).any()):  # not play counts
+    elif alike and (bare or values.max() == longest or (values % 1).any()):  # not play counts
         sign = f"nearly every user has exactly {longest:,} items"
     else:
-        return None
-    return (
-        f"This file looks like recommendation lists: {sign}. An audit needs what users chose. "
-        "To judge lists, use `itemfair evaluate`."
+        return
+    raise ItemfairError(
+        f"This file looks like recommendation lists: {sign}. To judge lists, use `itemfair "
+        "evaluate`. If it does hold what users chose, say so with --not-lists."
     )
+
+
+def is_dated(data: Interactions) -> bool:
+    return data.times is not None and bool(np.ptp(data.times) > 0)
 
 
 def filtered(data: Interactions, min_item_users: int, min_user_items: int) -> Interactions:
@@ -36,8 +43,7 @@ def filtered(data: Interactions, min_item_users: int, min_user_items: int) -> In
             "No value is above 0, so no interaction is left. Name another column with --value, "
             "or count every row with --value none."
         )
-    items = popularity(X) >= min_item_users
-    users = np.diff(X[:, items].indptr) >= min_user_items
+    users, items = passing(X, min_item_users, min_user_items)
     if not users.any():
         raise ItemfairError(
             f"Keeping items with at least {min_item_users} users, and users with at least "
@@ -46,7 +52,13 @@ def filtered(data: Interactions, min_item_users: int, min_user_items: int) -> In
         )
     kept = _part(positive, users, items)
     notes = {"not_positive": data.matrix.nnz - X.nnz, "filtered": X.nnz - kept.matrix.nnz}
-    return replace(kept, notes=data.notes | notes)
+    return replace(kept, notes=data.notes | notes | {"filters": [min_item_users, min_user_items]})
+
+
+def passing(X: Sparse, min_item_users: int, min_user_items: int) -> tuple[Array, Array]:
+    """Mark the users and the items that the filters keep."""
+    items = popularity(X) >= min_item_users
+    return np.diff(X[:, items].indptr) >= min_user_items, items
 
 
 def sample_of(data: Interactions, max_interactions: int, rng: np.random.Generator) -> Interactions:
@@ -55,7 +67,10 @@ def sample_of(data: Interactions, max_interactions: int, rng: np.random.Generato
     lengths = np.diff(data.matrix.indptr)[order]
     users = np.zeros(len(order), dtype=bool)
     users[order] = lengths.cumsum() - lengths < max_interactions
-    return _part(data, users, np.ones(len(data.items), dtype=bool))
+    sample = _part(data, users, np.ones(len(data.items), dtype=bool))
+    per_item, per_user = data.notes.get("filters", (1, 1))
+    filters = [int(np.ceil(per_item * users.mean())), per_user]  # an item has fewer users here
+    return replace(sample, notes=sample.notes | {"filters": filters})
 
 
 def _part(data: Interactions, users: Array, items: Array) -> Interactions:

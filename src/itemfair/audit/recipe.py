@@ -1,72 +1,112 @@
 """The advised model: fitted on all the data, and as code that does the same."""
 
+from collections import Counter
 from dataclasses import replace
 from inspect import signature
+from pathlib import Path
 from typing import Any
 
 import itemfair
+from itemfair.audit.settings import input_files
+from itemfair.audit.shop import Shop
 from itemfair.data.interactions import Interactions
 from itemfair.loading import find
 from itemfair.methods.base import Recommender
+from itemfair.reading.times import as_date, as_seconds
 from itemfair.reranking.balanced import Balanced
 
-_PENALTY = ("strength", "objective")
 
-
-def advised_model(advice: dict[str, Any], settings: dict[str, Any], seed: int) -> Balanced:
-    advice = advice | {"objective": "takers"}
+def advised_model(
+    advice: dict[str, Any], shop: Shop, settings: dict[str, Any], seed: int
+) -> Balanced:
     method = find(advice["method"])
     model = method.for_comparison(settings)
     if "random_state" in model.get_params():
         model.set_params(random_state=seed)
     model.set_params(**method.arguments(advice["setting"]))
-    return Balanced(
-        model,
-        **{key: advice[key] for key in (*_PENALTY, "depth")},
-        n=settings["list_length"],
-    )
+    options = advice["reranking"] | shop.rules()
+    if "across" in options:
+        options["groups"] = shop.groups
+    if options["strength"]:
+        options["shares"] = shop.shares
+    return Balanced(model, n=settings["list_length"], depth=advice["depth"], **options)
 
 
 def fitted(model: Balanced, data: Interactions) -> Balanced:
     """Fit on the data without its notes and times, which a saved model has no use for."""
     assert model.estimator is not None
     X = data.matrix if model.estimator.learns_values else data.matrix.sign()
-    return model.fit(replace(data, matrix=X, notes={}, times=None))
+    return model.fit(replace(data, matrix=X, notes={}, times=None, repeats=None))
 
 
-def as_code(model: Balanced, path: str, reading: dict[str, Any], filters: dict[str, int]) -> str:
-    """Return Python that reads and filters a file as the audit did, and fits the model."""
+def short_names(source: dict[str, Any], given: dict[str, Any]) -> dict[str, str]:
+    """Return each input's name, by its path. Only those that share a name keep their folder's."""
+    paths = {*input_files(given | source["reading"] | {"path": source["path"]}).values()}
+    counts = Counter(Path(path).name for path in paths)
+    return {
+        path: "/".join(Path(path).parts[1:][-min(counts[Path(path).name], 2) :]) for path in paths
+    }
+
+
+def as_code(model: Balanced, source: dict[str, Any], given: dict[str, Any]) -> str:
+    """Return Python that reads and filters the files as the audit did, and fits the model.
+
+    `given` holds the shop's flags. Files go by their short names, since people pass the page on.
+    """
     assert model.estimator is not None
-    kind = type(model.estimator)
+    short, kind = short_names(source, given), type(model.estimator)
     module = "itemfair" if getattr(itemfair, kind.__name__, None) is kind else kind.__module__
-    inner = f"{module}.{kind.__name__}({_keywords(_given(model.estimator))})"
-    outer = {key: getattr(model, key) for key in (*_PENALTY, "n", "depth")}
-    source = ", ".join(filter(None, [repr(path), _keywords(reading)]))
+    reading = {
+        key: short[value] if key == "names" else value for key, value in source["reading"].items()
+    }
+    imports = [f"import {name}" for name in dict.fromkeys(["itemfair", module])]
     lines = [
-        *(f"import {name}" for name in dict.fromkeys(["itemfair", module])),
-        "",
-        f"table = itemfair.read_interactions({source}).to_frame()",
+        f"data = {_call('itemfair.read_interactions', short[source['path']], **reading)}",
+        "table = data.to_frame()[['user', 'item', 'value']]",
         "table = table[table.value > 0]" + ".assign(value=1)" * (not kind.learns_values),
     ]
     for key, by in ("min_item_users", "item"), ("min_user_items", "user"):
-        if filters[key] > 1:
-            lines.append(
-                f"table = table[table.groupby({by!r}).value.transform('size') >= {filters[key]}]"
-            )
-    lines += [
-        f"model = itemfair.Balanced({inner}, {_keywords(outer)})",
-        "lists = model.fit(table).recommend()",
-    ]
-    return "\n".join(lines)
+        if (least := source["filters"][key]) > 1:
+            lines.append(f"table = table[table.groupby({by!r}).value.transform('size') >= {least}]")
+
+    files = {key: short[path] for key, path in input_files(given).items()}
+    outer = {key: repr(files.get(key, value)) for key, value in _changed(model).items()}
+    del outer["estimator"]
+    readers, encoding = {}, given.get("encoding")
+    if "groups" in outer and (given.get("group") or encoding):
+        readers["groups"] = "groups", "read_memberships", given.get("group"), encoding
+    if "shares" in outer and "shares" in files:
+        readers["shares"] = "rules", "read_shares"
+    if "exclude" in files and (encoding or "sold_since" in given):
+        readers["exclude"] = "groups", "read_catalogue", encoding
+    for key, (where, reader, *arguments) in readers.items():
+        imports.append(f"from itemfair.reading.{where} import {reader}")
+        outer[key] = _call(reader, files[key], *arguments)
+    if "sold_since" in given:
+        imports.insert(0, "import pandas as pd")
+        lines += [
+            f"since = pd.Timestamp({as_date(as_seconds(given['sold_since']))!r}).timestamp()",
+            "unsold = data.items[(data.last_sold() < since) & data.items.isin(table['item'])]",
+        ]
+        outer["exclude"] = f"[*{outer['exclude']}, *unsold]" if "exclude" in files else "unsold"
+
+    swept = model.estimator.arguments(model.estimator.grid)
+    inner = _call(f"{module}.{kind.__name__}", **_changed(model.estimator, *swept))
+    arguments = "".join(f"    {key}={text},\n" for key, text in outer.items())
+    lines += [f"model = itemfair.Balanced(\n    {inner},\n{arguments})"]
+    return "\n".join([*imports, "", *lines, "lists = model.fit(table).recommend()"])
 
 
-def _given(model: Recommender) -> dict[str, Any]:
-    """Return the arguments that were swept, and any others that are not the defaults."""
-    swept = model.arguments(model.grid)
-    usual = signature(type(model)).parameters
-    arguments = model.get_params(deep=False).items()
-    return {key: value for key, value in arguments if key in swept or value != usual[key].default}
+def _changed(model: Recommender, *always: str) -> dict[str, Any]:
+    """Return the arguments that are not the defaults, and some others."""
+    usual = {key: each.default for key, each in signature(type(model)).parameters.items()}
+    return {
+        key: value
+        for key, value in model.get_params(deep=False).items()
+        if key in always or (value is not None if usual[key] is None else value != usual[key])
+    }
 
 
-def _keywords(arguments: dict[str, Any]) -> str:
-    return ", ".join(f"{key}={value!r}" for key, value in arguments.items())
+def _call(function: str, /, *arguments: Any, **keywords: Any) -> str:
+    texts = [*map(repr, arguments), *(f"{key}={value!r}" for key, value in keywords.items())]
+    return f"{function}({', '.join(texts)})"

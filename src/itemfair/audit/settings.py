@@ -5,10 +5,11 @@ from typing import Any
 from itemfair.pipeline.settings import defaults
 
 AUDIT_FILES = (
-    *("report.html", "model.npz", "lists.csv"),
+    *("report.html", "model.npz", "lists.csv", "effects.csv", "rules.csv"),
     *("costs.csv", "items.csv", "groups.csv", "metrics.csv", "mechanisms.csv", "auc.csv"),
 )
-INPUTS = ("path", "names", "groups")
+FILTERS = ("min_item_users", "min_user_items")
+SHOP = ("groups", "group", "across", "shares", "max_per_group", "limits", "exclude", "sold_since")
 
 # These are not in config.yaml, so that a key which a config holds is known to be its user's.
 _CHEAPER = {
@@ -38,11 +39,16 @@ def audit_settings(config: dict[str, Any], ranks: list[int] | None = None) -> di
     for layer in shared, config["audit"], {"grid": {"rank": sorted(ranks)} if ranks else {}}:
         for key, value in layer.items():
             settings[key] = settings[key] | value if isinstance(value, dict) else value
-    return settings | {
-        "fixed": {},
-        "keep_ranks": bool(ranks),
-        "split": settings["split"] or "random",
-    }
+    return settings | {"fixed": {}, "keep_ranks": bool(ranks)}
+
+
+def input_files(entry: dict[str, Any]) -> dict[str, str]:
+    """Return the keys of an entry of `datasets` that name files, with those files."""
+    keys = "path", "names", "groups", "limits", "exclude", "shares"
+    files = {key: entry[key] for key in keys if key in entry}
+    if files.get("shares") in ("items", "equal", "demand"):
+        del files["shares"]
+    return files
 
 
 def _changed(given: dict[str, Any], usual: dict[str, Any]) -> dict[str, Any]:

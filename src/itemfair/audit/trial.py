@@ -4,7 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from itemfair.arrays import has_history, popularity
+from itemfair.arrays import entry_rows, has_history, keep_entries, popularity, positive
+from itemfair.audit.preparing import is_dated, passing
 from itemfair.data.interactions import Interactions
 from itemfair.errors import ItemfairError, explain
 from itemfair.evaluation.holdout import split
@@ -16,6 +17,30 @@ from itemfair.tuning.task import Task, Tuned
 
 ENOUGH_USERS = 200  # with fewer, a loss of a few per cent is lost in the noise
 
+Halves = dict[str, tuple[Interactions, Interactions]]
+
+
+def divide(data: Interactions, settings: dict[str, Any], seed: int) -> tuple[str, Halves]:
+    """Return how the data is split, and for validation and for test: (the past, what is held out).
+
+    Validation is split off in the same way as test, so that it imitates how the lists are used.
+    """
+    by, share, at = settings["split"], settings["test_share"], settings.get("at")
+    if by is None and (problem := data.notes.get("time_problem")):
+        raise ItemfairError(
+            f"An audit splits by time, but the times cannot be read. {problem} Or give --split "
+            "random, which tends to understate the cost."
+        )
+    by = by or ("time" if at is not None or is_dated(data) else "random")
+    known, test = split(data, by, share, seed, at=at)
+    try:
+        earlier = split(known, by, settings["validation_share"] / (1 - share), seed + 1)
+    except ItemfairError as error:
+        raise ItemfairError(
+            f"No validation part can be split off what precedes the test part. {error}"
+        ) from None
+    return by, {"validation": earlier, "test": (known, test)}
+
 
 class Trial:
     """Training, validation and test data, split as the settings say.
@@ -24,33 +49,29 @@ class Trial:
     the differences, so they are counted and left out.
 
     Attributes:
+        split: "time", "last" or "random".
         counts: for each part, its `users` with held-out entries, the `new` ones among them, those
-            who are `judged`, and the number of `lists`.
-        validation_split: as for test, or "random" where that would leave too few users to judge.
+            who are `judged`, and the number of `lists`; and any `cut` and `later_repeats`.
     """
 
     def __init__(self, data: Interactions, settings: dict[str, Any], seed: int) -> None:
-        by, share = settings["split"], settings["test_share"]
-        known, test = split(data, by, share, seed)
-        share = settings["validation_share"] / (1 - share)
-        ways: list[Any] = [by] if by == "random" else [by, "random"]
-        for way in ways:
-            train, validation = split(known, way, share, seed + 1)
-            if np.sum(has_history(train.matrix) & has_history(validation.matrix)) >= ENOUGH_USERS:
-                break
-        self.validation_split = way
+        by, halves = divide(data, settings, seed)
         order = stream(seed, "audit", "users").permutation(len(data.users))
         parts, self.counts = {}, {}
-        for name, past, held in ("validation", train, validation), ("test", known, test):
-            has_past, has_held = has_history(past.matrix), has_history(held.matrix)
+        for name, (before, after) in halves.items():
+            past, held = positive(before.matrix), positive(after.matrix)
+            if by == "time":  # what passes the filters only by later rows was not there to learn
+                users, items = passing(past, *data.notes.get("filters", (1, 1)))
+                past = keep_entries(past, users[entry_rows(past)] & items[past.indices])
+            has_past, has_held = has_history(past), has_history(held)
             rows = order[has_past[order]]
             if name == "validation":  # a sample then holds as many users to judge as it can
                 rows = rows[np.argsort(~has_held[rows], kind="stable")]
-            parts[name] = past.matrix[rows], held.matrix[rows]
+            parts[name] = past[rows], held[rows]
             judged = parts[name][1][: settings["max_users"]]
-            if 10 * np.count_nonzero(popularity(past.matrix)[judged.indices]) < max(judged.nnz, 1):
+            if 10 * np.count_nonzero(popularity(past)[judged.indices]) < max(judged.nnz, 1):
                 raise ItemfairError(
-                    f"With --split {by}, too few {name} interactions are of users and items that "
+                    f"In a split by {by!r}, too few {name} interactions are of users and items that "
                     f"have a history, among {data.matrix.nnz:,} in all. Give more data, loosen the "
                     "filters, or choose another --split."
                 )
@@ -59,9 +80,9 @@ class Trial:
                 "new": int((has_held & ~has_past).sum()),
                 "judged": int(np.count_nonzero(np.diff(judged.indptr))),
                 "lists": judged.shape[0],
-            }
+            } | {key: after.notes.get(key) for key in ("cut", "later_repeats")}
         self.task = Task(data.matrix, settings, seed, parts)
-        self.data, self.settings = data, settings
+        self.data, self.settings, self.split = data, settings, by
 
     def tune(self, method: type[Recommender], shape: tuple[int, int]) -> Tuned:
         """Tune a method, or leave it out if it cannot be fitted.

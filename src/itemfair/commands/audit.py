@@ -1,4 +1,4 @@
-"""Find whether the long tail of your own data is served, and what to deploy."""
+"""Find how many more of your items and sellers could find a buyer, and what to deploy."""
 
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
@@ -10,33 +10,51 @@ from itemfair.commands.flags import (
     reading_options,
     share,
 )
+from itemfair.commands.rule_flags import add_rule_flags
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("file", type=Path, metavar="FILE", help="text, gzip or Parquet")
+    add("file", type=Path, metavar="FILE", help="what users chose: text, packed or not, or Parquet")
     add("--out", type=Path, metavar="DIR", required=True, help="where to write")
-    add("--max-loss", type=share, metavar="2%", help="the share of NDCG to give up (default: 2%%)")
-    add("--split", choices=("random", "time", "last"), help="what to hold out (default: random)")
     add("--groups", type=Path, metavar="FILE", help="each item's sellers, authors or genres")
     add("--group", metavar="COLUMN", help="the column of groups in that file")
-    add("--ranks", type=int, nargs="+", metavar="R", help="the ranks to try (default: 2 to 128)")
-    add("--min-item-users", type=int, metavar="N", help="drop items with fewer")
-    add("--min-user-items", type=int, metavar="N", help="then users with fewer")
+    add("--sold-since", metavar="DATE", help="exclude the items whose last sale was earlier")
     add("--cores", "-c", metavar="N", help="how many to use (default: all)")
     add("--configfile", type=Path, metavar="FILE", help="other `seed` or `audit` settings")
     add("--workflow-profile", metavar="NAME", help="'slurm' to run on a cluster")
+    add = parser.add_argument_group("the aim").add_argument
+    add("--max-loss", type=share, metavar="2%", help="the share of NDCG to give up (default: 2%%)")
+    add("--objective", choices=("takers", "kl", "gini"), help="default: takers")
+    add("--across", choices=("groups", "items"), help="what to balance (default: both are tried)")
+    add("--shares", metavar="TARGET", help="items, equal, demand, or a file of group and share")
+    add_rule_flags(parser)
+    add = parser.add_argument_group("the trial").add_argument
+    add("--split", choices=("random", "time", "last"), help="default: time, if there are times")
+    add("--at", metavar="DATE", help="hold out what follows this date (default: the latest fifth)")
+    add("--ranks", type=int, nargs="+", metavar="R", help="the ranks to try (default: 2 to 128)")
+    add("--min-item-users", type=int, metavar="N", help="drop items with fewer")
+    add("--min-user-items", type=int, metavar="N", help="then users with fewer")
+    add("--not-lists", action="store_true", default=None, help="if the file only looks like lists")
     add_reading_flags(parser)
 
 
 def run(args: Namespace) -> None:
     from itemfair.audit.launch import audit
+    from itemfair.audit.settings import FILTERS, SHOP, input_files
 
     check_group_flags(args)
-    dataset = given(args, "min_item_users", "min_user_items", "ranks", "group")
-    dataset |= reading_options(args)
-    files = {"path": args.file, "names": args.names, "groups": args.groups}
-    dataset |= {key: str(Path(file).absolute()) for key, file in files.items() if file}
-    choices = given(args, "split", "max_loss")
-    audit(dataset, args.out, choices, **given(args, "cores", "configfile", "workflow_profile"))
+    dataset = given(args, *FILTERS, *SHOP, "ranks", "at", "not_lists") | reading_options(args)
+    files = input_files(dataset | {"path": args.file})
+    dataset |= {key: str(Path(file).absolute()) for key, file in files.items()}
+    choices = ({"split": "time"} if args.at else {}) | given(args, "split", "max_loss", "objective")
+    running = given(args, "cores", "configfile", "workflow_profile")
+    advice = audit(dataset, args.out, choices, **running)
+    test = advice["counts"]["test"]
+    if test["cut"]:
+        print(f"The test part begins at {test['cut']}.")
+    if test["later_repeats"]:
+        print(f"Pairs that were only repeated in it, and are no hits: {test['later_repeats']:,}.")
+    if advice["reason"]:
+        print(advice["reason"])
     print(f"The report is {args.out / 'report.html'}; the model, lists and tables are beside it.")
