@@ -55,15 +55,15 @@ def costs(table: pd.DataFrame, found: pd.DataFrame, kind: str) -> pd.DataFrame:
     """Lay out the plain lists, which are the first row, and then the others."""
     ndcg = found[found.measure == "ndcg"].set_index("system")
     changes = [change(ndcg.loc[system].rename("ndcg")) for system in table.system[1:]]
+    both = table.across.nunique() > 1
     labels = [
-        ("Plain" if row.system == "plain" else f"{100 * row.max_loss:g}%")
-        + f", across {kind if row.across == 'groups' else 'items'}"
-        * (table.across.nunique() > 1 and row.system != "plain")
+        f"{100 * row.max_loss:g}%"
+        + f", across {kind if row.across == 'groups' else 'items'}" * both
         + f" ({row.system})" * (row.system in ("advised", "rejected"))
-        for row in table.itertuples()
+        for row in table[1:].itertuples()
     ]
     grid = {
-        "Budget": labels,
+        "Budget": ["Plain", *labels],
         "Accuracy (95% interval)": [f"NDCG {table.ndcg.iloc[0]:.3f}", *changes],
         "Hits": shown(table.hits, ",.0f"),
     } | _evenness(table)
@@ -90,7 +90,8 @@ def doubtful(rows: pd.DataFrame) -> pd.DataFrame:
     """Lay out those of the doubtful items that most lists hold, some of each kind."""
     rows = rows.sort_values(["no_goods", "lists"], ascending=False, kind="stable")
     rows = rows.groupby("no_goods", sort=False).head(_ITEMS_SHOWN)
-    grid = {"Item": rows.name, "Id": rows.index, "Why": rows.doubt}
+    ids = {"Id": rows.index} if (rows.name != rows.index.astype(str)).any() else {}
+    grid = {"Item": rows.name, **ids, "Why": rows.doubt}
     return pd.DataFrame(
         {title: list(map(str, cells)) for title, cells in grid.items()}
         | {"Lists that show it": shown(rows.lists, ",")}

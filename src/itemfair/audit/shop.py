@@ -25,7 +25,7 @@ class Shop:
     """What the user gave beside the interactions. It holds the files' contents, not their names.
 
     Attributes:
-        one_each: whether there are groups and no item is in several, as balancing across them needs.
+        one_each: whether there are groups, and no item is in several. Balancing them needs that.
         named: the items of the whole catalogue that a rule names. A sample may lack some.
         unsold: what `--sold-since` excludes: on "validation", on "test", and in the "delivery".
     """

@@ -71,8 +71,8 @@ class Trial:
             judged = parts[name][1][: settings["max_users"]]
             if 10 * np.count_nonzero(popularity(past)[judged.indices]) < max(judged.nnz, 1):
                 raise ItemfairError(
-                    f"In a split by {by!r}, too few {name} interactions are of users and items that "
-                    f"have a history, among {data.matrix.nnz:,} in all. Give more data, loosen the "
+                    f"In a split by {by!r}, too few {name} interactions are of users and items "
+                    f"with a history, among {data.matrix.nnz:,} in all. Give more data, loosen the "
                     "filters, or choose another --split."
                 )
             self.counts[name] = {
