@@ -9,6 +9,7 @@ import subprocess
 from functools import partial
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import psutil
 import pytest
@@ -25,10 +26,7 @@ from helpers import (
 )
 
 from itemfair import __version__, load
-from itemfair.audit.page import Findings, audit_page
-from itemfair.audit.settings import AUDIT_FILES, audit_settings
-from itemfair.pipeline.settings import defaults
-from itemfair.tables import read_table
+from itemfair.audit.settings import AUDIT_FILES
 
 AWKWARD = [
     "=1+1",
@@ -58,6 +56,13 @@ def words(out):
     return " ".join(html.unescape(page).split())
 
 
+def printed(out):
+    """Run the page's code, and return its names."""
+    page = (out / "report.html").read_text("utf-8")
+    exec(html.unescape(re.search("<pre>(.*)</pre>", page, re.DOTALL)[1]), names := {})
+    return names
+
+
 @pytest.fixture(scope="module")
 def audited(tmp_path_factory):
     folder = tmp_path_factory.mktemp("my data")
@@ -70,7 +75,7 @@ def audited(tmp_path_factory):
 def test_the_page_answers_in_order_and_the_tables_have_every_method(audited):
     page = (audited[1] / "report.html").read_text("utf-8")
     headings = " ".join(re.findall("<h2.*?>(.*?)</h2>", page))
-    assert re.search("long tail.*cost.*deploy.*gain.*methods.*PCA", headings)
+    assert re.search("gains.*pays.*deploy.*groups.*long tail.*methods.*PCA", headings)
     assert "3 that repeat a user-item pair" in page
     assert "Why its error can be higher" in page
     for header in re.findall("<tr><th>.*", page):
@@ -80,81 +85,94 @@ def test_the_page_answers_in_order_and_the_tables_have_every_method(audited):
     assert metrics.ndcg.between(0, 1).all()
 
 
-def test_the_page_says_what_the_test_part_contradicts(audited):
-    built = audited[1] / "work/results/audit/data"
-    facts, advice = (json.loads((built / f"{n}.json").read_bytes()) for n in ("facts", "advice"))
-    tables = {
-        n: read_table(built / f"{n}.csv") for n in ("metrics", "by_group", "mechanisms", "auc")
-    }
-    items = pd.concat([read_table(built / f"item_{n}.csv") for n in ("diagnosis", "gains")], axis=1)
-    tables["items"] = items.assign(name="an item")
-    tables["metrics"] = tables["metrics"].assign(over_most_popular_low=0.1, ndcg=0.2)
-    source = {"path": "a", "reading": {}, "filters": {"min_item_users": 1, "min_user_items": 1}}
-
-    def page(**advised):
-        costs = read_table(built / "costs.csv").assign(
-            ndcg=0.5, items_hit=9, ndcg_difference_high=0.0
-        )
-        costs.loc[costs.system == "advised", list(advised)] = list(advised.values())
-        found, plan = Findings(costs=costs, **tables), {"strength": 0.1, "method": "ease"}
-        plan |= {"setting": {"ridge": 50}}
-        return audit_page(found, facts, advice | plan, source, audit_settings(defaults()), 0)
-
-    assert "<strong>Use EASE" in page(items_hit=12)
-    assert "was at least as accurate" in page(items_hit=12, ndcg=0.1)
-    assert "<strong>Try EASE" in page(items_hit=8, ndcg=0.4, ndcg_difference_high=0.01)
-    assert "without re-ranking for now" in page(items_hit=8, ndcg=0.4, ndcg_difference_high=-0.05)
-    assert "The lists are too long for this catalogue" in words(audited[1])
+def test_a_page_that_advises_no_re_ranking_comes_with_the_plain_lists(audited, monkeypatch):
+    file, out = audited
+    assert re.search(r"Use [^.]* without re-ranking\.", words(out))
+    assert "The lists are too long for this catalogue" in words(out)
+    model, items = load(out / "model.npz"), pd.read_csv(out / "items.csv")
+    pd.testing.assert_frame_equal(model.recommend(), model.estimator_.recommend(n=20))
+    assert items.exposure_advised.equals(items.exposure_plain)
+    monkeypatch.chdir(file.parent)
+    assert printed(out)["model"].strength == model.strength_ == 0
 
 
-def test_the_printed_code_makes_the_lists_and_the_model_that_were_written(tmp_path):
-    table = ratings(users=300, items=120, draws=5000).to_frame()
-    table = table.assign(value=table.value - 1, when=1e9 + table.index * 7919 % 5003)
+def test_no_result_names_a_folder(audited):
+    for name, content in results(audited[1]).items():
+        assert audited[0].parent.name.encode() not in content, name
+
+
+def test_a_shop_gets_lists_within_its_rules_and_code_that_makes_them(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    table = ratings(users=400, items=120, draws=9000).to_frame()
+    table = table.assign(value=table.value - 1, day=table.index * 7919 % 360)
+    gone = table["item"].value_counts().index[2]
+    table = table[(table["item"] != gone) | (table.day < 100)]
+    table = pd.concat([table, table[(table.day < 50) & (table["item"] != gone)].assign(day=350)])
+    table["when"] = np.datetime64("2023-01-01") + table.day.to_numpy("m8[D]")
     file, out = tmp_path / "it's a file.txt", tmp_path / "out"
     table[["item", "when", "value", "user"]].to_csv(file, sep=";", index=False, header=False)
-    groups = pd.DataFrame({"item": range(120), "seller": ["=a", "<b>|c"] * 60, "other": 1})
-    groups.to_csv(sellers := tmp_path / "sellers.csv", index=False)
-    (tmp_path / "few.yaml").write_text(FEW)
-    flags = "--user 4 --item 1 --value 3 --time 2 --min-item-users 12 --min-user-items 8 "
-    flags += "--split last --max-loss 10% --groups sellers.csv --group seller --configfile few.yaml"
-    succeeded(itemfair("audit", file.name, "--out", out, *flags.split(), cwd=tmp_path))
+    sellers = pd.Series([*(["=a", "<b>", *"cdefgh"] * 15), "new", "idle"], name="seller")
+    sellers.to_frame().assign(other=1).to_csv("sellers.csv", index_label="item")
+    banned = table["item"].value_counts().index[0]
+    Path("banned.txt").write_text(f"{banned}\n")
+    Path("limits.csv").write_text("item,group,at_least,at_most\n120,,30,\n,c,,8%\n")
+    Path("few.yaml").write_text("audit: {methods: [most_popular, vanilla], list_length: 8}")
+    flags = "--user 4 --item 1 --value 3 --time 2 --min-item-users 12 --min-user-items 4 "
+    flags += "--at 2023-10-15 --max-loss 10% --objective kl --configfile few.yaml "
+    flags += "--groups sellers.csv --group seller --max-per-group 2 --limits limits.csv "
+    flags += "--exclude banned.txt --sold-since 2023-09-01"
+    said = succeeded(itemfair("audit", file, "--out", out, *flags.split()))
 
-    page = (out / "report.html").read_text("utf-8")
-    exec(html.unescape(re.search("<pre>(.*)</pre>", page, re.DOTALL)[1]), names := {})
-    written = pd.read_csv(out / "lists.csv", dtype={"user": str, "item": str})
-    assert 100 < written.user.nunique() < 290
-    pd.testing.assert_frame_equal(names["lists"], written, check_dtype=False)
-    pd.testing.assert_frame_equal(names["lists"], load(out / "model.npz").recommend())
+    chosen = table[table.value > 0].groupby(["user", "item"]).when.agg(["min", "max"])
+    written = pd.read_csv(out / "lists.csv")
+    kept = pd.read_csv(out / "items.csv").query("users > 0")["item"]
+    again = chosen.query("min < '2023-10-15' <= max and user in @written.user and item in @kept")
+    assert f"are no hits: {len(again):,}." in said
+    assert f"Later repeats: {len(again):,} " in words(out)
+    assert "from 2023-10-15 on" in words(out)
+    seller = written["item"].map(sellers)
+    assert written.groupby(["user", seller]).size().max() == 2
+    assert (written["item"] == 120).sum() >= 30
+    assert (seller == "c").mean() <= 0.08
+    assert not {gone, banned} & {*written["item"]}
+    steps = ["exclude", "sold_since", "max_per_group", "limits", "kl"]
+    rules = pd.read_csv(out / "rules.csv", index_col="step")
+    assert (list(rules.index), rules.notna().all(axis=None)) == (steps, True)
+    assert (rules.score > 0).all()
+
+    made, saved = printed(out), load(out / "model.npz")
+    pd.testing.assert_frame_equal(made["lists"], saved.recommend())
+    pd.testing.assert_frame_equal(made["model"].reranker_.table(), saved.reranker_.table())
+    assert made["lists"]["item"].astype(int).equals(written["item"])
     advised = pd.read_csv(out / "costs.csv").set_index("system").loc["advised"]
-    assert advised.validation_loss <= advised.max_loss == 0.1
-    assert advised.strength == names["model"].strength > 0
-    assert "each user's latest one" in words(out)
+    assert advised.validation_loss + advised.validation_error <= advised.max_loss == 0.1
+    assert advised.strength == made["model"].strength > 0
 
-    def own_groups():
-        return set(pd.read_csv(out / "groups.csv").query("kind == 'own'").group)
-
-    assert own_groups() == {"'=a", "<b>", "c"}
+    assert {"'=a", "<b>", "idle"} < {*pd.read_csv(out / "groups.csv").group}
+    page = (out / "report.html").read_text("utf-8")
     assert "<td>=a</td>" in page
     assert "<td>&lt;b&gt;</td>" in page
-    stamp = sellers.stat()
-    sellers.write_text(sellers.read_text().replace("|c", "|d"))
-    os.utime(sellers, ns=(stamp.st_atime_ns, stamp.st_mtime_ns))
-    succeeded(itemfair("audit", file.name, "--out", out, *flags.split(), cwd=tmp_path))
-    assert own_groups() == {"'=a", "<b>", "d"}
+    assert tmp_path.name not in page
+    assert re.search(r"Sellers go from \d+ to \d+", words(out))
+
+    stamp = Path("limits.csv").stat()
+    Path("limits.csv").write_text(Path("limits.csv").read_text().replace("30", "60"))
+    os.utime("limits.csv", ns=(stamp.st_atime_ns, stamp.st_mtime_ns))
+    assert "trying" not in succeeded(itemfair("audit", file, "--out", out, *flags.split()))
+    assert (pd.read_csv(out / "lists.csv")["item"] == 120).sum() >= 60
 
 
-def test_a_sample_new_users_lists_and_a_method_left_out_are_all_told(tmp_path):
+def test_a_sample_new_users_and_a_method_left_out_are_all_told(tmp_path):
     table = ratings(users=20_000, items=12_000, draws=40_000).to_frame()
     table.assign(rank=1).to_csv(tmp_path / "a.csv", index=False)
     (tmp_path / "mine.yaml").write_text(
         "audit: {methods: [most_popular, vanilla, exposure_kl], max_interactions: 1500}"
     )
-    flags = "--out . --value none --ranks 2 --max-loss 0 --configfile mine.yaml"
+    flags = "--out . --value none --not-lists --ranks 2 --max-loss 0 --configfile mine.yaml"
     said = succeeded(itemfair("audit", "a.csv", *flags.split(), cwd=tmp_path))
-    assert "looks like recommendation lists" in said
     assert "trying vanilla" in said
     text = words(tmp_path)
-    for phrase in "looks like recommendation lists", "come from a random", "with no history: ":
+    for phrase in "come from a random", "with no history: ":
         assert phrase in text
     assert "Exposure-KL was left out: each epoch scores over 100 million pairs." in text
     assert len(pd.read_csv(tmp_path / "items.csv")) == table["item"].nunique()
@@ -187,7 +205,8 @@ def test_shuffled_rows_change_nothing(audited, tmp_path):
     [
         (["--min-item-users", 999], "leaves nothing"),
         (["--ranks", 50], "Rank 50 is too high"),
-        (["--split", "time"], "needs the time"),
+        (["--at", "2024-01-01"], "needs the time"),
+        (["--max-per-group", 2], "need each item's group"),
         (["--group", "a"], "with --groups"),
     ],
 )
@@ -224,8 +243,8 @@ def test_the_input_is_never_overwritten(tmp_path):
     TABLE.to_csv(tmp_path / "items.csv", index=False)
     before = contents(tmp_path)
     refused(itemfair("audit", tmp_path / "items.csv", "--out", tmp_path), "would overwrite")
-    groups = "--groups", tmp_path / "items.csv"
-    refused(itemfair("audit", "a.csv", "--out", tmp_path, *groups), "an input")
+    for flag in "--groups", "--limits", "--exclude", "--shares":
+        refused(itemfair("audit", "a", "--out", tmp_path, flag, tmp_path / "items.csv"), "an input")
     assert contents(tmp_path) == before
 
 
@@ -258,10 +277,11 @@ def test_a_result_belongs_to_its_input_whatever_became_of_the_folder(audited, tm
     assert audit() == page
 
 
-def test_one_config_entry_adds_a_data_set(audited, tmp_path):
-    (tmp_path / "mine.yaml").write_text(
-        json.dumps({"datasets": {"mine": {"path": str(audited[0])}}})
-    )
+def test_one_config_entry_adds_a_data_set_which_may_be_a_folder(audited, tmp_path):
+    (tmp_path / "parts").mkdir()
+    for at in 0, 1:
+        TABLE[at::2].to_parquet(tmp_path / f"parts/{at}.parquet", index=False)
+    (tmp_path / "mine.yaml").write_text("datasets: {mine: {path: parts}}")
     target = "results/audit/mine/methods/vanilla.csv"
     succeeded(itemfair("reproduce", target, "--configfile", "mine.yaml", cwd=tmp_path))
     same = pd.read_csv(audited[1] / "metrics.csv").query("method == 'vanilla'")

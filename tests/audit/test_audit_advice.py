@@ -2,34 +2,41 @@
 
 from copy import deepcopy
 from dataclasses import replace
+from pathlib import Path
+from unittest.mock import patch
 
 import numpy as np
 import pandas as pd
 import pytest
 from helpers import ratings
 
-from itemfair import EASE, Interactions, ItemfairError, ItemfairWarning, item_auc, read_interactions
+from itemfair import EASE, Interactions, ItemfairError, item_auc, read_interactions
 from itemfair.arrays import as_sparse
 from itemfair.audit import grids
-from itemfair.audit.advice import advise, validation_scores
+from itemfair.audit.advice import advise, by_item, validation_scores
 from itemfair.audit.diagnosis import answers, diagnose
+from itemfair.audit.doubts import doubts
 from itemfair.audit.page import lead_in_words, long_tail
-from itemfair.audit.preparing import doubt_of_lists, sample_of
+from itemfair.audit.preparing import filtered, refuse_lists, sample_of
 from itemfair.audit.recipe import advised_model, as_code, fitted
 from itemfair.audit.settings import audit_settings
+from itemfair.audit.shop import Shop
 from itemfair.audit.trial import Trial
+from itemfair.evaluation.holdout import split
 from itemfair.loading import find
-from itemfair.pipeline.settings import defaults, is_default, validate
+from itemfair.pipeline.settings import defaults, is_default, resolved, validate
 from itemfair.solvers.objective import objective
 from itemfair.solvers.pca import fit_pca
 from itemfair.tuning.leaderboard import combine
 
 SETTINGS = audit_settings(defaults(), [2, 8]) | {"list_length": 5}
 DATA = ratings(users=400, items=150, draws=12_000)
+FILES = {"groups": "sellers", "shares": "shares"}
 
 
 def tuned(trial, methods=("most_popular", "random", "vanilla", "ease")):
     found = {key: trial.tune(find(key), trial.data.matrix.shape) for key in methods}
+    found.setdefault("vanilla", replace(found["most_popular"], rows=pd.DataFrame()))
     metrics = combine([v.rows for v in found.values()], {k: v.test_ndcg for k, v in found.items()})
     return metrics, {key: each.setting for key, each in found.items()}
 
@@ -43,30 +50,75 @@ def lead(metrics):
     return lead_in_words(row.over_most_popular_low, row.over_most_popular_high)
 
 
-def test_the_advice_is_evener_within_its_budget_and_blind_to_the_test_part():
-    trial = Trial(DATA, SETTINGS | {"max_loss": 0.03}, 0)
-    metrics, settings = tuned(trial)
-    plans, result = advise(trial, metrics, settings, 100, None)
-    assert [plan["system"] for plan in plans] == ["plain", "1%", "2%", "advised", "5%", "10%"]
-    assert all(plan["validation_loss"] <= plan["max_loss"] for plan in plans[1:])
-    scores = result.metrics.set_index("system")
-    assert scores.gini["advised"] < scores.gini["plain"] - 0.02
-    assert scores.long_tail_share["advised"] > scores.long_tail_share["plain"]
+def advice_for(trial, shop=None, methods=("most_popular", "ease")):
+    return advise(trial, *tuned(trial, methods), len(trial.data.users), shop or Shop())
+
+
+def dated(times):
+    table = DATA.to_frame()
+    return Interactions.from_columns(table.user, table["item"], table.value, times(table))
+
+
+def test_the_advice_finds_takers_within_its_budget_and_the_test_part_tunes_nothing():
+    trial = Trial(DATA, SETTINGS | {"max_loss": 0.08}, 0)
+    found = advice_for(trial)
+    rows = found.costs.set_index("system")
+    assert list(rows.index) == ["plain", "1%", "2%", "5%", "advised", "10%"]
+    assert (rows.validation_loss + rows.validation_error <= rows.max_loss)[1:].all()
+    assert found.plan["reranking"]["objective"] == "takers"
+    assert rows.items_hit["advised"] > rows.items_hit["plain"]
     same = ["ndcg", "gini", "items_hit"]
-    own = chosen(metrics).loc[plans[0]["method"], same]
-    assert list(scores.loc["plain", same]) == pytest.approx(list(own))
+    own = chosen(tuned(trial)[0]).loc[found.plan["method"], same]
+    assert list(rows.loc["plain", same]) == pytest.approx(list(own))
+    effects = found.effects.query("system == 'advised'").set_index("measure")
+    same = ["ndcg", "ndcg_light", "hits", "items_hit"]
+    assert list(effects.value[same]) == pytest.approx(list(rows.loc["advised", same]))
 
     known, test = trial.task.parts["test"]
-    trial.task.parts["test"] = known, test[::-1]
-    with pytest.warns(ItemfairWarning, match="also in the training"):
-        assert advise(trial, *tuned(trial), 100, None)[0] == plans
+    trial.task.parts["test"] = known, test.multiply(np.arange(150) % 2).tocsr()
+    trial.task.parts["test"][1].eliminate_zeros()
+    assert list(advice_for(trial).costs.strength[:6]) == list(rows.strength)
 
 
-def test_a_runner_up_takes_part_in_every_budget_that_it_fits():
-    for max_loss in 0.0, 0.1:
-        trial = Trial(DATA, SETTINGS | {"max_loss": max_loss}, 0)
-        plans = advise(trial, *tuned(trial), 100, None)[0]
-        assert (plans[0]["method"], plans[-1]["method"]) == ("vanilla", "ease")
+@pytest.mark.parametrize(("objective", "why"), [("kl", "budget"), ("takers", "takers")])
+def test_a_re_ranking_that_the_test_refutes_is_not_delivered(objective, why):
+    trial = Trial(DATA, SETTINGS | {"max_loss": 0.08, "objective": objective}, 0)
+    metrics, settings = tuned(trial, ["most_popular", "ease"])
+    known = trial.task.parts["test"][0]
+    lists = trial.task.candidates(EASE, settings["ease"], "test", 5).columns.reshape(-1, 5)
+    wanted = np.zeros(known.shape)  # the plain lists are perfect, or all but
+    np.put_along_axis(wanted, lists if why == "budget" else lists[:, :1], 1, axis=1)
+    trial.task.parts["test"] = known, as_sparse(wanted)
+    with patch("itemfair.evaluation.matching.Split._refuse_test_pairs"):
+        found = advise(trial, metrics, settings, 400, Shop())
+    assert (found.plan["refuted"], found.plan["reranking"]) == (why, {"strength": 0})
+    assert found.costs.set_index("system").strength["rejected"] > 0
+    items = by_item(found.result, DATA.items)
+    assert items.exposure_advised.equals(items.exposure_plain)
+
+
+def test_a_leader_that_the_test_puts_below_the_most_popular_items_is_not_delivered():
+    trial = Trial(DATA, SETTINGS, 0)
+    metrics, settings = tuned(trial, ["most_popular", "ease"])
+    found = advise(trial, metrics.assign(over_most_popular_high=-0.01), settings, 400, Shop())
+    assert (found.plan["leader"], found.plan["method"]) == ("ease", "most_popular")
+    assert set(found.costs.method) == {"most_popular"}
+
+
+def test_groups_are_balanced_if_more_of_them_then_sell_or_if_asked():
+    trial = Trial(DATA, SETTINGS | {"max_loss": 0.1}, 0)
+
+    def across(groups, **given):
+        found = advice_for(trial, Shop(pd.Series(groups), **{"one_each": True} | given))
+        return found.costs.set_index("system").across
+
+    order = np.argsort(np.argsort(-DATA.matrix.sign().sum(axis=0), kind="stable"))
+    one_giant = np.where(order < 90, 0, order)
+    assert list(across(one_giant)[["advised", "across items"]]) == ["groups", "items"]
+    assert across(one_giant, across="items")["advised"] == "items"
+    assert across(order % 2)["advised"] == "items"
+    assert across(order % 2, shares="equal")["advised"] == "groups"
+    assert set(across([["a", "b"]] * 150, one_each=False)) == {"items"}
 
 
 def test_users_with_no_history_are_counted_and_hide_no_gain():
@@ -98,18 +150,58 @@ def test_nothing_is_learned_from_after_the_test_part(by):
     axis = None if by == "time" else 1
     assert ((known.max(axis) > test.max(axis)) * 1).sum() == 0
     assert not set(test.data) & {*train.data, *validation.data}
-    assert trial.validation_split == by
+    assert trial.split == by
 
 
-def test_too_few_users_across_a_cut_in_time_choose_nothing():
-    table = DATA.to_frame()  # users come one after another, so few are on both sides of a cut
-    times = table.user + 30 * np.random.default_rng(0).random(len(table))
-    data = Interactions.from_columns(table.user, table["item"], table.value, times)
-    trial = Trial(data, SETTINGS | {"split": "time"}, 0)
-    assert trial.validation_split == "random"
-    assert trial.counts["test"]["judged"] < 50 < 250 < trial.counts["validation"]["judged"]
+def test_times_are_used_by_default_and_too_few_users_across_a_cut_leave_the_lists_plain():
+    rng = np.random.default_rng(0)  # users come one after another
+    trial = Trial(dated(lambda table: table.user + 30 * rng.random(len(table))), SETTINGS, 0)
+    assert (trial.split, Trial(DATA, SETTINGS, 0).split) == ("time", "random")
+    assert trial.counts["validation"]["judged"] < 50
+    plan = advice_for(trial).plan
+    assert (plan["reranking"], "stay plain: only" in plan["reason"]) == ({"strength": 0}, True)
+
+
+def test_what_cannot_be_split_by_time_stops_and_is_not_split_at_random():
     with pytest.raises(ItemfairError, match="another --split"):
-        Trial(replace(data, times=table["item"].to_numpy(float)), SETTINGS | {"split": "time"}, 0)
+        Trial(dated(lambda table: table["item"]), SETTINGS, 0)
+    with pytest.raises(ItemfairError, match=r"No validation part.*same time"):
+        Trial(dated(lambda table: table.index % 5 == 0), SETTINGS, 0)
+    unread = replace(DATA, notes={"time_problem": "Line 3 has no time."})
+    with pytest.raises(ItemfairError, match=r"Line 3 has no time.*--split random"):
+        Trial(unread, SETTINGS, 0)
+    assert Trial(unread, SETTINGS | {"split": "random"}, 0).split == "random"
+
+
+def test_rows_after_the_cut_help_nothing_past_the_filters():
+    data = dated(lambda table: table.index * 7919 % 1000)
+    trial = Trial(filtered(data, 30, 15), SETTINGS | {"at": 700}, 0)
+    alone = filtered(split(data, at=700)[0], 30, 15).matrix
+    known = trial.task.parts["test"][0]
+    assert known.shape[0] == alone.shape[0] < len(trial.data.users)
+    assert sorted(known.sum(axis=1)) == sorted(alone.sum(axis=1))
+
+
+def test_a_sample_splits_by_time_as_its_own_rows_do():
+    table = pd.concat([DATA.to_frame()] * 2, ignore_index=True)
+    table["when"] = np.random.default_rng(0).random(len(table))
+
+    def read(rows):
+        return Interactions.from_columns(rows.user, rows["item"], rows.value, rows.when)
+
+    sample = sample_of(filtered(read(table), 30, 15), 2000, np.random.default_rng(0))
+    same = read(table[table.user.isin(sample.users) & table["item"].isin(sample.items)])
+    for one, other in zip(split(sample, "time"), split(same, "time"), strict=True):
+        pd.testing.assert_frame_equal(one.to_frame(repeats=True), other.to_frame(repeats=True))
+
+
+def test_charges_and_items_long_unsold_are_pointed_out_if_a_list_holds_them():
+    names = ["Next Day Carriage", "CARRIAGE CLOCK", "POSTAGE", "Old mug", *["Mug"] * 197]
+    items = pd.DataFrame({"name": names, "lists": 1, "last_sold": 200 * 86400.0})
+    items.loc[2, "lists"], items.loc[[3, 4], "last_sold"] = 0, [109 * 86400, 110 * 86400]
+    found = doubts(items.rename(index={200: "DOT"}).rename(index=str)).doubt
+    charge = "may be a charge"
+    assert dict(found[found != ""]) == {"0": charge, "3": "last sold 1970-04-20", "DOT": charge}
 
 
 def test_a_method_that_will_not_fit_is_left_out_with_its_reason(monkeypatch):
@@ -132,13 +224,18 @@ def test_a_sample_has_whole_users_and_only_their_items():
 def test_lists_are_told_from_interactions(tmp_path):
     def doubt(table, value="none"):
         table.to_csv(tmp_path / "a.csv", index=False)
-        return doubt_of_lists(read_interactions(tmp_path / "a.csv", value=value))
+        try:
+            return refuse_lists(read_interactions(tmp_path / "a.csv", value=value))
+        except ItemfairError as error:
+            return str(error)
 
     lists = EASE().fit(DATA).recommend(n=10)
     assert "column of ranks" in doubt(lists.sample(frac=0.5, random_state=0))
     assert "exactly 10 items" in doubt(lists[["user", "item"]])
     assert "exactly 10 items" in doubt(lists[["user", "item", "score"]], "score")
     assert doubt(lists[["user", "item"]].assign(plays=lists.index + 1), "plays") is None
+    assert doubt(lists[["user", "item"]].assign(plays=lists.index + 1)) is None
+    assert doubt(lists.assign(timestamp=1e9 + lists.index)) is None  # clicks, with their places
     assert doubt(DATA.to_frame()) is None
     assert doubt(DATA.to_frame().drop_duplicates("user")) is None
     assert doubt(pd.DataFrame(np.ndindex(20, 5), columns=["user", "item"])) is None  # a survey
@@ -161,6 +258,14 @@ def test_the_factorisations_are_opt_in_and_the_comparisons_changes_govern():
     }
 
 
+def test_a_key_that_is_set_for_audits_wins_even_at_its_default():
+    usual = audit_settings(defaults())
+    changed = {"list_length": 7, "test_share": 0.3, "max_users": 9, "grid": {"rank": [3]}}
+    for key in changed:
+        given = {"comparison": changed, "audit": {key: usual[key]}}
+        assert audit_settings(resolved(given))[key] == usual[key]
+
+
 def test_the_audits_section_is_checked_and_changes_no_figure():
     config = defaults()
     config["audit"]["max_loss"] = 0.05
@@ -176,15 +281,20 @@ def test_the_audits_section_is_checked_and_changes_no_figure():
     ("method", "setting"),
     [("most_popular", {}), ("toy.Neighbours", {"power": 0.5}), ("vanilla_mf", {})],
 )
-def test_the_code_fits_any_kind_of_method(tmp_path, method, setting):
+def test_the_code_fits_any_kind_of_method(tmp_path, monkeypatch, method, setting):
+    monkeypatch.chdir(tmp_path)
     ratings().to_frame().to_csv(file := tmp_path / "a.csv", index=False)
-    advice = {"strength": 0.1, "scale": "all", "power": 1, "depth": 50}
-    model = advised_model(advice | {"method": method, "setting": setting}, SETTINGS, 3)
-    code = as_code(model, str(file), {}, {"min_item_users": 1, "min_user_items": 1})
+    Path("sellers.csv").write_text("item,seller\n" + "".join(f"{i},s{i % 2}\n" for i in range(60)))
+    Path("shares.csv").write_text("seller,share\ns0,80%\ns1,20%\n")
+    given = {key: str(tmp_path / f"{name}.csv") for key, name in FILES.items()}
+    data, reranking = read_interactions(file), {"strength": 0.1, "across": "groups"}
+    advice = {"method": method, "setting": setting, "depth": 50, "reranking": reranking}
+    model = advised_model(advice, Shop.read(given, data.items), SETTINGS, 3)
+    filters = {"min_item_users": 1, "min_user_items": 1}
+    code = as_code(model, {"path": str(file), "reading": {}, "filters": filters}, given)
+    assert tmp_path.name not in code
     exec(code, names := {})
-    pd.testing.assert_frame_equal(
-        names["lists"], fitted(model, read_interactions(file)).recommend()
-    )
+    pd.testing.assert_frame_equal(names["lists"], fitted(model, data).recommend())
 
 
 @pytest.mark.parametrize(
@@ -198,7 +308,7 @@ def test_the_tail_is_judged_by_its_share_of_the_choices(places, wanted, answer):
             "test_entries": [wanted, 100 - wanted],
             "exposure_plain": [places, 100 - places],
         }
-    ).assign(training_users=[1, 9], hits_plain=0, hits_advised=0)
+    ).assign(training_users=[1, 9], hits_plain=0)
     assert long_tail(items)["answer"] == answer
 
 

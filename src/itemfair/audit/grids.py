@@ -32,7 +32,7 @@ def effects(rows: pd.DataFrame, kind: str) -> pd.DataFrame:
         "ndcg_heavy": "… for heavy users",
     }
     rows = rows.loc[[measure for measure in titles if measure in rows.index]]
-    forms = [".3f" if measure.startswith("ndcg") else ",.0f" for measure in rows.index]
+    forms = [".4f" if measure.startswith("ndcg") else ",.0f" for measure in rows.index]
     return pd.DataFrame(
         {
             "": [titles[measure] for measure in rows.index],
