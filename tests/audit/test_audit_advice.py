@@ -3,7 +3,6 @@
 from copy import deepcopy
 from dataclasses import replace
 from pathlib import Path
-from unittest.mock import patch
 
 import numpy as np
 import pandas as pd
@@ -80,17 +79,16 @@ def test_the_advice_finds_takers_within_its_budget_and_the_test_part_tunes_nothi
     assert list(advice_for(trial).costs.strength[:6]) == list(rows.strength)
 
 
-@pytest.mark.parametrize(("objective", "why"), [("kl", "budget"), ("takers", "takers")])
-def test_a_re_ranking_that_the_test_refutes_is_not_delivered(objective, why):
-    trial = Trial(DATA, SETTINGS | {"max_loss": 0.08, "objective": objective}, 0)
+@pytest.mark.parametrize(("max_loss", "why"), [(0.08, "budget"), (0.9, "takers")])
+def test_a_re_ranking_that_the_test_refutes_is_not_delivered(max_loss, why):
+    trial = Trial(DATA, SETTINGS | {"max_loss": max_loss}, 0)
     metrics, settings = tuned(trial, ["most_popular", "ease"])
     known = trial.task.parts["test"][0]
     lists = trial.task.candidates(EASE, settings["ease"], "test", 5).columns.reshape(-1, 5)
-    wanted = np.zeros(known.shape)  # the plain lists are perfect, or all but
-    np.put_along_axis(wanted, lists if why == "budget" else lists[:, :1], 1, axis=1)
+    wanted = np.zeros(known.shape)  # only what the plain lists hold
+    np.put_along_axis(wanted, lists[:, 1:], 1, axis=1)
     trial.task.parts["test"] = known, as_sparse(wanted)
-    with patch("itemfair.evaluation.matching.Split._refuse_test_pairs"):
-        found = advise(trial, metrics, settings, 400, Shop())
+    found = advise(trial, metrics, settings, 400, Shop())
     assert (found.plan["refuted"], found.plan["reranking"]) == (why, {"strength": 0})
     assert found.costs.set_index("system").strength["rejected"] > 0
     items = by_item(found.result, DATA.items)
@@ -113,7 +111,7 @@ def test_groups_are_balanced_if_more_of_them_then_sell_or_if_asked():
         return found.costs.set_index("system").across
 
     order = np.argsort(np.argsort(-DATA.matrix.sign().sum(axis=0), kind="stable"))
-    one_giant = np.where(order < 90, 0, order)
+    one_giant = np.where(order < 30, 0, order // 4)
     assert list(across(one_giant)[["advised", "across items"]]) == ["groups", "items"]
     assert across(one_giant, across="items")["advised"] == "items"
     assert across(order % 2)["advised"] == "items"
@@ -192,7 +190,8 @@ def test_a_sample_splits_by_time_as_its_own_rows_do():
     sample = sample_of(filtered(read(table), 30, 15), 2000, np.random.default_rng(0))
     same = read(table[table.user.isin(sample.users) & table["item"].isin(sample.items)])
     for one, other in zip(split(sample, "time"), split(same, "time"), strict=True):
-        pd.testing.assert_frame_equal(one.to_frame(repeats=True), other.to_frame(repeats=True))
+        pd.testing.assert_frame_equal(one.to_frame(), other.to_frame())
+        np.testing.assert_array_equal(one.last_sold(), other.last_sold())
 
 
 def test_charges_and_items_long_unsold_are_pointed_out_if_a_list_holds_them():

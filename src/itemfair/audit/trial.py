@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from itemfair.arrays import entry_rows, has_history, keep_entries, popularity, positive
+from itemfair.arrays import entry_rows, has_history, keep_entries, popularity
 from itemfair.audit.preparing import is_dated, passing
 from itemfair.data.interactions import Interactions
 from itemfair.errors import ItemfairError, explain
@@ -59,7 +59,7 @@ class Trial:
         order = stream(seed, "audit", "users").permutation(len(data.users))
         parts, self.counts = {}, {}
         for name, (before, after) in halves.items():
-            past, held = positive(before.matrix), positive(after.matrix)
+            past, held = (keep_entries(X, X.data > 0) for X in (before.matrix, after.matrix))
             if by == "time":  # what passes the filters only by later rows was not there to learn
                 users, items = passing(past, *data.notes.get("filters", (1, 1)))
                 past = keep_entries(past, users[entry_rows(past)] & items[past.indices])
