@@ -106,7 +106,7 @@ def test_a_shop_gets_lists_within_its_rules_and_code_that_makes_them(tmp_path, m
     table = ratings(users=400, items=120, draws=9000).to_frame()
     table = table.assign(value=table.value - 1, day=table.index * 7919 % 360)
     gone = table["item"].value_counts().index[2]
-    table = table[(table["item"] != gone) | (table.day < 100)]
+    table = table[(table["item"] != gone) | (table.day < 165)]
     table = pd.concat([table, table[(table.day < 50) & (table["item"] != gone)].assign(day=350)])
     table["when"] = np.datetime64("2023-01-01") + table.day.to_numpy("m8[D]")
     file, out = tmp_path / "it's a file.txt", tmp_path / "out"

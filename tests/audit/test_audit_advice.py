@@ -111,7 +111,7 @@ def test_groups_are_balanced_if_more_of_them_then_sell_or_if_asked():
         return found.costs.set_index("system").across
 
     order = np.argsort(np.argsort(-DATA.matrix.sign().sum(axis=0), kind="stable"))
-    one_giant = np.where(order < 30, 0, order // 4)
+    one_giant = np.where(order % 10 == 9, order, 0)
     assert list(across(one_giant)[["advised", "across items"]]) == ["groups", "items"]
     assert across(one_giant, across="items")["advised"] == "items"
     assert across(order % 2)["advised"] == "items"
@@ -173,8 +173,8 @@ def test_what_cannot_be_split_by_time_stops_and_is_not_split_at_random():
 
 def test_rows_after_the_cut_help_nothing_past_the_filters():
     data = dated(lambda table: table.index * 7919 % 1000)
-    trial = Trial(filtered(data, 30, 15), SETTINGS | {"at": 700}, 0)
-    alone = filtered(split(data, at=700)[0], 30, 15).matrix
+    trial = Trial(filtered(data, 15, 10), SETTINGS | {"at": 700}, 0)
+    alone = filtered(split(data, at=700)[0], 15, 10).matrix
     known = trial.task.parts["test"][0]
     assert known.shape[0] == alone.shape[0] < len(trial.data.users)
     assert sorted(known.sum(axis=1)) == sorted(alone.sum(axis=1))
