@@ -111,7 +111,11 @@ def advise(
     n, leader = settings["list_length"], validation_scores(metrics).index[0]
     lead = metrics[(metrics.role == "chosen") & (metrics.method == leader)].iloc[0]
     method = "most_popular" if lead.over_most_popular_high < 0 else leader
-    plan = {"method": method, "setting": chosen[method], "depth": depth_for(users, n)}
+    plan: dict[str, Any] = {
+        "method": method,
+        "setting": chosen[method],
+        "depth": depth_for(users, n),
+    }
 
     def posed(part: str) -> tuple[Problem, Sparse]:
         found = trial.task.candidates(find(method), chosen[method], part, plan["depth"])
@@ -145,7 +149,7 @@ def advise(
     tried = options["advised"]
     plan |= {"leader": leader, "reason": tried.attempt.reason, "refuted": ""}
     if tried.attempt.strength and (why := _refuted(found["advised"], tried)):
-        options, solved, found = map(_rejecting, (options, solved, found))
+        options, solved, found = _rejecting(options), _rejecting(solved), _rejecting(found)
         plan["refuted"] = why
     final = options["advised"]
     plan["reranking"] = _keywords(final, shop)

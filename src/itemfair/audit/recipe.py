@@ -72,7 +72,8 @@ def as_code(model: Balanced, source: dict[str, Any], given: dict[str, Any]) -> s
     files = {key: short[path] for key, path in input_files(given).items()}
     outer = {key: repr(files.get(key, value)) for key, value in _changed(model).items()}
     del outer["estimator"]
-    readers, encoding = {}, given.get("encoding")
+    readers: dict[str, tuple[Any, ...]] = {}
+    encoding = given.get("encoding")
     if "groups" in outer and (given.get("group") or encoding):
         readers["groups"] = "groups", "read_memberships", given.get("group"), encoding
     if "shares" in outer and "shares" in files:
@@ -92,8 +93,8 @@ def as_code(model: Balanced, source: dict[str, Any], given: dict[str, Any]) -> s
 
     swept = model.estimator.arguments(model.estimator.grid)
     inner = _call(f"{module}.{kind.__name__}", **_changed(model.estimator, *swept))
-    arguments = "".join(f"    {key}={text},\n" for key, text in outer.items())
-    lines += [f"model = itemfair.Balanced(\n    {inner},\n{arguments})"]
+    keywords = "".join(f"    {key}={text},\n" for key, text in outer.items())
+    lines += [f"model = itemfair.Balanced(\n    {inner},\n{keywords})"]
     return "\n".join([*imports, "", *lines, "lists = model.fit(table).recommend()"])
 
 

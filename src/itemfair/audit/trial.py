@@ -25,13 +25,13 @@ def divide(data: Interactions, settings: dict[str, Any], seed: int) -> tuple[str
 
     Validation is split off in the same way as test, so that it imitates how the lists are used.
     """
-    by, share, at = settings["split"], settings["test_share"], settings.get("at")
-    if by is None and (problem := data.notes.get("time_problem")):
+    share, at = settings["test_share"], settings.get("at")
+    if settings["split"] is None and (problem := data.notes.get("time_problem")):
         raise ItemfairError(
             f"An audit splits by time, but the times cannot be read. {problem} Or give --split "
             "random, which tends to understate the cost."
         )
-    by = by or ("time" if at is not None or is_dated(data) else "random")
+    by: Any = settings["split"] or ("time" if at is not None or is_dated(data) else "random")
     known, test = split(data, by, share, seed, at=at)
     try:
         earlier = split(known, by, settings["validation_share"] / (1 - share), seed + 1)
