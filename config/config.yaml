@@ -7,21 +7,11 @@ datasets: {}
 check: false
 accept: false
 
-audit:
+audit:  # config/README.md lists further keys, which follow `comparison` unless you set them here
   max_loss: 0.02
-  split: random
-  methods: [most_popular, random, ease, vanilla, column_normalized, item_weighted, scaled_pca]
-  test_share: 0.2
-  validation_share: 0.1
-  list_length: 20
-  max_users: 10000
-  validation_users: 2500
+  objective: null  # takers, or kl with `shares`
+  split: null  # by time if the data has times, and otherwise at random
   max_interactions: 1500000
-  grid:
-    rank: [2, 4, 8, 16, 32, 64, 128]
-    ridge: [50, 500]
-    gamma: [-1.0]
-    scaling: [0.25]
 
 pca:
   gamma: -1.0
@@ -146,14 +136,12 @@ comparison:
   frontier:
     method: ease
     depth: 1000
+    rerankers: [all]
+    values: {}
     budgets: [0.02, 0.05]
-    losses: [0.02, 0.05, 0.1, 0.2]
-    strengths: [0.01, 0.02, 0.035, 0.05, 0.07, 0.1, 0.12, 0.135, 0.15, 0.2, 0.3, 0.45, 0.7]
-    exponents: [0.05, 0.1, 0.15, 0.2, 0.25, 0.3, 0.35, 0.4, 0.5, 0.6]
-    alphas: [0.04, 0.1, 0.2, 0.3, 0.4, 0.5, 0.65, 0.8, 1]
-    places: [0.25, 0.5, 1, 2, 3, 4, 6, 9]
+    losses: [0.02, 0.05, 0.1]
     gammas: [0, -0.5, -1, -1.25, -1.5, -2]
-    betas: [0, 100, 10000]
+    betas: []
 
 benchmark:
   methods: [most_popular, vanilla, column_normalized, item_weighted, scaled_pca, gfcf, chebycf]
@@ -170,12 +158,13 @@ benchmark:
       rerank: gfcf
       given:
         gfcf: {weight: 0.3, rank: 256}
-  target_gini: 0.7
+  shop:
+    rerank: ease
+    cuts: ["2011-09-01", "2011-10-01", "2011-11-01"]
+  target_gini: null
   frontier:
-    depth: 500
+    depth: 1000
+    rerankers: [all]
+    values: {}
     budgets: [0.02, 0.05]
-    losses: [0.02, 0.05, 0.1, 0.2]
-    strengths: [0.02, 0.05, 0.08, 0.11, 0.15, 0.2, 0.3, 0.45, 0.7]
-    exponents: [0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.7]
-    alphas: [0.07, 0.15, 0.3, 0.45, 0.6, 0.8, 1]
-    places: [0.5, 1, 2, 4, 6, 9]
+    losses: [0.02, 0.05, 0.1]

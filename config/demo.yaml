@@ -54,4 +54,4 @@ benchmark:
   datasets:
     gowalla: {given: {gfcf: {rank: 8}, chebycf: {rank: 16}}}
     yelp2018: {given: {gfcf: {rank: 8}}}
-  target_gini: 0.5
+  shop: {cuts: ["2011-10-01", "2011-11-01"]}

@@ -1,44 +1,37 @@
-"""Join our rows, the re-ranked ones and the quoted ones; and the curves, with the knob γ."""
+"""Join our rows, the re-ranked ones and the quoted ones; and the frontiers, with the knob γ."""
 
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
-from itemfair.metrics.lists import METRICS
 from itemfair.pipeline.code import ROOT
 from itemfair.pipeline.job import Table, run
-from itemfair.studies.benchmark.protocol import at_target, gamma_curve, top_n_table
+from itemfair.studies.benchmark.protocol import gamma_curve, reranked_rows, top_n_table
+from itemfair.studies.comparison.sweeps import with_knobs
 from itemfair.tables import read_table
-from itemfair.tuning.frontier import at_losses, tabulate
 
 
 def main(
     rows: list[Path],
     swept: list[Path],
+    read: list[Path],
     settings: dict[str, Any],
     synthetic: bool,
     table: Table,
     curves: Table,
     at_loss: Table,
 ) -> None:
-    ours = pd.concat(map(read_table, rows))
-    parts, frontiers = [ours], []
-    for dataset, file in zip(settings["datasets"], swept, strict=True):
-        own = pd.concat([read_table(file), gamma_curve(ours[ours.dataset == dataset])])
-        frontiers.append(tabulate(dataset, own.to_dict("records")))
-        even = at_target(frontiers[-1], settings["target_gini"]).rename(
-            columns={"value": "strength"}
-        )
-        parts.append(
-            even[["dataset", "method", "strength", *METRICS]].assign(split="test", role="reranked")
-        )
+    parts, frontiers = list(map(read_table, rows)), pd.concat(map(read_table, swept))
+    for dataset, own in settings["datasets"].items():
+        given, curve = own["given"].get(own["rerank"], {}), frontiers[frontiers.dataset == dataset]
+        parts += reranked_rows(curve, given, settings["target_gini"])
     if not synthetic:
         quoted = read_table(ROOT / "workflow/benchmark/published.csv")
         parts.append(quoted.assign(split="test", role="quoted"))
-    table.write(top_n_table(parts))
-    curves.write(pd.concat(frontiers))
-    at_loss.write(at_losses(pd.concat(frontiers), settings["losses"]))
+    table.write(joined := top_n_table(parts))
+    curves.write(with_knobs(frontiers, gamma_curve(joined)))
+    at_loss.write(pd.concat(map(read_table, read)))
 
 
 run(main)

@@ -22,10 +22,13 @@ from .metrics.auc import item_auc as item_auc
 from .reading.frames import from_frame as from_frame
 from .reading.reader import read_interactions as read_interactions
 from .report.evaluation import write_report as write_report
+from .report.frontier import write_frontier as write_frontier
 from .reranking.balanced import Balanced as Balanced
 from .reranking.base import Problem as Problem
 from .reranking.base import RerankMethod as RerankMethod
 from .reranking.rerank import rerank as rerank
 from .reranking.reranker import Reranker as Reranker
+from .tuning.frontier import Frontier as Frontier
+from .tuning.frontier import frontier as frontier
 
 __version__: str

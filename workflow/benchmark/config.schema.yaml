@@ -17,10 +17,16 @@ properties:
             given:
               type: object
               additionalProperties: {type: object, additionalProperties: {$ref: "#number"}}
-      target_gini: {$ref: "#share"}
+      shop:
+        properties:
+          rerank: {$ref: "#text"}
+          cuts: {type: array, uniqueItems: true, items: {type: string, pattern: '^\d{4}-\d\d-\d\d$'}}
+      target_gini: {type: [number, "null"], exclusiveMinimum: 0, exclusiveMaximum: 1}
       frontier:
         properties:
           depth: {$ref: "#count"}
+          rerankers: {$ref: "#list", items: {type: string, pattern: "^[A-Za-z0-9_.]+$"}}
+          values: {type: object, additionalProperties: {$ref: "#amounts"}}
           budgets: {$ref: "#list", items: {$ref: "#share"}}
           losses: {$ref: "#list", items: {$ref: "#share"}}
           strengths: {$ref: "#amounts"}

@@ -4,6 +4,7 @@ from itemfair.loading import module_of
 
 BENCHMARK = config["benchmark"]
 SPLITS = BENCHMARK["datasets"]
+RERANKED = ({"online_retail": BENCHMARK["shop"]} if BENCHMARK["shop"]["cuts"] else {}) | SPLITS
 
 
 def benchmark_task(wildcards):

@@ -1,52 +1,51 @@
 # What this study builds in figures/. docs/architecture.md explains the keys.
 title: Public benchmarks
 about: >-
-  The standard splits of Gowalla and Yelp2018, with a list of 20 for every user.
+  The standard splits of Gowalla and Yelp2018, and three months of Online Retail, with lists
+  of 20.
 optional: true
-datasets: [gowalla, yelp2018]
+datasets: [gowalla, yelp2018, online_retail]
 targets:
   benchmark: [benchmark/]
 
 # The graph filters score in single precision, so a budget's bisection may end one step away.
 tables:
   benchmark/top_n:
-    within: {items_hit: 100}
+    within: {items_hit: 250, strength: 0.5, ndcg_low: 0.005, ndcg_high: 0.005}
   benchmark/frontier:
-    within: {value: {role: {plain: 0, swept: 0, budget: 0.015}}, gini: 0.025, gini_weighted: 0.025,
-             gini_normalised: 0.025, coverage: 0.025, long_tail_share: 0.025, items_hit: 250,
-             loss: 0.01}
+    within:
+      {value: {role: {plain: 0, swept: 0, at_loss: 0, budget: 0.5}}, loss: 0.01, loss_low: 0.01,
+       loss_high: 0.01, validation_loss: 0.005, ndcg_low: 0.005, ndcg_high: 0.005, gap: 0.01,
+       gini: 0.025, gini_weighted: 0.025, gini_normalised: 0.025, coverage: 0.025,
+       long_tail_share: 0.025, items_hit: 250}
   benchmark/frontier_at_loss:
-    within: {items_hit: 100, loss: 0.005}
+    within:
+      {loss: 0.005, against_first: 150, against_first_low: 150, against_first_high: 150,
+       items_hit_difference: 150, items_hit_difference_low: 150, items_hit_difference_high: 150,
+       hits_difference: 500, hits_difference_low: 500, hits_difference_high: 500,
+       ndcg_difference: 0.005, ndcg_difference_low: 0.005, ndcg_difference_high: 0.005,
+       recall_difference: 0.005, recall_difference_low: 0.005, recall_difference_high: 0.005,
+       tail_recall_difference: 0.005, tail_recall_difference_low: 0.005,
+       tail_recall_difference_high: 0.005, items_hit: 150}
 
 figures:
+  benchmark/takers:
+    plot: plots.takers
+    tables: [comparison/frontier_at_loss, benchmark/frontier_at_loss]
+    title: Items that find a taker
+    caption: >-
+      The number of items that were recommended to someone who then chose them. Both re-ranked bars
+      have lost the same share of NDCG. The baseline is the best one on each data set.
+  benchmark/frontier:
+    plot: plots.frontier
+    title: What re-ranking gains and costs, on a shop's log and two public splits
+    caption: >-
+      Each mark is one setting of a re-ranker, and the star is the plain lists. Online Retail is
+      shown for the first of its months. The dashed line is Item-Weighted PCA's own lists as its γ
+      varies, where they are accurate enough to show.
   benchmark/top_n:
     plot: plots.beside_published
     title: Our results beside the published ones
     caption: >-
       Filled marks are measured here, and rings are quoted. The published settings were chosen on
-      the test part by their authors. Re-ranking is our extension.
-    result: >-
-      {% set even = at("benchmark/top_n", dataset="gowalla", role="reranked") %} On Gowalla, our
-      ChebyCF has an NDCG of {{ at("benchmark/top_n", dataset="gowalla", method="chebycf",
-      role="given").ndcg | f(".4f") }} (published: {{ at("benchmark/top_n", dataset="gowalla",
-      method="chebycf", role="quoted").ndcg | f(".4f") }}). Re-ranked to a Gini of {{ even.gini |
-      f(".2f") }}, it keeps {{ even.ndcg | f(".4f") }}, above the {{
-      at("benchmark/top_n", dataset="gowalla", method="lightgcn").ndcg | f(".4f") }} quoted for LightGCN [13]. On
-      Yelp2018, re-ranked GF-CF keeps {{ at("benchmark/top_n", dataset="yelp2018",
-      role="reranked").ndcg | f(".4f") }} against LightGCN's {{ at("benchmark/top_n",
-      dataset="yelp2018", method="lightgcn").ndcg | f(".4f") }}. Item-Weighted PCA reaches {{
-      at("benchmark/top_n", dataset="gowalla", method="item_weighted", role="chosen").ndcg |
-      f(".4f") }} and {{ at("benchmark/top_n", dataset="yelp2018", method="item_weighted",
-      role="chosen").ndcg | f(".4f") }}, at the highest rank that we tried, so more might help. Rings are quoted values.
-  benchmark/frontier:
-    plot: plots.frontier
-    tables: [benchmark/frontier, benchmark/top_n]
-    title: What evener lists cost, on the public splits
-    caption: >-
-      Every re-ranker chooses from the same candidates, which holds FairRec back: it is meant to
-      choose from all items. Rings mark the strengths that validation chose for each budget.
-    result: >-
-      Within 5% of NDCG, our re-ranking reaches a Gini of {{ at("benchmark/frontier_at_loss",
-      dataset="gowalla", way="balanced", max_loss=0.05).gini | f(".2f") }} on Gowalla and {{
-      at("benchmark/frontier_at_loss", dataset="yelp2018", way="balanced", max_loss=0.05).gini |
-      f(".2f") }} on Yelp2018.
+      the test part by their authors.

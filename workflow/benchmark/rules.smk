@@ -1,4 +1,4 @@
-# The standard splits of Gowalla and Yelp2018. Only the target `benchmark` builds this.
+# The standard splits of Gowalla and Yelp2018, and a shop's log. Only the target `benchmark` builds this.
 
 
 include: "inputs.smk"
@@ -25,39 +25,56 @@ rule benchmark_score:
         "--given {params.given:q} --rows {output.rows:q} --log {log:q}"
 
 
-rule benchmark_frontier:
-    """Sweep each way to even out one method's lists."""
+rule benchmark_candidates:
+    """Fit the method whose lists are re-ranked, for validation and for test."""
     input:
         data="<results>/data/{dataset}.matrix.npz",
     output:
-        rows="<results>/benchmark/{dataset}/reranked/{method}.csv",
-        curves="<results>/benchmark/{dataset}/curves/{method}.csv",
+        candidates="<results>/benchmark/{dataset}/frontier/candidates.npz",
     log:
-        "<logs>/benchmark_frontier/{dataset}/{method}.log",
+        "<logs>/benchmark_candidates/{dataset}.log",
     benchmark:
-        "<timings>/benchmark_frontier/{dataset}/{method}.tsv"
+        "<timings>/benchmark_candidates/{dataset}.tsv"
+    priority: 10
+    params:
+        run=lambda w: script("benchmark/candidates", module_of(RERANKED[w.dataset]["rerank"])),
+        seed=config["seed"],
+        settings=lambda w: RERANKED[w.dataset] | {"training": COMPARISON["training"]},
+        depth=BENCHMARK["frontier"]["depth"],
+    shell:
+        "{params.run} --data {input.data:q} --seed {params.seed} --settings {params.settings:q} "
+        "--depth {params.depth} --candidates {output.candidates:q} --log {log:q}"
+
+
+use rule frontier as benchmark_frontier with:
+    input:
+        candidates=rules.benchmark_candidates.output.candidates,
+    output:
+        curves="<results>/benchmark/{dataset}/frontier/curves.csv",
+        at_loss="<results>/benchmark/{dataset}/frontier/at_loss.csv",
+    log:
+        "<logs>/benchmark_frontier/{dataset}.log",
+    benchmark:
+        "<timings>/benchmark_frontier/{dataset}.tsv"
     priority: 5
     params:
-        run=lambda w: script("benchmark/frontier", module_of(w.method)),
-        seed=config["seed"],
-        settings=lambda w: benchmark_task(w)
-        | {"validation_users": None, "frontier": BENCHMARK["frontier"]},
-        given=lambda w: repr(SPLITS[w.dataset]["given"].get(w.method, {})),
-    shell:
-        "{params.run} --dataset {wildcards.dataset} --method {wildcards.method} "
-        "--data {input.data:q} --seed {params.seed} --settings {params.settings:q} "
-        "--given {params.given:q} --rows {output.rows:q} --curves {output.curves:q} --log {log:q}"
+        run=lambda w: frontier_script(BENCHMARK["frontier"]),
+        method=lambda w: RERANKED[w.dataset]["rerank"],
+        n=20,
+        settings=sweep_settings(BENCHMARK["frontier"]),
 
 
 rule benchmark_tables:
     """Join our rows and the quoted ones."""
     input:
         rows=[
-            f"{R}/benchmark/{dataset}/{'reranked/' if method == own['rerank'] else ''}{method}.csv"
+            f"{R}/benchmark/{dataset}/{method}.csv"
             for dataset, own in SPLITS.items()
-            for method in dict.fromkeys([*BENCHMARK["methods"], own["rerank"]])
+            for method in BENCHMARK["methods"]
+            if method != own["rerank"]
         ],
-        swept=[f"{R}/benchmark/{d}/curves/{own['rerank']}.csv" for d, own in SPLITS.items()],
+        swept=expand("<results>/benchmark/{d}/frontier/curves.csv", d=list(RERANKED)),
+        read=expand("<results>/benchmark/{d}/frontier/at_loss.csv", d=list(RERANKED)),
     output:
         table=table("benchmark/top_n"),
         curves=table("benchmark/frontier"),
@@ -67,13 +84,9 @@ rule benchmark_tables:
     benchmark:
         "<timings>/benchmark_tables.tsv"
     params:
-        run=script("benchmark/tables", files=[ROOT / "workflow/benchmark/published.csv"]),
-        settings={
-            "datasets": list(SPLITS),
-            "target_gini": BENCHMARK["target_gini"],
-            "losses": BENCHMARK["frontier"]["losses"],
-        },
+        run=lambda w: script("benchmark/tables", files=[ROOT / "workflow/benchmark/published.csv"]),
+        settings={"datasets": SPLITS, "target_gini": BENCHMARK["target_gini"]},
     shell:
-        "{params.run} --rows {input.rows:q} --swept {input.swept:q} --settings {params.settings:q} "
-        "--table {output.table:q} --curves {output.curves:q} --at-loss {output.at_loss:q} "
-        "--log {log:q}"
+        "{params.run} --rows {input.rows:q} --swept {input.swept:q} --read {input.read:q} "
+        "--settings {params.settings:q} --table {output.table:q} --curves {output.curves:q} "
+        "--at-loss {output.at_loss:q} --log {log:q}"

@@ -27,6 +27,8 @@ properties:
         properties:
           method: {type: string, pattern: "^[A-Za-z0-9_.]+$"}
           depth: {$ref: "#count"}
+          rerankers: {$ref: "#list", items: {type: string, pattern: "^[A-Za-z0-9_.]+$"}}
+          values: {type: object, additionalProperties: {$ref: "#amounts"}}
           budgets: {$ref: "#list", items: {$ref: "#share"}}
           losses: {$ref: "#list", items: {$ref: "#share"}}
           strengths: {$ref: "#amounts"}
@@ -34,4 +36,4 @@ properties:
           alphas: {$ref: "#list", items: {$ref: "#amount", maximum: 1}}
           places: {$ref: "#amounts"}
           gammas: {$ref: "#list", items: {$ref: "#number"}}
-          betas: {$ref: "#amounts"}
+          betas: {type: array, uniqueItems: true, items: {$ref: "#amount"}}

@@ -4,16 +4,30 @@ about: >-
   Each user gets a list of unseen items. In each random split, settings are chosen on a validation
   part and scored on a test part. KL-Mat, its baseline and exposure-KL are left out unless the config
   names them: they never see a zero, so they cannot rank what a user has not seen.
+optional: true
+unless_changed: [comparison, seed]  # for a config that changes these, the default run builds it too
 datasets: []
+targets:
+  comparison: [comparison/]
+  benchmark: [comparison/]
 
 tables:
   comparison/top_n:
     within: {over_most_popular: 0.005, over_most_popular_low: 0.005, over_most_popular_high: 0.005,
              over_vanilla: 0.005, over_vanilla_low: 0.005, over_vanilla_high: 0.005}
   comparison/frontier:
-    within: {loss: 0.01}
+    within:
+      {value: {role: {plain: 0, swept: 0, at_loss: 0, budget: 0.5}}, loss: 0.01, loss_low: 0.01,
+       loss_high: 0.01, validation_loss: 0.005, ndcg_low: 0.005, ndcg_high: 0.005, gap: 0.01}
   comparison/frontier_at_loss:
-    within: {loss: 0.01}
+    within:
+      {loss: 0.005, against_first: 50, against_first_low: 50, against_first_high: 50,
+       items_hit_difference: 50, items_hit_difference_low: 50, items_hit_difference_high: 50,
+       hits_difference: 500, hits_difference_low: 500, hits_difference_high: 500,
+       ndcg_difference: 0.005, ndcg_difference_low: 0.005, ndcg_difference_high: 0.005,
+       recall_difference: 0.005, recall_difference_low: 0.005, recall_difference_high: 0.005,
+       tail_recall_difference: 0.005, tail_recall_difference_low: 0.005,
+       tail_recall_difference_high: 0.005}
 
 figures:
   comparison/top_n:
@@ -32,14 +46,8 @@ figures:
       against Item-Weighted PCA's {{ ndcg.movielens.item_weighted | f }}.
   comparison/frontier:
     plot: plots.frontier
-    title: What evener lists cost
+    title: What re-ranking gains and costs
     caption: >-
-      One method's lists on the first split, made more even in four ways, beside the papers' own
-      knobs. Re-ranking with the KL penalty is our extension, and is in neither paper. Rings mark
-      the penalties that validation chose for each budget. The random filler is a control: its Gini
-      falls, but no more items find a taker.
-    result: >-
-      Ours reaches the lowest Gini up to a loss of 10%. FairRec passes it on MovieLens at 20%, and
-      the popularity discount keeps more recall and mostly hits more items. Rings mark the choices of
-      validation. KL-Mat is off the scale, at an NDCG of {{ rows("comparison/frontier", dataset="movielens",
-      way="beta").ndcg.max() | f(".2f") }} or less.
+      One model's lists on the first split, re-ranked in several ways. Each mark is one setting of
+      a re-ranker, and the star is the plain lists. The dashed line is Item-Weighted PCA's own
+      lists as its γ varies, where they are accurate enough to show.

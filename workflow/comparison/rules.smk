@@ -1,14 +1,7 @@
 # All methods on one held-out top-N task.
 
-from itemfair.loading import module_of
 
-COMPARISON = config["comparison"]
-COMPARED = [method for method in COMPARISON["methods"] if method != "als" or HAS_ALS]
-TASK = {
-    key: value
-    for key, value in COMPARISON.items()
-    if key not in ("methods", "datasets", "frontier")
-}
+include: "inputs.smk"
 
 
 rule tune:
@@ -52,35 +45,81 @@ rule leaderboard:
         "--datasets {params.datasets:q} --table {output.table:q} --log {log:q}"
 
 
-rule frontier:
-    """Sweep each way to even out lists, on the first split."""
+rule candidates:
+    """Fit the method whose lists are re-ranked, at the setting that each split chose."""
     input:
         data="<results>/data/{dataset}.matrix.npz",
-        base=f"<results>/comparison/{{dataset}}/{COMPARISON['frontier']['method']}.csv",
-        pca="<results>/comparison/{dataset}/item_weighted.csv",
+        tuned=f"<results>/comparison/{{dataset}}/{FRONTIER['method']}.npz",
     output:
-        rows="<results>/frontier/{dataset}.csv",
+        candidates="<results>/frontier/{dataset}/candidates.npz",
+    log:
+        "<logs>/candidates/{dataset}.log",
+    benchmark:
+        "<timings>/candidates/{dataset}.tsv"
+    priority: 5
+    params:
+        run=lambda w: script("comparison/candidates", module_of(FRONTIER["method"])),
+        method=FRONTIER["method"],
+        seed=config["seed"],
+        settings=TASK | {"validation_users": None},
+        depth=FRONTIER["depth"],
+    shell:
+        "{params.run} --method {params.method} --data {input.data:q} --tuned {input.tuned:q} "
+        "--seed {params.seed} --settings {params.settings:q} --depth {params.depth} "
+        "--candidates {output.candidates:q} --log {log:q}"
+
+
+rule frontier:
+    """Sweep each re-ranker, in each split."""
+    input:
+        candidates=rules.candidates.output.candidates,
+    output:
+        curves="<results>/frontier/{dataset}/curves.csv",
+        at_loss="<results>/frontier/{dataset}/at_loss.csv",
     log:
         "<logs>/frontier/{dataset}.log",
     benchmark:
         "<timings>/frontier/{dataset}.tsv"
     params:
-        run=script(
-            "comparison/frontier",
-            *map(module_of, [COMPARISON["frontier"]["method"], "item_weighted", "klmat"]),
-        ),
-        seed=config["seed"],
-        settings=TASK | {"validation_users": None, "frontier": COMPARISON["frontier"]},
+        run=lambda w: frontier_script(FRONTIER),
+        method=FRONTIER["method"],
+        n=COMPARISON["list_length"],
+        settings=sweep_settings(FRONTIER),
     shell:
-        "{params.run} --dataset {wildcards.dataset} --data {input.data:q} --base {input.base:q} "
-        "--pca {input.pca:q} --seed {params.seed} --settings {params.settings:q} "
+        "{params.run} --dataset {wildcards.dataset} --method {params.method} "
+        "--candidates {input.candidates:q} --n {params.n} --settings {params.settings:q} "
+        "--curves {output.curves:q} --at-loss {output.at_loss:q} --log {log:q}"
+
+
+rule knobs:
+    """Sweep the papers' own knobs, on the first split."""
+    input:
+        data=expand("<results>/data/{d}.matrix.npz", d=COMPARISON["datasets"]),
+        pca=expand("<results>/comparison/{d}/item_weighted.npz", d=COMPARISON["datasets"]),
+    output:
+        rows="<results>/frontier/knobs.csv",
+    log:
+        "<logs>/knobs.log",
+    benchmark:
+        "<timings>/knobs.tsv"
+    params:
+        run=lambda w: script("comparison/knobs", *map(module_of, ["item_weighted", "klmat"])),
+        datasets=COMPARISON["datasets"],
+        seed=config["seed"],
+        settings=TASK,
+        knobs={"gamma": FRONTIER["gammas"], "beta": FRONTIER["betas"]},
+    shell:
+        "{params.run} --datasets {params.datasets:q} --data {input.data:q} --pca {input.pca:q} "
+        "--seed {params.seed} --settings {params.settings:q} --knobs {params.knobs:q} "
         "--rows {output.rows:q} --log {log:q}"
 
 
 rule frontier_tables:
-    """Join the data sets' curves, and read them at some losses."""
+    """Join the data sets' frontiers."""
     input:
-        rows=expand("<results>/frontier/{d}.csv", d=COMPARISON["datasets"]),
+        swept=expand("<results>/frontier/{d}/curves.csv", d=COMPARISON["datasets"]),
+        read=expand("<results>/frontier/{d}/at_loss.csv", d=COMPARISON["datasets"]),
+        knobs=rules.knobs.output.rows,
     output:
         curves=table("comparison/frontier"),
         at_loss=table("comparison/frontier_at_loss"),
@@ -89,8 +128,7 @@ rule frontier_tables:
     benchmark:
         "<timings>/frontier_tables.tsv"
     params:
-        run=script("comparison/frontier_tables"),
-        losses=COMPARISON["frontier"]["losses"],
+        run=lambda w: script("comparison/frontier_tables"),
     shell:
-        "{params.run} --rows {input.rows:q} --losses {params.losses:q} --curves {output.curves:q} "
-        "--at-loss {output.at_loss:q} --log {log:q}"
+        "{params.run} --swept {input.swept:q} --read {input.read:q} --knobs {input.knobs:q} "
+        "--curves {output.curves:q} --at-loss {output.at_loss:q} --log {log:q}"

@@ -6,7 +6,6 @@ import logging
 import os
 import sys
 import time
-from importlib.util import find_spec
 from pathlib import Path
 
 from itemfair.errors import ItemfairError
@@ -33,7 +32,6 @@ config = checked(settings.resolved, config)
 R = Path(config["results"]).as_posix()
 SYNTHETIC = config["synthetic"] is not None
 AS_IN_PAPERS = settings.is_default(config)
-HAS_ALS = find_spec("implicit") is not None  # an extra, which scripts/setup installs
 STARTED = time.time()
 WORKDIR = Path.cwd()  # Snakemake has left it again by the time that a run is summed up
 VERDICTS = Path(f".snakemake/itemfair/verdicts/{STARTED}")  # new, so that every run gives one

@@ -24,9 +24,11 @@ class Dataset:
     """An archive, the members read from it, and the checksums of its bytes and of its records.
 
     Attributes:
-        sha256: None if the members are served singly, and so are pinned by their records alone.
+        sha256: None if the members are served singly. They are then pinned by their records, and
+            a sole member may have its own `member_sha256`.
         parse: turns the members' bytes into records.
-        stand_in: turns synthetic ratings, a number of items and a generator into members' lines.
+        stand_in: turns synthetic ratings, a number of items and a generator into each member's
+            lines or bytes.
         demo_size: the stand-in's users, items and draws, unless the config gives them.
     """
 
@@ -37,8 +39,9 @@ class Dataset:
     members: tuple[str, ...]
     fingerprint: str
     parse: Callable[..., Records]
-    stand_in: Callable[[pd.DataFrame, int, np.random.Generator], list[list[str]]]
+    stand_in: Callable[[pd.DataFrame, int, np.random.Generator], Sequence[list[str] | bytes]]
     demo_size: tuple[int, int, int] = 300, 200, 9000
+    member_sha256: str | None = None
 
     @property
     def archive(self) -> str:
@@ -65,6 +68,7 @@ class Dataset:
     def how_to_get(self) -> str:
         urls = " and ".join(self.folder_url + name for name in self.served)
         place = "it (packed or unpacked) in" if self.sha256 else f"them in {self.stem}/ within"
+        place = "it in" if self.member_sha256 else place
         return (
             f"Download {urls} on any machine, put {place} a folder, and "
             "name that folder with --data-dir DIR or ITEMFAIR_DATA. To try the pipeline on "
@@ -79,7 +83,7 @@ class Dataset:
                 f"{' and '.join(self.members)}. {self.how_to_get()}"
             )
         try:
-            records = self.parse(*self._members(files))
+            records = self.parse(*self.members_in(files))
         except (ValueError, OverflowError, EOFError, zipfile.BadZipFile, zlib.error) as error:
             raise ItemfairError(
                 f"{files[0]} is not a readable copy of {self.stem} ({error}). It may be cut short, "
@@ -92,7 +96,7 @@ class Dataset:
             )
         return records
 
-    def _members(self, files: Sequence[Path]) -> list[bytes]:
+    def members_in(self, files: Sequence[Path]) -> list[bytes]:
         if files[0].suffix != ".zip":
             return [file.read_bytes() for file in files]
         with zipfile.ZipFile(files[0]) as archive:
@@ -113,7 +117,8 @@ class Dataset:
         members = zip(self.members, self.stand_in(table, size["items"], rng), strict=True)
         with replacing(path) as scratch, zipfile.ZipFile(scratch, "w") as archive:
             for member, lines in members:
-                archive.writestr(zipfile.ZipInfo(f"{self.stem}/{member}"), "\r\n".join(lines))
+                content = lines if isinstance(lines, bytes) else "\r\n".join(lines)
+                archive.writestr(zipfile.ZipInfo(f"{self.stem}/{member}"), content)
 
 
 def find_dataset(key: str) -> Dataset:

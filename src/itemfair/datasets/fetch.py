@@ -1,5 +1,6 @@
 """Downloading an archive: checked against its pin, and in place only once whole."""
 
+import hashlib
 import shutil
 import zipfile
 from pathlib import Path
@@ -18,6 +19,8 @@ def download(source: Dataset, folder: Path, retries: int = 2) -> Path:
     """Download a source's archive into a folder, unless a sound copy is there already."""
     archive = folder / source.archive
     if not (archive.is_file() and _is_sound(source, archive)):
+        if archive.is_symlink():  # to someone's shared copy, which is not ours to replace
+            archive.unlink()
         # A kill leaves pooch's temporary file. In a .partial folder, the next run clears it away.
         with (
             TemporaryDirectory(prefix=".", suffix=".partial", dir=folder) as scratch,
@@ -33,8 +36,11 @@ def _is_sound(source: Dataset, archive: Path) -> bool:
     if source.sha256:
         return bool(pooch.file_hash(archive) == source.sha256)
     try:
+        if source.member_sha256:
+            (member,) = source.members_in([archive])
+            return hashlib.sha256(member).hexdigest() == source.member_sha256
         source.read([archive])
-    except ItemfairError:
+    except (ItemfairError, ValueError, zipfile.BadZipFile):
         return False
     return True
 
@@ -50,9 +56,8 @@ def _packed(source: Dataset, files: list[Path], folder: Path) -> Path:
 
 
 def _fetch(source: Dataset, name: str, folder: str, retries: int) -> Path:
-    cache = pooch.create(
-        folder, source.folder_url, registry={name: source.sha256}, retry_if_failed=retries
-    )
+    pins = {name: source.sha256 or source.member_sha256}
+    cache = pooch.create(folder, source.folder_url, registry=pins, retry_if_failed=retries)
     downloader = pooch.HTTPDownloader(progressbar=True, timeout=_SECONDS_TO_CONNECT_AND_READ)
     try:
         return Path(cache.fetch(name, downloader=downloader))

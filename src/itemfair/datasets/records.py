@@ -12,25 +12,27 @@ from itemfair.data.interactions import Interactions
 from itemfair.storage import PathLike, load_arrays, save_arrays
 
 _COLUMNS = {"user": "<i8", "item": "<i8", "value": "<f8"}
+_WITH_TIME = _COLUMNS | {"time": "<f8"}
 
 
 @dataclass(frozen=True, eq=False)
 class Records:
-    """The columns user, item and value in file order, with the items' names and genres."""
+    """The columns user, item, value and perhaps time, in file order; and names and genres."""
 
     table: pd.DataFrame
     names: dict[int, str] = field(default_factory=dict)
     genres: dict[int, list[str]] = field(default_factory=dict)
 
     def fingerprint(self) -> str:
-        """Return a SHA-256 that packing, line ends and timestamps do not change."""
+        """Return a SHA-256 that packing, line ends and unread columns do not change."""
         digest = hashlib.sha256(json.dumps(list(self.genres.items())).encode())
-        for column, dtype in _COLUMNS.items():
-            digest.update(self.table[column].to_numpy(dtype).tobytes())
+        for column, dtype in _WITH_TIME.items():
+            if column in self.table:
+                digest.update(self.table[column].to_numpy(dtype).tobytes())
         return digest.hexdigest()
 
     def interactions(self) -> Interactions:
-        return Interactions.from_columns(self.table.user, self.table["item"], self.table.value)
+        return Interactions.from_columns(*map(self.table.get, _WITH_TIME))
 
     def arranged(self, table: pd.DataFrame, users: Any, items: Any) -> Interactions:
         """Return some of the records as a matrix, with these rows and columns in this order."""
@@ -45,7 +47,7 @@ class Records:
         return self.arranged(table, *(every[every.isin(kept)].to_numpy() for every, kept in ids))
 
     def save(self, path: PathLike) -> None:
-        arrays = {column: self.table[column].to_numpy() for column in _COLUMNS}
+        arrays = {key: self.table[key].to_numpy() for key in _WITH_TIME if key in self.table}
         save_arrays(path, arrays, [list(self.names.items()), list(self.genres.items())])
 
     @classmethod

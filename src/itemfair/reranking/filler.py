@@ -3,6 +3,7 @@
 import numpy as np
 
 from itemfair.arrays import Array
+from itemfair.metrics.ranking import held
 from itemfair.reranking.base import Problem, RerankMethod
 from itemfair.seeds import stream
 
@@ -14,22 +15,21 @@ class RandomFiller(RerankMethod):
     """
 
     key, title, look = "filler", "Random filler (control)", ("#777777", "x")
-    knob, values = "places", (0.25, 0.5, 1, 2, 3, 4, 6, 9)
+    knob, values = "places", (0.5, 1, 1.5, 2, 3, 4, 6, 9)
 
     def __init__(self, seed: int = 0) -> None:
         self.seed = seed
 
     def choose(self, problem: Problem, value: float) -> Array:
-        candidates, n = problem.candidates, problem.n
-        places, seen, rng = value, problem.trained("The filler")[0], stream(self.seed, "filler")
-        lists = candidates.top(n).copy()
-        counts = np.minimum(np.floor(places + rng.random(len(lists))).astype(int), n)
-        for user in np.flatnonzero(counts):
-            kept = lists[user, : n - counts[user]]
-            kept = kept[kept >= 0]
-            free = np.ones(seen.shape[1], bool)
-            free[kept] = free[seen.indices[seen.indptr[user] : seen.indptr[user + 1]]] = False
-            drawn = rng.choice(np.flatnonzero(free), min(counts[user], free.sum()), replace=False)
-            lists[user, len(kept) :] = -1
-            lists[user, len(kept) : len(kept) + len(drawn)] = drawn
+        seen, rng, n = problem.trained("The filler")[0], stream(self.seed, "filler"), problem.n
+        lists, items = problem.candidates.top(n).copy(), seen.shape[1]
+        counts = np.minimum(np.floor(value + rng.random(len(lists))).astype(int), n)
+        lists[np.arange(n) >= n - counts[:, None]] = -1
+        lengths = np.count_nonzero(lists >= 0, axis=1)
+        ends = lengths + np.minimum(counts, items - np.diff(seen.indptr) - lengths)
+        while len(users := np.flatnonzero(lengths < ends)):  # draw again until the item is new
+            drawn = rng.integers(items, size=(len(users), 1))
+            new = ~held(drawn, seen[users])[:, 0] & (lists[users] != drawn).all(axis=1)
+            lists[users[new], lengths[users[new]]] = drawn[new, 0]
+            lengths[users[new]] += 1
         return lists

@@ -1,137 +1,159 @@
-"""What evener lists cost: each way to make them, swept from mild to strong on the test part."""
+"""Several re-rankers side by side, on anyone's candidates."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
+import warnings
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from numbers import Real
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from itemfair.arrays import Array, popularity
-from itemfair.data.lists import Lists
-from itemfair.loading import find
-from itemfair.methods.base import Recommender
-from itemfair.metrics.lists import METRICS
-from itemfair.reranking.balancing import Penalty
-from itemfair.reranking.base import Problem
-from itemfair.reranking.budget import Search
-from itemfair.reranking.candidates import by_score
-from itemfair.reranking.discount import PopularityDiscount
-from itemfair.reranking.fairrec import FairRec
-from itemfair.reranking.filler import RandomFiller
-from itemfair.reranking.kl import KL
-from itemfair.tuning.choosing import Point
-from itemfair.tuning.task import Task
+from itemfair.arrays import popularity
+from itemfair.data.ids import positions
+from itemfair.errors import ItemfairError, ItemfairWarning
+from itemfair.evaluation.counts import check_lists, count_in_data, data_notes
+from itemfair.evaluation.matching import Split
+from itemfair.limits import check_list_length
+from itemfair.reading.groups import as_memberships, read_groups
+from itemfair.reading.lists import read_lists
+from itemfair.reranking.base import RerankMethod
+from itemfair.reranking.posing import pose
+from itemfair.reranking.registry import ALL, find_reranker, spelt_out
+from itemfair.reranking.settings import Settings
+from itemfair.tuning.curves import Ground, trace
 
-Row = dict[str, Any]
-_COLUMNS = "method", "way", "role", "value", "scale", "power", "budget", *METRICS
-_READ = ["loss", "ndcg", "recall", "gini", "items_hit", "tail_recall"]
+_SHOWN = ["way", "max_loss", "loss", "items_hit", "hits", "recall", "ndcg_light", "gini"]
 
 
+@dataclass(frozen=True, eq=False)
 class Frontier:
-    """One method's candidates at one setting, and the rows of the lists that are made from them.
+    """What `frontier` found. Both tables begin with a row for the plain lists.
 
-    FairRec is meant to choose from all unseen items, so it may have a greater depth than the rest.
+    Attributes:
+        curves: a row for each re-ranker and each value of its knob.
+        at_loss: a row for each re-ranker and each loss, with intervals over the users.
+        rerankers: those that were swept, by their names in the column `way`.
+        n: the length of the lists.
+        notes: what needs care in reading, in sentences.
     """
 
-    def __init__(
-        self, task: Task, method: type[Recommender], setting: Point, fair_rec_depth: int = 0
-    ) -> None:
-        self.task, self.method, self.setting = task, method, setting
-        self.config, self.n = task.config["frontier"], task.config["list_length"]
-        self.depth = max(self.config["depth"], self.n)
-        depth = max(self.depth, fair_rec_depth)
-        self.deep = by_score(task.candidates(method, setting, "test", depth))
-        kept = self.deep.ranks <= self.depth
-        self.offers = replace(
-            self.deep,
-            indptr=np.append(0, np.minimum(np.diff(self.deep.indptr), self.depth).cumsum()),
-            columns=self.deep.columns[kept],
-            scores=np.asarray(self.deep.scores)[kept],
+    curves: pd.DataFrame
+    at_loss: pd.DataFrame
+    rerankers: dict[str, RerankMethod]
+    n: int
+    notes: tuple[str, ...]
+
+    def __repr__(self) -> str:
+        rows = self.at_loss.sort_values("max_loss", kind="stable")[_SHOWN].round(4)
+        return f"Frontier of lists of {self.n}:\n{rows.to_string(index=False)}"
+
+
+def frontier(
+    candidates: Any,
+    test: Any,
+    *,
+    train: Any,
+    n: int = 20,
+    groups: Any = None,
+    rerankers: Any = ALL,
+    values: Mapping[str, Sequence[float]] | None = None,
+    losses: Sequence[float] = (0.02, 0.05),
+    keep_seen: bool = False,
+) -> Frontier:
+    """Sweep several re-rankers from mild to strong, and compare them at equal losses of NDCG.
+
+    Args:
+        candidates: each user's best items with their scores, in any form that `rerank` takes.
+        test, train: as for `evaluate`. The re-rankers see `train`, and never `test`.
+        n: the length of a list.
+        groups: each item's one seller. Our objectives and P-MMF then balance the sellers.
+        rerankers: a list of keys such as "takers", names such as "module.Class", or subclasses of
+            `RerankMethod` or their instances. "all" stands for the built-in ones. A mapping gives
+            each a name of your choice. The others are compared with the first.
+        values: for any re-ranker by name, the values of its knob in place of its own.
+        losses: the shares of the plain lists' NDCG at which each curve is read.
+        keep_seen: whether a list may hold an item that its user has in `train`.
+    """
+    check_list_length(n)
+    ways, values = named_rerankers(rerankers), dict(values or {})
+    check_sweeps(ways, values, losses)
+    memberships = None if groups is None else as_memberships(groups)
+    data = Split.of(train, test)
+    lists = data.locate(read_lists(candidates))[0]
+    data.place(lists, n)  # which stops if they cannot be judged
+    problem = pose(lists, Settings(n, groups=memberships, keep_seen=keep_seen), train)[0]
+    if memberships is not None:
+        data = data.including(memberships.index, "groups")
+    ground = Ground(
+        *(problem, data.users, data.relevant, popularity(data.train), data.history),
+        positions(problem.candidates.users, data.users),
+        positions(problem.candidates.items, data.items),
+        None if memberships is None else read_groups(memberships, data.items),
+    )
+    curves, at_loss = trace(ground, ways, values, list(dict.fromkeys(losses)))
+
+    notes = data_notes(data, count_in_data(data, data.relevant))
+    notes += check_lists(data.place(problem.candidates, n), data, ground.plain.tested, n)[1]
+    notes += [
+        f"{row['title']} loses only {row['loss']:.1%} at its last value, so its row at "
+        f"{100 * row['max_loss']:g}% shows that. Give it stronger values, or more candidates."
+        for row in at_loss[~at_loss.reached].drop_duplicates("way").to_dict("records")
+    ]
+    for note in notes:
+        warnings.warn(note, ItemfairWarning, stacklevel=2)
+    counts = {"items_hit": int, "hits": int}
+    return Frontier(curves.astype(counts), at_loss.astype(counts), ways, int(n), tuple(notes))
+
+
+def named_rerankers(given: Any) -> dict[str, RerankMethod]:
+    """Return an instance of each re-ranker, by its name."""
+    if isinstance(given, Mapping):
+        pairs = [(str(name), _instance(each)) for name, each in given.items()]
+    else:
+        listed = given if isinstance(given, Iterable) and not isinstance(given, str) else [given]
+        made = ((each, _instance(each)) for each in spelt_out(listed))
+        pairs = [(each if isinstance(each, str) else way.key, way) for each, way in made]
+    names = [name for name, _ in pairs]
+    if not names or len({"plain", *names}) <= len(names):
+        raise ItemfairError(
+            f"Give at least one re-ranker, each with a name of its own other than 'plain'; these "
+            f"have {names}. To compare settings of one, give a mapping from names to instances."
+        )
+    return dict(pairs)
+
+
+def check_sweeps(
+    ways: Mapping[str, RerankMethod], values: Mapping[str, Sequence[float]], losses: Any
+) -> None:
+    if unknown := [name for name in values if name not in ways]:
+        raise ItemfairError(
+            f"`values` names {unknown[0]!r}, but the re-rankers are {', '.join(ways)}. Use one of "
+            "those names."
+        )
+    for name, way in ways.items():
+        if not _are_numbers(own := values.get(name, way.values), np.inf):
+            raise ItemfairError(
+                f"The values to sweep for {name} must be a list of numbers from 0 up, not {own!r}. "
+                "Set them in its class, as in `values = (0.1, 0.3, 1)`, or give `values`."
+            )
+    if not _are_numbers(losses, 1):
+        raise ItemfairError(
+            f"losses must be a list of shares from 0 up to 1, such as [0.02, 0.05], not {losses!r}."
         )
 
-    def plain(self) -> Row:
-        return self._row("plain", "plain", np.nan, self.offers.top(self.n))
 
-    def penalties(self, scalings: Sequence[tuple[str, int]]) -> dict[float, Penalty]:
-        """Choose a penalty for each budget, on validation."""
-        offers = self.task.candidates(self.method, self.setting, "validation", self.depth)
-        search = Search(offers, self.task.parts["validation"][1][: len(offers.users)], self.n)
-        return {loss: search.within(loss, scalings).penalty for loss in self.config["budgets"]}
-
-    def balanced(self, penalties: Mapping[float, Penalty]) -> Iterator[Row]:
-        """Sweep the strength at the largest budget's scale and power; then try each budget's."""
-
-        def row(role: str, penalty: Penalty) -> Row:
-            lists = KL(penalty.scale, penalty.power).choose(
-                self._problem(self.offers), penalty.strength
-            )
-            scaling = {"scale": penalty.scale, "power": penalty.power}
-            return self._row("balanced", role, penalty.strength, lists) | scaling
-
-        for strength in sorted(self.config["strengths"]):
-            yield row("swept", replace(penalties[max(penalties)], strength=strength))
-        for budget, penalty in penalties.items():
-            yield row("budget", penalty) | {"budget": budget}
-
-    def baselines(self) -> Iterator[Row]:
-        for way, candidates, knob in (
-            (PopularityDiscount(), self.offers, "exponents"),
-            (FairRec(), self.deep, "alphas"),
-            (RandomFiller(self.task.seed), self.offers, "places"),
-        ):
-            problem = self._problem(candidates)
-            for value in way.worth_trying(problem, self.config[knob]):
-                yield self._row(way.key, "swept", value, way.choose(problem, value))
-
-    def _problem(self, candidates: Lists) -> Problem:
-        seen = self.task.parts["test"][0]
-        return Problem(candidates, self.n, seen, popularity(seen))
-
-    def _row(self, way: str, role: str, value: float, lists: Array) -> Row:
-        named = {"method": self.method.key, "way": way, "role": role, "value": value}
-        return named | self.task.judge(lists, "test").scores()
+def _are_numbers(given: Any, below: float) -> bool:
+    listed = list(given) if np.ndim(given) == 1 else []
+    return bool(listed) and all(isinstance(x, Real) and 0 <= float(x) < below for x in listed)
 
 
-def chosen_setting(rows: pd.DataFrame) -> Point:
-    """Return the setting that the first split chose, from the rows of one method."""
-    chosen = rows[rows.role == "chosen"].to_dict("records")[0]
-    return {name: chosen[name] for name in find(chosen["method"]).grid}
-
-
-def knob(
-    task: Task, method: type[Recommender], setting: Point, name: str, values: Sequence[float]
-) -> Iterator[Row]:
-    """Sweep one of a method's own settings, with no re-ranking."""
-    outcomes = task.outcomes(method, [{**setting, name: value} for value in values], "test")
-    for value, outcome in zip(values, outcomes, strict=True):
-        named = {"method": method.key, "way": name, "role": "swept", "value": value}
-        yield named | outcome.scores()
-
-
-def tabulate(dataset: str, rows: Sequence[Row]) -> pd.DataFrame:
-    """Add the share of the plain lists' NDCG that each row loses."""
-    table = pd.DataFrame(rows).reindex(columns=_COLUMNS)
-    table.insert(0, "dataset", dataset)
-    return table.assign(loss=1 - table.ndcg / table.ndcg[table.role == "plain"].item())
-
-
-def at_losses(curves: pd.DataFrame, losses: Sequence[float]) -> pd.DataFrame:
-    """Find the evenest point of each curve within each loss. It is empty if there is none.
-
-    A curve is the straight lines between its swept rows.
-    """
-    found = []
-    swept = curves[curves.role == "swept"]
-    for (dataset, way), curve in swept.groupby(["dataset", "way"], sort=False):
-        points = curve[_READ].to_numpy(float)
-        first, second = points[:-1], points[1:]
-        for most in losses:
-            within = points[:, 0] <= most
-            a, b = (ends[within[:-1] != within[1:]] for ends in (first, second))
-            crossings = a + (most - a[:, :1]) / (b[:, :1] - a[:, :1]) * (b - a)
-            reached = pd.DataFrame(np.vstack([points[within], crossings]), columns=_READ)
-            best = reached.loc[reached.gini.idxmin()] if len(reached) else {}
-            found.append({"dataset": dataset, "way": way, "max_loss": most, **best})
-    table = pd.DataFrame(found).reindex(columns=["dataset", "way", "max_loss", *_READ])
-    return table.round({"items_hit": 0})
+def _instance(given: Any) -> RerankMethod:
+    way = find_reranker(given) if isinstance(given, str) else given
+    way = way() if isinstance(way, type) and issubclass(way, RerankMethod) else way
+    if not isinstance(way, RerankMethod):
+        raise ItemfairError(
+            f"{given!r} is not a re-ranker. Give a key such as 'takers', or a subclass of "
+            "itemfair.RerankMethod."
+        )
+    return way

@@ -43,9 +43,9 @@ def gather(dataset: str, rows: Sequence[Path], per_user: Sequence[Path]) -> pd.D
     return table
 
 
-def read_choice(per_user: Path) -> Point:
-    """Return the setting that the first split chose, from the file that its job wrote."""
-    if (setting := load_arrays(per_user)[1]["chosen"][0]) is None:
+def read_choice(per_user: Path, repeat: int = 0) -> Point:
+    """Return the setting that a split chose, from the file that its job wrote."""
+    if (setting := load_arrays(per_user)[1]["chosen"][repeat]) is None:
         raise ItemfairError(f"The data is too large for {per_user.stem}. Choose another method.")
     return setting
 

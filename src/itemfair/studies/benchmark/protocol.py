@@ -1,19 +1,28 @@
-"""The task on a standard split, and the table of its results."""
+"""The tasks on the standard splits and on a shop's log, and the table of their results."""
 
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
-from itemfair.arrays import Sparse, keep_entries
+from itemfair.arrays import Sparse, keep_entries, popularity
+from itemfair.data.interactions import Interactions
 from itemfair.data.splits import hold_out_entries
 from itemfair.datasets.standard_split import TEST, TRAIN
+from itemfair.errors import ItemfairError
+from itemfair.evaluation.holdout import split
+from itemfair.methods.base import Recommender
 from itemfair.metrics.lists import METRICS
+from itemfair.reranking.candidates import candidates_from
 from itemfair.seeds import stream
+from itemfair.studies.comparison.parts import Part, Split, parts_of
 from itemfair.tuning.task import Task
 
 LIST_LENGTH = 20  # as published
 _FIRST = "dataset", "method", "split", "role", "source"
+_BALANCED_VALIDATION = 0.2
+_MONTH = pd.DateOffset(months=1)
 
 
 def standard_task(X: Sparse, config: dict[str, Any], seed: int) -> Task:
@@ -26,20 +35,76 @@ def standard_task(X: Sparse, config: dict[str, Any], seed: int) -> Task:
     return Task(X, config, seed, {"validation": validation, "test": (known, test)})
 
 
-def at_target(curve: pd.DataFrame, gini: float) -> pd.DataFrame:
-    """Return the row of the least strength whose lists reach a Gini, if any does.
+def standard_parts(data: Interactions, model: Recommender, depth: int, seed: int) -> Split:
+    """Make the two fits that `Balanced` makes, so that all re-rankers can share them."""
+    known, test = (data.keep(data.matrix.data == part) for part in (TRAIN, TEST))
 
-    That rule reads the lists' own exposure, and no test entry.
+    def part(train: Interactions, held: Interactions) -> Part:
+        users, items = train.matrix.shape
+        found = candidates_from(model.fit(train).top_n, np.arange(users), depth, items)
+        return Part(found, train.matrix, held.matrix, popularity(train.matrix))
+
+    return part(*split(known, "random", _BALANCED_VALIDATION, seed)), part(known, test)
+
+
+def shop_parts(
+    data: Interactions,
+    cut: str,
+    method: type[Recommender],
+    config: dict[str, Any],
+    depth: int,
+    seed: int,
+) -> Split:
+    """Test on the month after a date. Choose the method's setting on the month before it."""
+    start = pd.Timestamp(cut)
+    parts = {"validation": _month(data, start - _MONTH), "test": _month(data, start)}
+    sizes = {"list_length": LIST_LENGTH, "max_users": len(data.users), "fixed": {}, "grid": {}}
+    task = Task(data.matrix, sizes | config, seed, parts)
+    if (tuned := task.tune(method)).setting is None:
+        raise ItemfairError(f"The shop is too large for {method.title}. Choose another method.")
+    return parts_of(task, method, tuned.setting, depth)
+
+
+def _month(data: Interactions, start: pd.Timestamp) -> tuple[Sparse, Sparse]:
+    """Return all before a date, and what those same users first chose in the month after it.
+
+    The catalogue is the items of those two parts.
     """
-    swept = curve[(curve.way == "balanced") & (curve.role == "swept")]
-    return swept[swept.gini <= gini].nsmallest(1, "value")
+    train, later = split(data, at=start)
+    assert later.times is not None
+    held = later.keep(later.times < (start + _MONTH).timestamp())
+    users = np.diff(train.matrix.indptr) > 0
+    before, after = train.matrix[users].sign(), held.matrix[users].sign()
+    items = popularity(before) + popularity(after) > 0
+    return before[:, items], after[:, items]
+
+
+def reranked_rows(
+    curve: pd.DataFrame, given: dict[str, Any], target_gini: float | None
+) -> list[pd.DataFrame]:
+    """Return a frontier's plain lists and its budgets, as rows of `top_n`.
+
+    With a target, add the least strength of kl whose lists reach that Gini, if any does.
+    """
+    curve = curve.assign(split="test").rename(columns={"value": "strength"})
+    columns = ["dataset", "method", "split", "role", *METRICS]
+    budgets = curve[curve.role == "budget"]
+    even = curve[
+        (curve.way == "kl") & (curve.role == "swept") & (curve.gini <= (target_gini or -1))
+    ]
+    return [
+        curve.loc[curve.role == "plain", columns].assign(role="given", **given),
+        budgets[[*columns, "strength", "budget", "ndcg_low", "ndcg_high"]],
+        even.nsmallest(1, "strength")[[*columns, "strength"]].assign(role="reranked"),
+    ]
 
 
 def gamma_curve(rows: pd.DataFrame) -> pd.DataFrame:
     """Return Item-Weighted PCA's test rows at the fixed rank, as rows of the frontier."""
     fixed = rows[(rows.method == "item_weighted") & (rows.role == "fixed")]
-    curve = fixed.assign(way="gamma", role="swept", value=fixed.get("gamma"))
-    return curve.sort_values("value", ascending=False)[["method", "way", "role", "value", *METRICS]]
+    curve = fixed.assign(repeat=0, way="gamma", role="swept", value=fixed.get("gamma"))
+    columns = ["dataset", "repeat", "method", "way", "role", "value", *METRICS]
+    return curve.sort_values("value", ascending=False)[columns]
 
 
 def top_n_table(parts: Sequence[pd.DataFrame]) -> pd.DataFrame:

@@ -1,25 +1,15 @@
 """Accuracy against fairness on the top-N task."""
 
-from itertools import product
-from typing import Any
-
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from itemfair.datasets.dataset import find_dataset
-from itemfair.metrics.lists import METRICS
 from itemfair.report import style
-from itemfair.report.style import Look, by
+from itemfair.report.frontier import draw, looks
+from itemfair.report.style import by
+from itemfair.reranking.registry import find_reranker
 
-WAYS = {
-    "balanced": Look("Re-ranking by KL (our extension)", "#CC3311", "o"),
-    "discount": Look("Popularity discount", "#0077BB", "s"),
-    "fairrec": Look("FairRec", "#009988", "D"),
-    "filler": Look("Random filler (control)", style.GREY, "x", ":"),
-    "gamma": Look("Item-Weighted PCA's γ", "#EE9933", "^", "--"),
-    "beta": Look("KL-Mat's β", "#CC79A7", "P", "--"),
-}
 _CONTENDER = 0.6  # of the best NDCG; whatever is lower is named, and not drawn
 _FAIRNESS = {"gini": "Gini of exposure", "items_hit": "Items hit"}
 
@@ -48,34 +38,16 @@ def accuracy_against_gini(table: pd.DataFrame) -> Figure:
 
 
 def frontier(table: pd.DataFrame) -> Figure:
-    """Draw four panels for each data set: NDCG and recall, against Gini and the items hit."""
-    count = table.dataset.nunique()
-    figure, grid = style.panels(2, 2 * count, 6.0, width=4.9 * count)
-    for at, (dataset, rows) in enumerate(by(table, "dataset")):
-        four, plain = grid[:, 2 * at : 2 * at + 2], rows[rows.role == "plain"].iloc[0]
-        best = by(rows, "way").ndcg.max()
-        low = best[best < _CONTENDER * plain.ndcg]
-        cells = product(("ndcg", "recall"), _FAIRNESS)
-        for axes, (y, x) in zip(four.flat, cells, strict=True):
-            _curves(axes, rows[~rows.way.isin(low.index)], x, y)
-            axes.set(ylim=(0.68 * plain[y], 1.07 * plain[y]))
-            axes.set(xlabel=_FAIRNESS[x] * (y == "recall"), ylabel=METRICS[y].title * (x == "gini"))
-            axes.tick_params(labelleft=x == "gini", labelbottom=y == "recall")
-        title = f"{find_dataset(dataset).title}, from {style.look(plain.method).title}"
-        four[0, 0].set_title(title, loc="left")
-        _name_the_rest(four[0, 1], {WAYS[way].title: ndcg for way, ndcg in low.items()})
-    return style.legend_below(figure, 2 * count)
-
-
-def _curves(axes: Axes, rows: pd.DataFrame, x: str, y: str) -> None:
-    plain, budgets = (rows[rows.role == role] for role in ("plain", "budget"))
-    axes.plot(plain[x], plain[y], "k*", ms=9, zorder=5, label="Plain lists")
-    for way, curve in by(rows[rows.role == "swept"], "way"):
-        top = 4 if way == "balanced" else 2
-        axes.plot(curve[x], curve[y], **WAYS[way].line(markersize=3, linewidth=1.1, zorder=top))
-    ring: dict[str, Any] = {"mfc": "none", "mec": "k", "ms": 7, "zorder": 5}
-    label = f"Ours, for budgets of {', '.join(f'{100 * each:g}%' for each in budgets.budget)}"
-    axes.plot(budgets[x], budgets[y], "o", label=label, **ring)
+    """Draw a row for each data set, from its first split."""
+    count, keys = table.dataset.nunique(), ["items_hit", "gini", "hits"]
+    figure, grid = style.panels(count, len(keys), 0.7 + 2.5 * count, squeeze=False, width=8.4)
+    read = table[table.role == "at_loss"]
+    marks = looks({way: find_reranker(way) for way in read.way.unique()})
+    for row, (dataset, rows) in zip(grid, by(table[table.repeat == 0], "dataset"), strict=True):
+        draw(row, keys, rows, marks, read.max_loss.max())
+        model = style.look(rows.method.iloc[0]).title
+        row[0].set_title(f"{find_dataset(dataset).title}, from {model}", loc="left")
+    return style.legend_below(figure, 5)
 
 
 def _name_the_rest(axes: Axes, ndcg: dict[str, float]) -> None:
