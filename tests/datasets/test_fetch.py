@@ -125,3 +125,23 @@ def test_members_that_come_singly_are_packed_and_pinned_by_their_pairs(serve, tm
     assert download(source(), tmp_path) == archive
     records = source().read([archive]).table.to_numpy().tolist()
     assert records == [[0, 1, 1], [0, 2, 1], [0, 3, 2], [1, 0, 1]]
+
+
+def test_a_sole_member_is_pinned_by_its_bytes(serve, tmp_path):
+    def source(*replies):
+        served = serve(*replies)
+        return replace(served, sha256=None, members=("one.rda",), member_sha256=served.sha256)
+
+    with pytest.raises(ItemfairError, match=r"one.rda does not have the pinned SHA-256"):
+        download(source("altered"), tmp_path, retries=0)
+    archive = download(source("whole"), tmp_path)
+    assert source().members_in([download(source(), tmp_path)]) == [BODY]
+    archive.write_bytes(archive.read_bytes().replace(BODY, BODY[::-1]))
+    assert source().members_in([download(source("whole"), tmp_path)]) == [BODY]
+
+
+def test_a_link_to_a_damaged_copy_is_replaced_and_its_target_left(serve, tmp_path):
+    (tmp_path / "shared").write_bytes(b"PK")
+    (tmp_path / DATASET.archive).symlink_to("shared")
+    assert download(serve("whole"), tmp_path).read_bytes() == BODY
+    assert (tmp_path / "shared").read_bytes() == b"PK"

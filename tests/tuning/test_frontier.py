@@ -1,96 +1,162 @@
-"""What evener lists cost, in the comparison and on the public splits."""
+"""`itemfair.frontier` and its command, against `evaluate` and `rerank`."""
 
 import numpy as np
 import pandas as pd
 import pytest
-from helpers import ROOT, ratings, table
+from helpers import ratings
+from toy_reranker import PopularityTax
 
-from itemfair.arrays import with_values
-from itemfair.datasets.standard_split import TEST, TRAIN
-from itemfair.loading import find
-from itemfair.pipeline.settings import read_yaml
-from itemfair.studies.benchmark.protocol import at_target, standard_task
-from itemfair.tuning.frontier import Frontier, at_losses, tabulate
-from itemfair.tuning.task import Task
+import itemfair
+from itemfair import EASE, ItemfairError, ItemfairWarning, RerankMethod, cli, evaluate, rerank
+from itemfair.metrics.lists import METRICS
+from itemfair.report.frontier import FILES
+from itemfair.reranking.pmmf import PMMF
+from itemfair.reranking.registry import BUILT_IN
 
-CONFIG = read_yaml(ROOT / "config/config.yaml")
-TASK = CONFIG["comparison"] | {"list_length": 5}
-X = ratings(users=300, items=150, draws=9000).matrix
+pytestmark = pytest.mark.filterwarnings("ignore::itemfair.ItemfairWarning")
 
-
-def frontier(task, depth=40):
-    task.config = task.config | {"frontier": TASK["frontier"] | {"depth": depth}}
-    return Frontier(task, find("ease"), {"ridge": 50}, X.shape[1])
+N, TOY = 5, "toy_reranker.PopularityTax"
+LOG = ratings(users=400, items=200, draws=9000).to_frame()
+TRAIN, TEST = itemfair.split(LOG.assign(item="i" + LOG["item"].astype(str)))
+OFFERS = EASE(50).fit(TRAIN).recommend(n=40)
 
 
-def test_the_plain_lists_are_the_methods_own_and_strength_evens_them():
-    task = Task(X, TASK, seed=0)
-    found = frontier(task)
-    rows = [found.plain(), *found.balanced(found.penalties([("user", 1)])), *found.baselines()]
-    curves = tabulate("made_up", rows)
-    own = next(task.outcomes(find("ease"), [{"ridge": 50}], "test")).scores()
-    assert curves.iloc[0][["ndcg", "gini", "loss"]].tolist() == [own["ndcg"], own["gini"], 0]
-    assert set(np.diff(found.offers.indptr)) == {40}
-    assert (found.offers.top(40) == found.deep.top(40)).all()
-    for way in "balanced", "discount", "fairrec", "filler":
-        gini = curves.gini[(curves.way == way) & (curves.role == "swept")]
-        assert gini.min() < gini.iloc[0] - 0.1
+def frontier(rerankers, offers=OFFERS, test=TEST, **options):
+    return itemfair.frontier(offers, test, train=TRAIN, n=N, rerankers=rerankers, **options)
 
 
-def test_the_test_part_has_no_say_in_a_budget():
-    task = Task(X, TASK, seed=0)
-    before = frontier(task).penalties([("all", 1)])
-    known, test = task.parts["test"]
-    task.parts["test"] = known, test[::-1]
-    assert frontier(task).penalties([("all", 1)]) == before
+class Swap(RerankMethod):
+    """Give each user the candidates that follow their first few."""
+
+    values = (1, 2, 20)
+
+    def choose(self, problem, value):
+        return problem.candidates.top(N + value)[:, value:]
 
 
-def test_a_curve_is_read_at_its_evenest_point_within_a_loss():
-    curve = pd.DataFrame({"loss": [0.04, 0.08, 0.3], "gini": [0.8, 0.6, 0.7]})
-    curve = curve.assign(dataset="d", way="w", role="swept", ndcg=0, recall=0, tail_recall=0)
-    found = at_losses(curve.assign(items_hit=[100, 200, 0]), [0.02, 0.05, 0.2])
-    assert found.gini.tolist() == pytest.approx([np.nan, 0.75, 0.6], nan_ok=True)
-    assert found.items_hit.tolist()[1:] == [125, 200]
+@pytest.mark.parametrize("grouped", [False, True])
+def test_each_row_is_what_rerank_and_evaluate_give(grouped):
+    offers = OFFERS[OFFERS.user > 9]  # test users with no list count too
+    groups = {f"i{item}": item % 7 for item in range(210)} if grouped else None
+    curves = frontier("takers", offers, values={"takers": [3, 0.5]}, groups=groups).curves
+    shared = {"train": TRAIN, "n": N, "groups": groups}
+    lists = {str(s): rerank(offers, strength=s, objective="takers", **shared) for s in (0.5, 3)}
+    expected = evaluate({"plain": offers} | lists, TEST, **shared).metrics
+    columns = [*METRICS, *["group_gini"] * grouped]
+    pd.testing.assert_frame_equal(curves[columns], expected[columns])
+    assert curves.loss.tolist() == pytest.approx((1 - expected.ndcg / expected.ndcg[0]).tolist())
+    assert curves.gap.tolist()[1:] == [each.attrs["gap"] for each in lists.values()]
 
 
-def test_validation_is_carved_from_the_official_training_part():
-    marked = with_values(X, np.where(np.arange(X.nnz) % 4, TRAIN, TEST))
-    (train, validation), (known, test) = standard_task(
-        marked, CONFIG["benchmark"], 0
-    ).parts.values()
-    assert (train + validation != known).nnz == known.multiply(test).nnz == 0
-    assert sorted(test.indices) == sorted(X.indices[::4])
-    assert validation.nnz == known.nnz // 10
+def test_a_curve_is_read_at_the_loss_itself_between_the_settings_around_it():
+    curves = frontier(Swap).curves
+    losses = [curves.loss[1] / 2, curves.loss[2:].mean(), 0.999]
+    plain, *read = frontier(Swap, losses=losses).at_loss.to_dict("records")
+    one_user = 1 / (plain["ndcg"] * np.count_nonzero(np.diff(TEST.matrix.indptr)))
+    for row, most, ends in zip(read, losses, (curves[:2], curves[2:]), strict=False):
+        assert row["reached"]
+        assert most - one_user < row["loss"] <= most
+        assert ends.hits.min() < row["hits"] < ends.hits.max()
+        assert row["hits_difference"] == row["hits"] - plain["hits"]
+        assert row["ndcg_difference_low"] < -most * plain["ndcg"] < row["ndcg_difference_high"]
+    assert (read[2]["reached"], read[2]["hits"]) == (False, curves.hits[3])
 
 
-def test_the_target_takes_the_least_strength_that_reaches_it():
-    curve = pd.DataFrame({"value": [0.1, 0.2, 0.3], "gini": [0.8, 0.69, 0.5]})
-    curve = curve.assign(way="balanced", role="swept")
-    assert at_target(curve, 0.7).value.tolist() == [0.2]
-    assert at_target(curve, 0.4).empty
+def test_an_early_setting_that_loses_more_does_not_end_a_curve():
+    class Dip(Swap):
+        def worth_trying(self, problem, values):
+            return [20, 1, 2]
+
+    curves = frontier(Dip).curves
+    row = frontier(Dip, losses=[curves.loss[2:].mean()]).at_loss.iloc[1]
+    assert curves.average_popularity[3] < row.average_popularity < curves.average_popularity[2]
 
 
-def test_we_are_the_evenest_at_small_losses_and_more_items_are_hit():
-    plain = table("comparison/frontier.csv").query("role == 'plain'").set_index("dataset")
-    rows = table("comparison/frontier_at_loss").query("max_loss <= 0.05")
-    for (dataset, _), ways in rows.groupby(["dataset", "max_loss"]):
-        best = ways.loc[ways.gini.idxmin()]
-        assert best.way == "balanced"
-        assert best.items_hit > plain.items_hit[dataset]
+def test_a_sweep_that_falls_short_of_a_loss_is_told():
+    with pytest.warns(ItemfairWarning, match="Toy tax loses only 0.0% at its last value"):
+        frontier(TOY, values={TOY: [0]})
 
 
-def test_the_benchmark_meets_the_published_rows():
-    rows = table("benchmark/top_n")
-    ours = rows[rows.role.isin(["given", "chosen"])]
-    both = ours.merge(rows[rows.role == "quoted"], on=["dataset", "method"])
-    assert sorted(both.method) == ["chebycf", "gfcf", "gfcf", "most_popular", "most_popular"]
-    for key in "ndcg", "recall":
-        assert both[f"{key}_x"].tolist() == pytest.approx(both[f"{key}_y"].tolist(), abs=0.001)
+def test_the_others_are_set_against_the_first():
+    read = frontier({"one": Swap, "two": PopularityTax, "same": Swap}, losses=[0.05]).at_loss
+    read = read.set_index("way")
+    assert read.against_first["two"] == read.items_hit["two"] - read.items_hit["one"]
+    assert (
+        read.against_first_low["two"] < read.against_first["two"] < read.against_first_high["two"]
+    )
+    assert read.filter(like="against").loc["same"].tolist() == [0, 0, 0]
 
 
-@pytest.mark.parametrize("dataset", ["gowalla", "yelp2018"])
-def test_even_lists_stay_ahead_of_lightgcn(dataset):
-    rows = table("benchmark/top_n").query(f"dataset == '{dataset}'")
-    even = rows[rows.role == "reranked"]
-    assert even.gini.item() <= 0.7
-    assert even.ndcg.item() > rows.ndcg[rows.method == "lightgcn"].item()
+def test_neither_the_order_of_the_rows_nor_the_test_data_sways_the_lists():
+    first = frontier("all")
+    shuffled = frontier("all", OFFERS.sample(frac=1, random_state=0))
+    assert first.at_loss.way.unique().tolist() == ["plain", *BUILT_IN]
+    pd.testing.assert_frame_equal(first.at_loss, shuffled.at_loss)
+    other = frontier("all", test=TEST.keep(np.arange(TEST.matrix.nnz) % 2 == 0))
+    assert other.curves.gini.tolist() == first.curves.gini.tolist()
+
+
+@pytest.mark.parametrize("given", [TOY, PopularityTax, PopularityTax()], ids=str)
+def test_a_users_own_reranker_stands_beside_ours(given):
+    curves = frontier([given, "discount"]).curves
+    own = curves[curves.way == TOY]
+    assert (own.value.tolist(), set(own.title)) == ([0.1, 0.3, 1, 3], {"Toy tax"})
+    assert own.average_popularity.is_monotonic_decreasing
+    assert set(curves.way) == {"plain", TOY, "discount"}
+
+
+@pytest.mark.parametrize(
+    ("spoil", "phrase"),
+    [
+        (lambda lists, _: lists[1:], "shape"),
+        (lambda lists, _: 1.0 * lists, "other than positions"),
+        (lambda lists, _: lists + 999, "other than positions"),
+        (lambda lists, _: lists[:, [0, 0]], "twice"),
+        (lambda _, problem: problem.history.argmax(axis=1)[:, None], "already has"),
+    ],
+)
+def test_lists_that_could_not_be_shown_are_refused(spoil, phrase):
+    class Faulty(Swap):
+        def choose(self, problem, value):
+            return spoil(problem.plain(), problem)
+
+    with pytest.raises(ItemfairError, match=f"Faulty.choose returned .*{phrase}"):
+        frontier(Faulty)
+
+
+@pytest.mark.parametrize(
+    ("rerankers", "options", "phrase"),
+    [
+        ("taker", {}, "no re-ranker 'taker'.*takers, kl"),
+        ("nowhere.Mine", {}, "No module named 'nowhere'.*PYTHONPATH"),
+        ([EASE], {}, "is not a re-ranker"),
+        ([], {}, "at least one"),
+        ([PMMF(step=1), PMMF(step=2)], {}, "mapping from names"),
+        ([RerankMethod], {}, "is not a re-ranker"),
+        ("kl", {"values": {"kl": []}}, "values to sweep for kl"),
+        ("kl", {"values": {"gini": [1]}}, "names 'gini'"),
+        ("kl", {"losses": [2, 5]}, "shares from 0 up to 1"),
+    ],
+)
+def test_a_bad_argument_is_explained(rerankers, options, phrase):
+    with pytest.raises(ItemfairError, match=phrase):
+        frontier(rerankers, **options)
+
+
+def test_the_command_writes_the_same_table_and_spares_other_files(tmp_path, capsys, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(PopularityTax, "title", r"_Tax $\oops$ & 5%")
+    for name, table in ("train", TRAIN.to_frame()), ("test", TEST.to_frame()), ("offers", OFFERS):
+        table.to_csv(f"{name}.csv", index=False)
+    command = f"frontier offers.csv --train train.csv --test test.csv --n {N} --out out".split()
+    command += ["--rerankers", "takers", TOY, "--losses", "3%"]
+    assert cli.main(command) == 0
+    assert r"_Tax $\oops$ & 5%" in capsys.readouterr().out
+    assert {file.name for file in (tmp_path / "out").glob("[!.]*")} == set(FILES)
+    assert r"\_Tax \$\textbackslash{}oops\$ \& 5\% & " in (tmp_path / "out/at_loss.tex").read_text()
+    expected = frontier(["takers", TOY], losses=[0.03]).at_loss
+    assert pd.read_csv("out/at_loss.csv").items_hit.tolist() == expected.items_hit.tolist()
+
+    (tmp_path / "out/at_loss.tex").write_text("edited")
+    assert cli.main(command) == 1
+    assert (tmp_path / "out/at_loss.tex").read_text() == "edited"

@@ -29,13 +29,6 @@ tables:
        tail_recall_difference_high: 0.005, items_hit: 150}
 
 figures:
-  benchmark/takers:
-    plot: plots.takers
-    tables: [comparison/frontier_at_loss, benchmark/frontier_at_loss]
-    title: Items that find a taker
-    caption: >-
-      The number of items that were recommended to someone who then chose them. Both re-ranked bars
-      have lost the same share of NDCG. The baseline is the best one on each data set.
   benchmark/frontier:
     plot: plots.frontier
     title: What re-ranking gains and costs, on a shop's log and two public splits

@@ -49,7 +49,7 @@ def _parse(content: bytes) -> Records:
 def _stand_in(table: pd.DataFrame, items: int, rng: np.random.Generator) -> list[bytes]:
     """Some lines are returns, and some have no customer."""
     lines = {
-        "StockCode": pd.array([f"S{item}" for item in table["item"]], "string"),
+        "StockCode": pd.array([f"S{item}" for item in table["item"]], "string[python]"),
         "Quantity": table.value.to_numpy() * np.where(rng.random(len(table)) < 0.02, -1.0, 1.0),
         "InvoiceDate": rng.integers(*_YEAR, len(table)).astype(float),
         "CustomerID": np.where(rng.random(len(table)) < 0.05, np.nan, table.user),

@@ -94,15 +94,15 @@ def at_losses(
 ) -> Iterator[tuple[float, Outcome, bool]]:
     """Yield each loss, the lists that lose just that much, and whether the sweep reached it.
 
-    They lie between the first setting that loses more and the one before it, which may be the
-    plain lists. A sweep that ends sooner gives its last lists. Points are drawn only as needed.
+    They lie between the last setting within the loss, which may be the plain lists, and the next.
+    If there is no next, they are that setting's own.
     """
-    outcomes, milder = (point.outcome for point in points), ground.plain
-    stronger: Outcome | None = milder
+    outcomes = [ground.plain, *(point.outcome for point in points)]
+    lost = np.array(list(map(ground.loss, outcomes)))
     for most in sorted(losses):
-        while stronger and ground.loss(stronger) <= most:
-            milder, stronger = stronger, next(outcomes, None)
-        yield most, _between(ground, milder, stronger, most) if stronger else milder, bool(stronger)
+        milder, *stronger = outcomes[np.flatnonzero(lost <= most)[-1] :]
+        found = _between(ground, milder, stronger[0], most) if stronger else milder
+        yield most, found, bool(stronger)
 
 
 def trace(

@@ -151,7 +151,7 @@ def _are_numbers(given: Any, below: float) -> bool:
 def _instance(given: Any) -> RerankMethod:
     way = find_reranker(given) if isinstance(given, str) else given
     way = way() if isinstance(way, type) and issubclass(way, RerankMethod) else way
-    if not isinstance(way, RerankMethod):
+    if not isinstance(way, RerankMethod) or type(way) is RerankMethod:
         raise ItemfairError(
             f"{given!r} is not a re-ranker. Give a key such as 'takers', or a subclass of "
             "itemfair.RerankMethod."

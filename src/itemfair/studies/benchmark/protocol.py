@@ -12,6 +12,7 @@ from itemfair.data.splits import hold_out_entries
 from itemfair.datasets.standard_split import TEST, TRAIN
 from itemfair.errors import ItemfairError
 from itemfair.evaluation.holdout import split
+from itemfair.methods.arguments import seed_of
 from itemfair.methods.base import Recommender
 from itemfair.metrics.lists import METRICS
 from itemfair.reranking.candidates import candidates_from
@@ -44,7 +45,7 @@ def standard_parts(data: Interactions, model: Recommender, depth: int, seed: int
         found = candidates_from(model.fit(train).top_n, np.arange(users), depth, items)
         return Part(found, train.matrix, held.matrix, popularity(train.matrix))
 
-    return part(*split(known, "random", _BALANCED_VALIDATION, seed)), part(known, test)
+    return part(*split(known, "random", _BALANCED_VALIDATION, seed_of(seed))), part(known, test)
 
 
 def shop_parts(

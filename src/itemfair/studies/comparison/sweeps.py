@@ -83,7 +83,12 @@ def at_its_best(
     """Climb to the step and scale that hit the most items at these losses, on validation data."""
 
     def items_hit(setting: Point) -> int:
-        read = at_losses(validation, sweep(validation, replace(way, **setting), values), losses)
+        points = []
+        for point in sweep(validation, replace(way, **setting), values):
+            points.append(point)
+            if validation.loss(point.outcome) > max(losses):
+                break
+        read = at_losses(validation, points, losses)
         return sum(int(np.count_nonzero(outcome.item_hits)) for _, outcome, _ in read)
 
     start = {name: getattr(way, name) for name in _PMMF_GRID}
