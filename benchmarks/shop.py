@@ -54,7 +54,7 @@ class Shop:
         return int(last.year - (last.month < 12))
 
     def month(self, month: int) -> tuple[Interactions, Interactions]:
-        """Return all before the first of a month, and that month's choices by users with a history."""
+        """Return the orders before a month, and that month's choices by the same users."""
         train, test = split(self.data, at=f"{self.year}-{month:02}-01")
         assert test.times is not None
         test = test.keep(test.times < as_seconds(f"{self.year}-{month + 1:02}-01"))
@@ -93,24 +93,28 @@ def months(shop: Shop) -> Iterator[Row]:
 
 
 def sellers(shop: Shop) -> Iterator[Row]:
-    """Balance across sellers with a budget of 2%, and count the hits of the smaller four fifths."""
-    train, test = split(shop.data, "time")
-    sales = pd.Series(popularity(train.matrix), train.items).groupby(shop.sellers).sum()
-    small = sales.sort_values(kind="stable").index[: len(sales) * 4 // 5]
-    lists = {}
-    for objective in "takers", "kl":
-        model = Balanced(EASE(), 0.02, objective=objective, groups=shop.sellers).fit(train)
-        lists |= {"plain": model.estimator_.recommend(n=N), objective: model.recommend()}
-    result = evaluate(lists, test, train=train)
-    for row in result.metrics.to_dict("records"):
-        items = result.items[result.items.system == row["system"]]
-        hits = items.hits[items["item"].map(shop.sellers).isin(small)].sum()
-        loss = 1 - row["ndcg"] / result.metrics.ndcg[0]
-        yield {"lists": row["system"], "loss": loss, "hits": row["hits"], "small_hits": hits}
+    """Balance across sellers, and count the next month's hits of the four fifths that sell least.
+
+    `budget` is what 2% gives. `at_2%` is read off a sweep, where the month's own loss is 2%.
+    """
+    for month in range(7, 12):
+        train, test = shop.month(month)
+        sales = pd.Series(popularity(train.matrix), train.items).groupby(shop.sellers).sum()
+        small = sales.sort_values(kind="stable").index[: len(sales) * 4 // 5]
+        model = Balanced(EASE(), 0.02, groups=shop.sellers).fit(train)
+        candidates = model.estimator_.recommend(n=1000)
+        aim: Row = {"objective": "takers", "groups": shop.sellers, "train": train}
+        swept = {s: rerank(candidates, N, s, **aim) for s in (0, 0.5, 1, 1.5, 2, 3, 5)}
+        result = evaluate({**swept, "budget": model.recommend()}, test, train=train)
+        items = result.items[result.items["item"].map(shop.sellers).isin(small)]
+        hits = items.groupby("system", sort=False).hits.sum().to_numpy()
+        loss = (1 - result.metrics.ndcg / result.metrics.ndcg[0]).to_numpy()
+        row = {"month": month, "plain": hits[0], "budget": hits[-1], "loss": loss[-1]}
+        yield row | {"at_2%": np.interp(0.02, np.maximum.accumulate(loss[:-1]), hits[:-1])}
 
 
 def rules(shop: Shop, depth: int = 200) -> Iterator[Row]:
-    """Time all rules on the cut of 1 March: beside none, beside HiGHS, and on ten times the users."""
+    """Time all rules on 1 March: beside none, beside HiGHS, and on ten times the users."""
     train = shop.month(3)[0]
     ids, scores = EASE().fit(train).top_n(np.arange(len(train.users)), depth)
     plain = rerank((ids, scores), N, 0, train=train)
@@ -221,12 +225,12 @@ def main() -> None:
     args = parser.parse_intermixed_args()
     data = read_interactions(args.orders, skip_anonymous=args.skip_anonymous)
     shop = Shop(data, args.sellers and as_memberships(args.sellers))
-    warnings.filterwarnings("ignore", "`limits` hold only|Test ")
+    warnings.filterwarnings("ignore", "`limits` hold only|Test |The lists of")
     with threadpool_limits(1):
         for name in args.parts or (parts if args.sellers else ["months"]):
             table = pd.DataFrame(parts[name](shop))  # type: ignore[operator]
-            if name == "months":
-                table.loc["mean"] = table.mean()
+            if name in ("months", "sellers"):
+                table = pd.concat([table, table.mean().to_frame("mean").T])
             print(f"\n{name}\n{table.to_string(float_format='{:.4g}'.format)}", flush=True)
 
 

@@ -2,31 +2,57 @@ import doctest
 import re
 import shlex
 
-from helpers import ROOT, itemfair, ratings, succeeded
+import pytest
+from helpers import ROOT, itemfair, succeeded
 
 import itemfair as package
 from itemfair.pipeline.settings import schema
 
-PAGES = [ROOT / "README.md", ROOT / "config/README.md", *(ROOT / "docs").glob("*.md")]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", ROOT / "config/README.md", *(ROOT / "docs").glob("*.md")]
 
 
-def test_the_tutorial_runs(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    text = (ROOT / "docs/tutorial.md").read_text("utf-8")
-    session = "\n".join(re.findall(r"```pycon\n(.*?)```", text, re.DOTALL))
-    test = doctest.DocTestParser().get_doctest(session, {}, "tutorial", None, 0)
+def examples(name):
+    return re.findall(r"```pycon\n(.*?)```", (ROOT / f"docs/{name}.md").read_text("utf-8"), re.S)
+
+
+def run_session(blocks):
+    test = doctest.DocTestParser().get_doctest("\n".join(blocks), {}, "example", None, 0)
     failed, attempted = doctest.DocTestRunner(optionflags=doctest.NORMALIZE_WHITESPACE).run(test)
-    assert attempted > 10
+    assert attempted > 5
     assert not failed
+
+
+@pytest.fixture
+def shop(tmp_path, monkeypatch):
+    """A folder with the tutorial's files."""
+    monkeypatch.chdir(tmp_path)
+    run_session(examples("tutorial")[:1])
+    return tmp_path
+
+
+@pytest.mark.parametrize(
+    ("name", "written"),
+    [("tutorial", "audit/report.html"), ("reranking", "lists.csv"), ("serving", "reranker.npz")],
+)
+def test_a_pages_examples_run(name, written, shop):
+    run_session(examples(name))
+    text = (ROOT / f"docs/{name}.md").read_text("utf-8").replace("\\\n", "")
     for line in re.findall(r"^itemfair (.*)", text, re.MULTILINE):
         succeeded(itemfair(*shlex.split(line, comments=True)))
-    assert (tmp_path / "audit/report.html").is_file()
+    assert (shop / written).is_file()
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text("utf-8"), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
 
 
 def test_links_lead_somewhere():
     for page in PAGES:
-        for link in re.findall(r"\]\((?!http)([^)#]+)", page.read_text("utf-8")):
-            assert (page.parent / link).exists(), f"{page.name}: {link}"
+        for link, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)", page.read_text("utf-8")):
+            target = page.parent / link if link else page
+            assert target.exists(), f"{page.name}: {link}"
+            assert not anchor or anchor in anchors(target), f"{page.name}: {link}#{anchor}"
 
 
 def test_every_public_name_is_documented():
@@ -61,9 +87,7 @@ def test_every_config_key_is_documented_in_its_own_row():
         assert len(path) == depth or path[-1] in documented[tuple(path[:depth])], path
 
 
-def test_the_readmes_example_runs(tmp_path, monkeypatch, capsys):
-    monkeypatch.chdir(tmp_path)
-    ratings(users=300, items=200, draws=9000).to_frame().to_csv("ratings.csv", index=False)
+def test_the_readmes_example_runs(shop, capsys):
     (code,) = re.findall(r"```python\n(.*?)```", PAGES[0].read_text("utf-8"), re.DOTALL)
     exec(code, {})
     assert re.search(r"plain.*\n.*even", capsys.readouterr().out)

@@ -86,6 +86,16 @@ def test_users_without_history_get_the_most_popular(n):
     pd.testing.assert_frame_equal(lists, expected)
 
 
+@pytest.mark.filterwarnings("ignore:.*in order of popularity")
+def test_a_user_who_only_returned_an_item_gets_the_most_popular():
+    X = np.pad(DATA.matrix.toarray()[:, ::-1], ((0, 1), (0, 0)))
+    X[-1, 0] = -1
+    model = Balanced(EASE(20), strength=2, objective="takers", n=5).fit(X)
+    expected = np.argsort(-(X > 0).sum(axis=0), kind="stable")[:5].tolist()
+    for lists in model.recommend(len(X) - 1), model.recommend(X=X[-1:]):
+        assert lists["item"].tolist() == expected
+
+
 @pytest.mark.parametrize("inner", [EASE(20), KLMat(4, epochs=2, random_state=0)], ids=repr)
 def test_groups_and_the_wrapped_model_are_saved(inner, tmp_path):
     groups = pd.DataFrame(SELLERS.items(), columns=["item", "seller"])

@@ -125,13 +125,13 @@ class Recommender(Described):
         else:
             raise ItemfairError("Give either fitted users or new users' interactions X, not both.")
         if len(blind := np.flatnonzero((lists[:, 0] >= 0) & (scores[:, 0] == 0) & (rows >= 0))):
-            if by_popularity := self._breaks_ties():
+            if self._breaks_ties() and type(self).top_n is Recommender.top_n:  # else it has its own
                 own = history[rows[blind]]
                 scorer = self._scorer(rows[blind]) if X is None else self._scorer_for(own)
-                seen = sparse.csr_array(own.shape) if keep_seen else own
-                counts = popularity(self.interactions_.matrix)
-                lists[blind], scores[blind] = popular_first(scorer, seen, n, offered, counts)
-            warn_of_blind(ids[blind], by_popularity)
+                lists[blind], scores[blind] = self._popular_first(
+                    scorer, own, n, offered, keep_seen
+                )
+            warn_of_blind(ids[blind], self._breaks_ties())
         return as_table(ids, self.item_ids_, lists, scores)
 
     def score(self, X: Any, y: None = None) -> float:
@@ -227,5 +227,11 @@ class Recommender(Described):
         return same_for_all(popularity(self.interactions_.matrix) / len(self.user_ids_))
 
     def _breaks_ties(self) -> bool:
-        """Say whether to redo lists with no score. A class that makes its own lists keeps them."""
-        return type(self).top_n is Recommender.top_n and not hasattr(self, "ties_by_id_")
+        """Say whether a list with no score above 0 goes by popularity."""
+        return not hasattr(self, "ties_by_id_")
+
+    def _popular_first(
+        self, scorer: Scorer, history: Sparse, n: int, offered: Array | None, keep_seen: bool
+    ) -> tuple[Array, Array]:
+        seen = sparse.csr_array(history.shape) if keep_seen else history
+        return popular_first(scorer, seen, n, offered, popularity(self.interactions_.matrix))

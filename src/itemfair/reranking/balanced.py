@@ -12,7 +12,7 @@ from scipy import sparse
 from sklearn.base import clone
 from sklearn.utils.validation import check_is_fitted
 
-from itemfair.arrays import Array, Sparse, row_blocks
+from itemfair.arrays import Array, Sparse, has_history, row_blocks
 from itemfair.data.interactions import Interactions
 from itemfair.data.lists import Lists
 from itemfair.errors import ItemfairError, ItemfairWarning
@@ -182,7 +182,10 @@ class Balanced(Recommender):
 
     def _candidates(self, model: Recommender) -> Lists:
         def top_n(rows: Array, depth: int) -> tuple[Array, Array]:
-            return model.top_n(rows, depth, None, self.keep_seen)
+            history = model.interactions_.matrix[rows]
+            return _best(
+                model, lambda some: model._scorer(rows[some]), history, depth, None, self.keep_seen
+            )
 
         users, items = model.user_ids_, model.item_ids_
         found = candidates_from(top_n, np.arange(len(users)), self.depth_, len(items))
@@ -190,6 +193,9 @@ class Balanced(Recommender):
 
     def _remember(self, data: Interactions) -> None:
         super()._remember(self.estimator_.interactions_)  # with any new items
+
+    def _breaks_ties(self) -> bool:
+        return self.estimator_._breaks_ties()
 
     def _scorer(self, rows: Array) -> Scorer:
         return self.estimator_._scorer(rows)
@@ -212,7 +218,8 @@ class Balanced(Recommender):
         lists, scores = np.empty((users, min(n, items)), np.int64), np.empty((users, min(n, items)))
         for block in row_blocks(users, min(depth, items)):
             seen = sparse.csr_array(history[block] != 0, shape=(block.stop - block.start, items))
-            best = self.estimator_._rank(
+            best = _best(
+                self.estimator_,
                 lambda some, start=block.start: scorer_of(start + some),  # type: ignore[misc]
                 *(history[block], depth, offered, keep_seen),
             )
@@ -236,6 +243,22 @@ class Balanced(Recommender):
         scored = self.scores_.shape == self.lists_.shape and not np.isnan(self.scores_).any()
         if not (known and inside and scored):
             raise ValueError("the lists do not fit the items")
+
+
+def _best(
+    model: Recommender,
+    scorer_of: Callable[[Array], Scorer],
+    history: Sparse,
+    *options: Any,
+) -> tuple[Array, Array]:
+    """Return some users' candidates, as the model's `recommend` would order them."""
+    lists, scores = model._rank(scorer_of, history, *options)
+    blind = np.flatnonzero((scores[:, 0] == 0) & has_history(history))
+    if len(blind) and model._breaks_ties():
+        lists[blind], scores[blind] = model._popular_first(
+            scorer_of(blind), history[blind], *options
+        )
+    return lists, scores
 
 
 def _with_new_items(data: Interactions, settings: Reranker) -> Interactions:

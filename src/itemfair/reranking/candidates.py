@@ -4,7 +4,6 @@ from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
-import pandas as pd
 from numba import njit
 
 from itemfair.arrays import Array, Sparse, row_blocks
@@ -119,13 +118,6 @@ def first_entries(indptr: Array, n: int) -> Array:
 def take(values: Array, entries: Array, padding: float = -1) -> Array:
     """Return the values of some entries, and `padding` for the entry −1."""
     return np.where(entries >= 0, values[entries] if len(values) else 0, padding)
-
-
-def as_table(users: pd.Index, items: pd.Index, lists: Array, scores: Array) -> pd.DataFrame:
-    """Return users × n positions and scores as the columns user, item, score and rank."""
-    rows, places = np.nonzero(filled := lists >= 0)
-    columns = {"user": users[rows], "item": items[lists[filled]].infer_objects()}
-    return pd.DataFrame(columns | {"score": scores[filled], "rank": places + 1}, copy=False)
 
 
 @njit(cache=True)

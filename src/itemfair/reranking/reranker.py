@@ -2,6 +2,7 @@
 
 import warnings
 from dataclasses import asdict, dataclass, replace
+from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
@@ -10,16 +11,16 @@ from sklearn.utils.validation import check_is_fitted
 
 from itemfair.arrays import Sparse
 from itemfair.errors import ItemfairError, ItemfairWarning
+from itemfair.methods.listing import as_table
 from itemfair.methods.saving import Saveable, Values
 from itemfair.reading.lists import read_lists
 from itemfair.reranking.base import Problem
 from itemfair.reranking.budget import Validation
-from itemfair.reranking.candidates import as_table
 from itemfair.reranking.costs import costs
 from itemfair.reranking.limiting import standing
 from itemfair.reranking.objective import Solved
 from itemfair.reranking.posing import pose
-from itemfair.reranking.requests import read_request
+from itemfair.reranking.requests import Requests
 from itemfair.reranking.scaling import Scaling
 from itemfair.reranking.settings import Settings
 from itemfair.reranking.tariff import Tariff
@@ -73,8 +74,8 @@ class Reranker(Settings, Saveable):
                 "candidates with a model that was fitted on the training data alone."
             )
         solved = self.solve(problem, relevant)
-        self.positional_ = lists.positional
         offers = problem.candidates
+        self.positional_ = lists.positional and not offers.positional  # `train` gave them ids
         return as_table(offers.users, offers.items, solved.lists, solved.scores)
 
     def solve(self, problem: Problem, relevant: Sparse | None = None) -> Solved:
@@ -98,6 +99,7 @@ class Reranker(Settings, Saveable):
         self.validation_error_ = attempt and attempt.error
         self.reason_ = attempt.reason if attempt else ""
         self.contents_, self.positional_ = self.contents(), False
+        vars(self).pop("_requests", None)
         for doubt in filter(None, [self.reason_, *(self._doubts(problem) if strength else ())]):
             warnings.warn(doubt, ItemfairWarning, stacklevel=4)
         return solved
@@ -127,7 +129,7 @@ class Reranker(Settings, Saveable):
                 ItemfairWarning,
                 stacklevel=2,
             )
-        offers, seen = read_request(candidates, history, self.tariff_.items, self.positional_)
+        offers, seen = self._requests.read(candidates, history)
         lists, scores = self.tariff_.serve(offers, self.tariff_.scaling.n, seen, self.keep_seen)
         return as_table(offers.users, offers.items, lists, scores)
 
@@ -140,6 +142,10 @@ class Reranker(Settings, Saveable):
         """Write `table()` as CSV, with its numbers in full."""
         with replacing(path) as scratch:
             scratch.write_bytes(table_bytes(self.table(), str(path), exact=True))
+
+    @cached_property
+    def _requests(self) -> Requests:
+        return Requests(self.tariff_.items, self.positional_)
 
     def _doubts(self, problem: Problem) -> list[str]:
         users = len(problem.candidates.users)
