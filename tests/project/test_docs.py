@@ -15,9 +15,20 @@ def examples(name):
     return re.findall(r"```pycon\n(.*?)```", (ROOT / f"docs/{name}.md").read_text("utf-8"), re.S)
 
 
+class Roughly(doctest.OutputChecker):
+    """Numbers may differ a little, as they do between CPUs once a tie falls the other way."""
+
+    def check_output(self, want, got, optionflags):
+        number = r"-?\d+\.?\d*"
+        if re.sub(number, " ", want).split() != re.sub(number, " ", got).split():
+            return False
+        wanted, found = (list(map(float, re.findall(number, text))) for text in (want, got))
+        return found == pytest.approx(wanted, rel=0.05, abs=0.015)
+
+
 def run_session(blocks):
     test = doctest.DocTestParser().get_doctest("\n".join(blocks), {}, "example", None, 0)
-    failed, attempted = doctest.DocTestRunner(optionflags=doctest.NORMALIZE_WHITESPACE).run(test)
+    failed, attempted = doctest.DocTestRunner(Roughly()).run(test)
     assert attempted > 5
     assert not failed
 

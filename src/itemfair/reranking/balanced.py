@@ -229,7 +229,7 @@ class Balanced(Recommender):
         return lists, scores
 
     def _stored_params(self) -> Values:
-        fitted = self.reranker_.contents_ if hasattr(self, "reranker_") else {}
+        fitted = self.reranker_.contents() if hasattr(self, "reranker_") else {}  # not files
         return super()._stored_params() | fitted
 
     @classmethod

@@ -92,7 +92,7 @@ def without(candidates: Lists, seen: Sparse | None = None, items: Array | None =
     if items is not None and len(items):
         allowed = np.ones(len(candidates.items), bool)
         allowed[items] = False
-        candidates = only(candidates, allowed[candidates.columns])
+        candidates = only(candidates, allowed.take(candidates.columns))
     return candidates
 
 

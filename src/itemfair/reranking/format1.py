@@ -42,6 +42,6 @@ def migrate(params: Values, state: Values) -> tuple[Values, Values]:
     reranker.validation_error_, reranker.reason_, reranker.positional_ = None, "", False
     reranker.short_lists_ = int(np.count_nonzero((state["lists_"] >= 0).sum(axis=1) < n))
     reranker.costs_, reranker.limits_ = pd.DataFrame(), pd.DataFrame()
-    reranker.contents_ = {} if groups is None else {"groups": groups}
+    reranker.contents_ = {}
     kept = "interactions_", "named_columns", "estimator_", "depth_", "lists_", "scores_"
     return params, {name: state[name] for name in kept} | {"reranker_": reranker}

@@ -191,7 +191,9 @@ class Objective(RerankMethod):
 
     def _units(self, problem: Problem, offers: Offers, chosen: Array) -> Units:
         if self.counts_groups(problem):
-            return Units(offers.groups, offers.groups[offers.items], len(offers.room), chosen.size)
+            return Units(
+                offers.groups, offers.groups.take(offers.items), len(offers.room), chosen.size
+            )
         return Units(np.arange(len(offers.groups)), offers.items, len(offers.groups), len(chosen))
 
     def _ungrouped(self, problem: Problem, offers: Offers) -> int:

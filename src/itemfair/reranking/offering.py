@@ -21,6 +21,8 @@ def to_whom(problem: Problem, offers: Offers, least: Array, generous: bool) -> A
     if (short_groups := np.bincount(offers.groups, counts, len(offers.room)) < least[items:]).any():
         short |= short_groups[offers.groups]
     short[problem.rules.excluded] = False
+    if not short.any():
+        return reach
     reach[short] = BUYERS
     buyers = _further(problem, offers, reach)[1].sum(axis=0)
     floors = np.where(least[:items] > 0, least[:items], least[items + offers.groups])
@@ -52,19 +54,22 @@ def _further(problem: Problem, offers: Offers, reach: Array) -> tuple[Array, Arr
     if (pairs := users * len(items)) > 10**6:
         require_memory(50 * pairs, f"Offering {len(items):,} new items", "Set fewer floors.")
 
-    def holds(indptr: Array, codes: Array, wanted: Array) -> Array:
-        distinct, inverse = np.unique(wanted, return_inverse=True)
-        entries = np.flatnonzero(np.isin(codes, distinct, kind="table"))
+    def holds(indptr: Array, columns: Array, labels: Array) -> Array:
+        """Mark the users who have an item with the same label as each offered one."""
+        distinct, inverse = np.unique(labels[items], return_inverse=True)
+        slots = np.full(labels.max() + 1, -1, np.int32)
+        slots[distinct] = np.arange(len(distinct))
+        entries = np.flatnonzero((slots >= 0)[labels].take(columns))
         marks = np.zeros((users, len(distinct)), bool)
-        rows = np.searchsorted(indptr, entries, "right") - 1
-        marks[rows, np.searchsorted(distinct, codes[entries])] = True
+        marks[np.searchsorted(indptr, entries, "right") - 1, slots[labels[columns[entries]]]] = True
         return marks[:, inverse]
 
-    further = ~holds(offers.indptr, offers.items, items) & (np.diff(offers.indptr) > 0)[:, None]
+    own = np.arange(len(reach))
+    further = ~holds(offers.indptr, offers.items, own) & (np.diff(offers.indptr) > 0)[:, None]
     welcome = reach[items] == EVERYONE
     if (history := problem.history) is not None:
-        bought = holds(history.indptr, offers.groups[history.indices], offers.groups[items])
+        bought = holds(history.indptr, history.indices, offers.groups)
         welcome = welcome | bought
         if not problem.keep_seen:
-            further &= ~holds(history.indptr, history.indices, items)
+            further &= ~holds(history.indptr, history.indices, own)
     return items, further & welcome

@@ -67,7 +67,8 @@ class Reranker(Settings, Saveable):
         if validation is not None and train is None:
             raise ItemfairError("Validation data goes with the training data. Give `train` too.")
         lists = read_lists(candidates)
-        problem, relevant = pose(lists, self, train, validation)
+        contents = self.contents()
+        problem, relevant = pose(lists, replace(self, **contents), train, validation)
         if relevant is not None and not Validation(problem, relevant).users_with_a_hit:
             raise ItemfairError(
                 "The plain lists hold no validation item, so no loss can be measured. Make the "
@@ -75,22 +76,24 @@ class Reranker(Settings, Saveable):
             )
         solved = self.solve(problem, relevant)
         offers = problem.candidates
+        self.contents_ = contents
         self.positional_ = lists.positional and not offers.positional  # `train` gave them ids
         return as_table(offers.users, offers.items, solved.lists, solved.scores)
 
     def solve(self, problem: Problem, relevant: Sparse | None = None) -> Solved:
         """Fit on what `pose` returns."""
         objective, strength = self.aim()
-        validation = None if relevant is None else Validation(problem, relevant)
+        allowed = problem.without_excluded()
+        validation = None if relevant is None else Validation(allowed, relevant)
         attempt = None
         if validation and self.max_loss is not None:
             attempt = validation.within(objective, self.max_loss)
             objective, strength = attempt.objective, attempt.strength
         elif validation:
             attempt = validation.attempt(objective, strength)
-        solved = objective.solve(problem, strength)
+        solved = objective.solve(allowed, strength)
 
-        self.costs_ = costs(problem, objective, strength, solved, validation)
+        self.costs_ = costs(problem, allowed, objective, strength, solved, validation)
         self.tariff_, self.gap_ = Tariff.of(problem, solved), solved.gap
         self.limits_ = standing(problem, solved.lists)
         self.short_lists_ = int(np.count_nonzero((solved.lists >= 0).sum(axis=1) < self.n))
@@ -98,7 +101,7 @@ class Reranker(Settings, Saveable):
         self.validation_loss_ = attempt and attempt.loss
         self.validation_error_ = attempt and attempt.error
         self.reason_ = attempt.reason if attempt else ""
-        self.contents_, self.positional_ = self.contents(), False
+        self.contents_, self.positional_ = {}, False
         vars(self).pop("_requests", None)
         for doubt in filter(None, [self.reason_, *(self._doubts(problem) if strength else ())]):
             warnings.warn(doubt, ItemfairWarning, stacklevel=4)
