@@ -228,7 +228,7 @@ def main() -> None:
     warnings.filterwarnings("ignore", "`limits` hold only|Test |The lists of")
     with threadpool_limits(1):
         for name in args.parts or (parts if args.sellers else ["months"]):
-            table = pd.DataFrame(parts[name](shop))  # type: ignore[operator]
+            table = pd.DataFrame(parts[name](shop))
             if name in ("months", "sellers"):
                 table = pd.concat([table, table.mean().to_frame("mean").T])
             print(f"\n{name}\n{table.to_string(float_format='{:.4g}'.format)}", flush=True)

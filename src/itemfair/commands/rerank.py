@@ -80,11 +80,12 @@ def run(args: Namespace) -> None:
     if args.groups:
         options["groups"] = read_memberships(args.groups, args.group, args.encoding)
     model = Reranker(**options, **rule_options(args))
-    parts = given(args, "train", "validation").items()
-    lists = model.fit_transform(
-        read_lists(args.candidates, **list_options(args)),
-        **{part: read_interactions(file, **reading_options(args)) for part, file in parts},
+    candidates = read_lists(args.candidates, **list_options(args))
+    train, validation = (
+        file and read_interactions(file, **reading_options(args))
+        for file in (args.train, args.validation)
     )
+    lists = model.fit_transform(candidates, train=train, validation=validation)
     for file, out in outs.items():
         table = lists if file == args.out else model.table()
         out.deliver({file.name: table_bytes(table, file.name, exact=True)})

@@ -44,7 +44,11 @@ class GivenRules:
             )
         rows = [] if limits is None else list(_limits(read_limits(limits)))
         table = pd.DataFrame(rows, None, ["of", "name", "rule", "amount", "is_share"], object)
-        return cls(max_per_group, table, read_catalogue(() if exclude is None else exclude))
+        return cls(
+            None if max_per_group is None else int(max_per_group),
+            table,
+            read_catalogue(() if exclude is None else exclude),
+        )
 
     @property
     def new_items(self) -> pd.Index:

@@ -70,9 +70,9 @@ class Problem:
         if groups and groups.rest >= 0:
             room[groups.rest] = _NO_CAP
         return Offers(
-            np.require(lists.indptr, np.int64, "CW"),  # one set of types, so one compilation
-            np.require(lists.columns, np.int32, "CW"),
-            np.require(worth, np.float32, "CW"),
+            np.require(lists.indptr, np.int64, ["C", "W"]),  # one set of types, so one compilation
+            np.require(lists.columns, np.int32, ["C", "W"]),
+            np.require(worth, np.float32, ["C", "W"]),
             np.ones(len(lists.users)) if weights is None else weights,
             groups.labels if groups else np.zeros(len(lists.items), np.int32),
             room,

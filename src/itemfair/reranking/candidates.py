@@ -86,7 +86,7 @@ def without(candidates: Lists, seen: Sparse | None = None, items: Array | None =
     """Leave out what each user has seen, and some items. Nothing is copied if nothing goes."""
     if seen is not None:
         indptr, indices = seen.indptr.astype(np.int64), seen.indices.astype(np.int32, copy=False)
-        columns = np.require(candidates.columns, np.int32, "CW")
+        columns = np.require(candidates.columns, np.int32, ["C", "W"])
         unseen = _unseen(candidates.indptr, columns, indptr, indices, len(candidates.items))
         candidates = only(candidates, unseen)
     if items is not None and len(items):

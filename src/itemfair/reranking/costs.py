@@ -16,17 +16,17 @@ from itemfair.reranking.scaling import light_weights
 
 def costs(
     problem: Problem,
-    allowed: Problem,
     objective: Objective,
     strength: float,
     final: Solved,
     validation: Validation | None,
+    allowed: Problem | None = None,
 ) -> pd.DataFrame:
     """Return a row for each step from the plain lists to the final ones.
 
     `score` and `ndcg` are the shares of the plain lists' own that the step gives up, on top of the
     steps before it. The score is the objective's: scaled, and weighted by user. `allowed` is the
-    problem without its excluded candidates.
+    problem without its excluded candidates, if that is at hand.
     """
     floors, units = (each[:, None] for each in final.scaling.terms(problem.candidates))
     history = np.ones(len(floors)) if problem.history is None else np.diff(problem.history.indptr)
@@ -38,7 +38,7 @@ def costs(
         return {"score": weights @ sums, "ndcg": ndcg}
 
     def obeying(rules: Rules) -> tuple[Array, Array]:
-        ruled = replace(allowed if rules else problem, rules=rules)
+        ruled = replace(allowed if allowed and rules else problem, rules=rules).without_excluded()
         if rules.limits:
             solved = objective.solve(ruled, 0) if strength else final
             return solved.lists, solved.scores

@@ -38,7 +38,7 @@ def tally(problem: Problem, lists: Array) -> Array:
 
 def standing(problem: Problem, lists: Array) -> pd.DataFrame:
     """Return a row for each limit: its amount in places, and the places that these lists give."""
-    places, total = tally(problem, lists).astype(int), np.count_nonzero(lists >= 0)
+    places, total = tally(problem, lists).astype(int), int((lists >= 0).sum())
     rows = [
         (each.of, each.name, each.rule, each.places(total), places[_account(problem, each)])
         for each in problem.rules.limits

@@ -135,7 +135,7 @@ class Objective(RerankMethod):
         """If `generous`, every user takes part, and is offered the items that lack candidates."""
         offers, scaling, median, known = weighed
         chosen = problem.first(offers)
-        least, most = limiting.bounds(problem, np.count_nonzero(chosen >= 0))
+        least, most = limiting.bounds(problem, int((chosen >= 0).sum()))
         reach = offering.to_whom(problem, offers, least, generous)
         offers, moved, scores = offering.extend(problem, offers, reach)
         np.add(chosen, moved[:, None], out=chosen, where=chosen >= 0)

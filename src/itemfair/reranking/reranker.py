@@ -93,16 +93,16 @@ class Reranker(Settings, Saveable):
             attempt = validation.attempt(objective, strength)
         solved = objective.solve(allowed, strength)
 
-        self.costs_ = costs(problem, allowed, objective, strength, solved, validation)
+        self.costs_ = costs(problem, objective, strength, solved, validation, allowed)
         self.tariff_, self.gap_ = Tariff.of(problem, solved), solved.gap
         self.limits_ = standing(problem, solved.lists)
         self.short_lists_ = int(np.count_nonzero((solved.lists >= 0).sum(axis=1) < self.n))
         self.chosen_ = {"objective": objective.key, "strength": strength} | objective.settings()
-        self.validation_loss_ = attempt and attempt.loss
-        self.validation_error_ = attempt and attempt.error
+        self.validation_loss_ = attempt.loss if attempt else None
+        self.validation_error_ = attempt.error if attempt else None
         self.reason_ = attempt.reason if attempt else ""
         self.contents_, self.positional_ = {}, False
-        vars(self).pop("_requests", None)
+        self.__dict__.pop("_requests", None)
         for doubt in filter(None, [self.reason_, *(self._doubts(problem) if strength else ())]):
             warnings.warn(doubt, ItemfairWarning, stacklevel=4)
         return solved

@@ -76,7 +76,7 @@ class Settings:
         if self.across == "groups" and self.groups is None:
             raise ItemfairError("Balancing across groups needs each item's group. Give `groups`.")
         spared = budget or kind is not KL if self.spare_light is None else bool(self.spare_light)
-        given = {
+        given: dict[str, Any] = {
             "scale": None if budget else self.scale,
             "power": None if budget else self.power,
             "shares": dict(self.shares) if isinstance(self.shares, pd.Series) else self.shares,

@@ -53,10 +53,17 @@ class Tariff:
         groups = problem.groups and problem.groups.with_rest()
         labels = np.append(groups.labels, groups.rest) if groups else np.zeros(len(items) + 1)
         return cls(
-            *(items, boosts, prices, np.append(solved.reach, np.int8(offering.NOBODY))),
-            *(labels.astype(np.int32), groups.names if groups else None),
-            *(problem.rules.excluded, problem.rules.max_per_group),
-            *(solved.scaling, solved.median, problem.mask_below),
+            items=items,
+            boosts=boosts,
+            prices=prices,
+            reach=np.append(solved.reach, np.int8(offering.NOBODY)),
+            labels=labels.astype(np.int32),
+            names=groups.names if groups else None,
+            excluded=problem.rules.excluded,
+            max_per_group=problem.rules.max_per_group,
+            scaling=solved.scaling,
+            median=solved.median,
+            mask_below=problem.mask_below,
         )
 
     def serve(
@@ -66,8 +73,8 @@ class Tariff:
 
         `history` has their rows and columns. A user whose row is empty gets the plain list.
         """
-        listed = np.minimum(np.arange(len(candidates.items)), len(self.items))
-        listed = slice(-1) if len(listed) == len(self.items) else listed
+        count, known = len(candidates.items), len(self.items)
+        listed = slice(-1) if count == known else np.minimum(np.arange(count), known)
         candidates = without(by_score(candidates), None if keep_seen else history, self.excluded)
         assert candidates.scores is not None
         candidates = only(candidates, candidates.scores >= self.mask_below)

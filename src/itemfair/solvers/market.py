@@ -181,8 +181,8 @@ def sweep(
             units[start:stop],
         )
         for offer in range(stop - start):
-            unit, item = np.uint32(offered[offer]), np.uint32(items[offer])
-            at_most = net(scores[offer], weight, boosts[unit], to_take[unit])
+            offered_unit, item = np.uint32(offered[offer]), np.uint32(items[offer])
+            at_most = net(scores[offer], weight, boosts[offered_unit], to_take[offered_unit])
             if limited:
                 at_most -= toll_to_take[item] + toll_to_take[first_group + offers.groups[item]]
             if at_most > least and not held[offer]:

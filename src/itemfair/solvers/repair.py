@@ -6,6 +6,8 @@ exchanges that cost almost nothing at the solver's prices, and dearer ones join 
 If the whole graph does not serve, no lists can obey the limits.
 """
 
+from typing import Any
+
 import numpy as np
 from numba import njit
 from scipy import sparse
@@ -80,7 +82,7 @@ def _exchanges(
     surplus = np.append(arriving - passed, passed[items:].sum() - places)
     ends = offers.items[entries], part_nodes[part]
     tails, heads = np.where(held, *ends), np.where(held, *ends[::-1])
-    arcs = [
+    arcs: list[tuple[Any, Any, Any]] = [
         (tails, heads, 1),
         (part_nodes, user_nodes, count),
         (user_nodes, part_nodes, offers.room[parts % groups] - count),
