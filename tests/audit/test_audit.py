@@ -88,6 +88,7 @@ def test_the_page_answers_in_order_and_the_tables_have_every_method(audited):
 def test_a_page_that_advises_no_re_ranking_comes_with_the_plain_lists(audited, monkeypatch):
     file, out = audited
     assert re.search(r"Use [^.]* without re-ranking\.", words(out))
+    assert "re-ranking found a taker for no more items: +0" in words(out)
     assert "The lists are too long for this catalogue" in words(out)
     model, items = load(out / "model.npz"), pd.read_csv(out / "items.csv")
     pd.testing.assert_frame_equal(model.recommend(), model.estimator_.recommend(n=20))
@@ -173,7 +174,7 @@ def test_a_sample_new_users_and_a_method_left_out_are_all_told(tmp_path):
     said = succeeded(itemfair("audit", "a.csv", *flags.split(), cwd=tmp_path))
     assert "trying vanilla" in said
     text = words(tmp_path)
-    for phrase in "come from a random", "with no history: ":
+    for phrase in "come from a random", "with no history: ", "The lists stay plain: only":
         assert phrase in text
     assert "Exposure-KL was left out: each epoch scores over 100 million pairs." in text
     assert len(pd.read_csv(tmp_path / "items.csv")) == table["item"].nunique()

@@ -47,7 +47,7 @@ def change(row: pd.Series) -> str:
     """Spell an effect and its interval: NDCG as a share of the plain lists', and else a count."""
     relative = str(row.name).startswith("ndcg")
     ends = row[["difference", "low", "high"]] / ((row.plain or np.nan) if relative else 1)
-    spelt = "{} ({} to {})".format(*shown(ends, "+z.1%" if relative else "+z,.0f"))
+    spelt = "{} ({} to {})".format(*shown(ends, "+.1%" if relative else "+z,.0f"))
     return spelt.replace("-", "−")
 
 
@@ -80,21 +80,23 @@ def rules(table: pd.DataFrame) -> pd.DataFrame:
         for step in table.step
     ]
     score, ndcg = (
-        [text.replace("-", "−") for text in shown(-table[key], "+z.1%")]
+        [text.replace("-", "−") for text in shown(0 - table[key], "+.2%")]
         for key in ("score", "ndcg")
     )
     return pd.DataFrame({"Step": steps, "Score": score, "Accuracy (NDCG)": ndcg})
 
 
-def doubtful(rows: pd.DataFrame) -> pd.DataFrame:
+def doubtful(rows: pd.DataFrame, tested: pd.DataFrame) -> pd.DataFrame:
     """Lay out those of the doubtful items that most lists hold, some of each kind."""
     rows = rows.sort_values(["no_goods", "lists"], ascending=False, kind="stable")
     rows = rows.groupby("no_goods", sort=False).head(_ITEMS_SHOWN)
+    own = tested.reindex(rows.index)
     ids = {"Id": rows.index} if (rows.name != rows.index.astype(str)).any() else {}
     grid = {"Item": rows.name, **ids, "Why": rows.doubt}
     return pd.DataFrame(
         {title: list(map(str, cells)) for title, cells in grid.items()}
         | {"Lists that show it": shown(rows.lists, ",")}
+        | {"On test, plain → advised": _change(own.exposure_plain, own.exposure_advised, ",.0f")}
     )
 
 

@@ -115,7 +115,7 @@ def audit_page(
             "effects": grids.effects(effects, kind),
             "costs": grids.costs(rows, found.effects, kind),
             "rules": grids.rules(found.rules),
-            "doubtful": grids.doubtful(delivered[delivered.doubt != ""]),
+            "doubtful": grids.doubtful(delivered[delivered.doubt != ""], items),
             "methods": grids.methods(chosen),
             "popularity": grids.groups(found.by_group, "popularity"),
             "own": grids.groups(found.by_group, "own"),

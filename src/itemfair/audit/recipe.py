@@ -79,7 +79,7 @@ def as_code(model: Balanced, source: dict[str, Any], given: dict[str, Any]) -> s
     if "shares" in outer and "shares" in files:
         readers["shares"] = "rules", "read_shares"
     if "exclude" in files and (encoding or "sold_since" in given):
-        readers["exclude"] = "groups", "read_catalogue", encoding
+        readers["exclude"] = "groups", "read_catalogue", *filter(None, [encoding])
     for key, (where, reader, *arguments) in readers.items():
         imports.append(f"from itemfair.reading.{where} import {reader}")
         outer[key] = _call(reader, files[key], *arguments)

@@ -24,7 +24,7 @@ _CHEAPER = {
     "validation_users": 2500,
     "grid": {
         "rank": [2, 4, 8, 16, 32, 64, 128],
-        "ridge": [50, 500, 5000],
+        "ridge": [50, 500],
         "gamma": [-1.0],
         "scaling": [0.25],
     },
