@@ -1,9 +1,12 @@
 """`itemfair.frontier` and its command, against `evaluate` and `rerank`."""
 
+import doctest
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
-from helpers import ratings
+from helpers import ROOT, ratings
 from toy_reranker import PopularityTax
 
 import itemfair
@@ -160,3 +163,11 @@ def test_the_command_writes_the_same_table_and_spares_other_files(tmp_path, caps
     (tmp_path / "out/at_loss.tex").write_text("edited")
     assert cli.main(command) == 1
     assert (tmp_path / "out/at_loss.tex").read_text() == "edited"
+
+
+def test_the_docs_example_runs(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    blocks = re.findall(r"```pycon\n(.*?)```", (ROOT / "docs/frontier.md").read_text("utf-8"), re.S)
+    test = doctest.DocTestParser().get_doctest("\n".join(blocks), {"__name__": "mine"}, "", None, 0)
+    assert doctest.DocTestRunner().run(test) == (0, len(test.examples))
+    assert (tmp_path / "frontier/frontier.png").is_file()
