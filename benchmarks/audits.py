@@ -1,4 +1,4 @@
-"""Time whole audits on two cores: of MovieLens 1M, and of 19 million synthetic ratings.
+"""Time whole audits on two cores: Online Retail, MovieLens 1M, and 19 million synthetic ratings.
 
     .venv/bin/python benchmarks/audits.py --data-dir DIR
 
@@ -23,6 +23,7 @@ from itemfair.datasets.synthetic import long_tailed
 from itemfair.studies.article.provenance import costs
 from itemfair.tables import write_table
 
+NAMES = "online_retail", "movielens", "synthetic"
 RATINGS = 19_000_000
 
 
@@ -54,20 +55,20 @@ def main() -> None:
     parser.add_argument("--data-dir", type=Path, default=os.environ.get("ITEMFAIR_DATA"))
     parser.add_argument("--out", type=Path, default=Path("results/benchmarks"))
     parser.add_argument("--share", type=float, default=1, help="of the synthetic users to keep")
-    parser.add_argument("--only", choices=("movielens", "synthetic"))
+    parser.add_argument("--only", choices=NAMES)
     parser.add_argument("--cores", type=int, default=2)
     args = parser.parse_args()
 
     with TemporaryDirectory(prefix="itemfair-") as folder:
-        real, synthetic = Path(folder, "movielens.csv"), Path(folder, "synthetic.csv")
-        if args.only != "synthetic":
-            load("movielens", args.data_dir, args.out).interactions().to_frame().to_csv(
-                real, index=False
-            )
-        if args.only != "movielens":
-            users, ratings = (round(args.share * full) for full in (USERS, RATINGS))
-            in_new_process(_generate, users, ITEMS, ratings, synthetic)
-        table = pd.concat(time_audit(f, args.cores) for f in (real, synthetic) if f.exists())
+        files = [Path(folder, f"{name}.csv") for name in NAMES if args.only in (None, name)]
+        for file in files:
+            if file.stem == "synthetic":
+                users, ratings = (round(args.share * full) for full in (USERS, RATINGS))
+                in_new_process(_generate, users, ITEMS, ratings, file)
+            else:
+                data = load(file.stem, args.data_dir, args.out).interactions()
+                data.to_frame(repeats=True).to_csv(file, index=False)
+        table = pd.concat(time_audit(file, args.cores) for file in files)
     print(table.to_string(index=False, na_rep="", float_format="{:.0f}".format))
     write_table(args.out / "audits.csv", table)
 

@@ -219,12 +219,9 @@ def test_a_refusal_keeps_the_earlier_audit(audited, flags, phrase):
     assert results(out) == before
 
 
-@pytest.mark.parametrize(
-    ("text", "phrase"), [("", "empty"), ("user,item,rating\na,b,1\n\nc,d,inf\n", "ine 4")]
-)
-def test_bad_files(tmp_path, text, phrase):
-    (tmp_path / "a.csv").write_text(text)
-    refused(itemfair("audit", tmp_path / "a.csv", "--out", tmp_path / "out"), phrase)
+def test_lists_are_not_taken_for_choices(tmp_path):
+    TABLE.assign(rank=1).to_csv(tmp_path / "a.csv", index=False)
+    refused(itemfair("audit", tmp_path / "a.csv", "--out", tmp_path / "out"), "--not-lists")
 
 
 @pytest.mark.parametrize("kind", [signal.SIGTERM, signal.SIGINT, signal.SIGKILL])

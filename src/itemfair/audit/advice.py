@@ -17,12 +17,12 @@ from itemfair.data.rules import Rules
 from itemfair.errors import ItemfairError
 from itemfair.evaluation.scoring import Evaluation, evaluate
 from itemfair.loading import find
+from itemfair.methods.listing import as_table
 from itemfair.metrics.lists import Outcome
 from itemfair.metrics.ranking import held
 from itemfair.reading.groups import read_groups
 from itemfair.reranking.base import Problem
 from itemfair.reranking.budget import Attempt, Validation
-from itemfair.reranking.candidates import as_table
 from itemfair.reranking.costs import costs
 from itemfair.reranking.objective import Objective, Solved
 from itemfair.reranking.posing import pose
