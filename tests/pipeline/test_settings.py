@@ -1,5 +1,7 @@
 """What a config resolves to, and which studies it has the default run build."""
 
+import re
+
 import pytest
 import yaml
 from helpers import ROOT
@@ -113,3 +115,13 @@ def test_the_default_run_takes_in_the_comparison_if_a_config_changes_it(base, ch
     assert studies["comparison"]["optional"] != built
     assert studies["benchmark"]["optional"]
     assert not studies["pca"]["optional"]
+
+
+def test_the_slurm_profile_sizes_only_rules_that_exist():
+    """Snakemake passes over a name that it does not know, so a renamed rule would lose its memory."""
+    source = "\n".join(file.read_text("utf-8") for file in ROOT.glob("workflow/**/*.smk"))
+    rules = set(re.findall(r"^(?:rule|use rule \w+ as) (\w+)", source, re.MULTILINE))
+    made_in_loops = {f"plot_{study}" for study in settings.studies()}
+    made_in_loops |= {"as_published_movielens", "as_published_movielens_small"}
+    sized = settings.read_yaml(ROOT / "profiles/slurm/config.yaml")["set-resources"]
+    assert set(sized) - rules - made_in_loops == set()

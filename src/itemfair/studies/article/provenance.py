@@ -26,7 +26,7 @@ class Provenance:
 
 def of_run(results: Path, fingerprints: dict[str, str]) -> Provenance:
     titled = {find_dataset(key).title: each for key, each in fingerprints.items()}
-    return Provenance(_environment(), titled, _costs(results / "timings"))
+    return Provenance(_environment(), titled, costs(results / "timings"))
 
 
 def _environment() -> dict[str, str]:
@@ -44,7 +44,7 @@ def _environment() -> dict[str, str]:
     }
 
 
-def _costs(timings: Path) -> pd.DataFrame:
+def costs(timings: Path) -> pd.DataFrame:
     """Sum up Snakemake's benchmark files, which are named RULE.tsv or RULE/JOB.tsv."""
     jobs = pd.DataFrame(
         {"rule": file.relative_to(timings).parts[0].removesuffix(".tsv")}
