@@ -118,7 +118,7 @@ def test_the_default_run_takes_in_the_comparison_if_a_config_changes_it(base, ch
 
 
 def test_the_slurm_profile_sizes_only_rules_that_exist():
-    """Snakemake passes over a name that it does not know, so a renamed rule would lose its memory."""
+    """Snakemake passes over an unknown name, so a renamed rule would lose its memory."""
     source = "\n".join(file.read_text("utf-8") for file in ROOT.glob("workflow/**/*.smk"))
     rules = set(re.findall(r"^(?:rule|use rule \w+ as) (\w+)", source, re.MULTILINE))
     made_in_loops = {f"plot_{study}" for study in settings.studies()}
