@@ -9,6 +9,7 @@ from typing import Any
 
 import yaml
 from jsonschema import Draft202012Validator, ValidationError
+from referencing import Registry, Resource
 
 from itemfair.datasets.dataset import find_dataset
 from itemfair.errors import ItemfairError
@@ -84,7 +85,9 @@ def validate(config: dict[str, Any]) -> None:
 
     YAML reads 1e-5 as text, and so does --config every nested number. These are converted in place.
     """
-    validator = Draft202012Validator(schema())
+    rules = schema()
+    anchors = Registry().with_resource("", Resource.from_contents(rules)).crawl()
+    validator = Draft202012Validator(rules, registry=anchors)  # else each $ref is a new search
     for error in list(validator.iter_errors(config)):
         if error.validator == "type" and isinstance(error.instance, str):
             *parents, key = error.absolute_path

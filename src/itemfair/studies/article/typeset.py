@@ -36,8 +36,9 @@ def typeset(tokens: Iterable[Token], find_image: Callable[[str], Path]) -> bytes
             shutil.copyfile(find_image(image), copy)
             return copy.name
 
-        source = style + "".join(_markup(tokens, place))
-        return typst.compile(source.encode(), root=folder, ignore_system_fonts=True)
+        source = Path(folder, "article.typ")
+        source.write_text(style + "".join(_markup(tokens, place)), "utf-8")
+        return typst.compile(source, ignore_system_fonts=True)
 
 
 def _markup(tokens: Iterable[Token], place: Callable[[str], str]) -> Iterator[str]:
