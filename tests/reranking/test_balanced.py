@@ -143,6 +143,12 @@ def test_data_with_times_is_validated_on_its_latest_part():
         model.prices_  # noqa: B018
 
 
+def test_times_that_cannot_be_read_are_not_passed_over():
+    table = DATA.to_frame().assign(timestamp="01/02/2024")
+    with pytest.raises(ItemfairError, match=r"cannot be validated.*`split=`"):
+        Balanced().fit(table)
+
+
 def test_rules_hold_in_every_kind_of_list(tmp_path):
     limits = [{"item": 900, "at_least": 30}, {"group": "seller 1", "at_most": "15%"}]
     rules = {"groups": SELLERS, "max_per_group": 2, "limits": limits, "exclude": [2]}

@@ -52,6 +52,7 @@ def test_a_list_depends_on_no_other_user(settings):
         own, seen = later[later.user == user], TABLE["item"][TABLE.user == user]
         expected = together["item"][together.user == user].tolist()
         assert model.transform(own, seen.tolist())["item"].tolist() == expected
+        assert model.transform(own[["item", "score"]], seen.to_frame())["item"].tolist() == expected
         arrays = own["item"].to_numpy()[::-1], own.score.to_numpy()[::-1]
         assert model.transform(arrays, seen.to_numpy())["item"].tolist() == expected
 
@@ -97,6 +98,7 @@ def test_rules_for_each_list_hold_and_totals_are_not_promised():
 def test_a_new_customer_gets_the_plain_list():
     model, own = fitted({"objective": "takers", "strength": 30}), CANDIDATES[:40]
     assert pairs(model.transform(own, [])) == pairs(plain(own, 5)) != pairs(model.transform(own))
+    assert pairs(model.transform(CANDIDATES, TABLE[:0])) == pairs(plain(CANDIDATES, 5))
 
 
 def test_it_is_saved_whole_and_holds_no_user(tmp_path):

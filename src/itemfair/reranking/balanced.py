@@ -167,7 +167,7 @@ class Balanced(Recommender):
             raise ItemfairError(
                 f"validation must be a share between 0 and 1, such as 0.2, not {self.validation!r}."
             )
-        dated = data.times is not None and np.ptp(data.times) > 0
+        dated = data.notes.get("time_problem") if data.times is None else np.ptp(data.times) > 0
         by: Any = ("time" if dated else "random") if self.split is None else self.split
         try:
             train, held = split(data, by, float(self.validation), seed_of(self.random_state))
@@ -177,7 +177,7 @@ class Balanced(Recommender):
                 "`validation=`, or a `strength` in place of the budget."
             ) from None
         trial = clone(reranker)
-        trial.solve(*pose(self._candidates(clone(model).fit(train)), trial, train, held))
+        trial.solve(*pose(self._candidates(clone(model).fit(train)), trial, train, held, ours=True))
         return trial
 
     def _candidates(self, model: Recommender) -> Lists:

@@ -22,11 +22,17 @@ from itemfair.reranking.settings import Settings
 
 
 def pose(
-    candidates: Lists, settings: Settings, train: Any = None, validation: Any = None
+    candidates: Lists,
+    settings: Settings,
+    train: Any = None,
+    validation: Any = None,
+    *,
+    ours: bool = False,
 ) -> tuple[Problem, Sparse | None]:
     """Return the problem, and any validation entries as `Validation` takes them.
 
     The catalogue is the candidates' items, followed by those of `train`, the groups and the rules.
+    `ours` says that we made the candidates and the split, so that their ids need no check.
     """
     given = settings.contents()
     memberships = given.get("groups")
@@ -39,7 +45,7 @@ def pose(
     refuse_distances(candidates)
     data = None if train is None else Split.of(train, train if validation is None else validation)
     if data:
-        if validation is not None:
+        if validation is not None and not ours:
             data.place(candidates, settings.n)  # which stops if they cannot be judged
         candidates = data.locate(candidates)[0]
     items = extended(candidates.items, data.given.items) if data else candidates.items

@@ -33,6 +33,10 @@ class Requests:
         self._places = {item: at for at, item in enumerate(items.tolist())}
 
     def read(self, candidates: Any, history: Any) -> tuple[Lists, Sparse | None]:
+        if isinstance(candidates, pd.DataFrame) and set(candidates) <= {"item", "score", "rank"}:
+            candidates = candidates.assign(user=0)
+        if isinstance(history, pd.DataFrame) and (history.empty or set(history) == {"item"}):
+            history = history.get("item", ())
         if isinstance(candidates, tuple) and len(candidates) == 2 and np.ndim(candidates[0]) == 1:
             lists = self._one_user(*map(np.asarray, candidates))
         else:
@@ -44,7 +48,7 @@ class Requests:
             return lists, None
         if isinstance(history, _SEQUENCES) and getattr(history, "ndim", 1) == 1:
             return self._with_history(lists, history)
-        return _with_histories(lists, read_any(history))
+        return _with_histories(lists, read_any(history), self._positional)
 
     def _one_user(self, ids: Array, scores: Array) -> Lists:
         if (
@@ -61,7 +65,7 @@ class Requests:
         return Lists(_ONE_USER, items, np.array([0, len(columns)]), columns, scores[filled], True)
 
     def _with_history(self, lists: Lists, history: Any) -> tuple[Lists, Sparse]:
-        if len(lists.users) > 1:
+        if (users := len(lists.users)) > 1 and len(history):
             raise ItemfairError(
                 "A list of items is the history of one user, but the candidates are of several. "
                 "Give a table of user and item."
@@ -69,7 +73,8 @@ class Requests:
         ids = history if isinstance(history, np.ndarray) else np.array(list(history))
         items, found = self._locate(ids, lists.items, lists.positional, some_known=False)
         found = np.unique(found)
-        seen = sparse.csr_array((np.ones(len(found)), found, [0, len(found)]), (1, len(items)))
+        indptr = [0] * users + [len(found)]
+        seen = sparse.csr_array((np.ones(len(found)), found, indptr), (users, len(items)))
         return replace(lists, items=items), seen
 
     def _locate(
@@ -95,7 +100,7 @@ class Requests:
         return items, found
 
 
-def _with_histories(lists: Lists, data: Interactions) -> tuple[Lists, Sparse]:
+def _with_histories(lists: Lists, data: Interactions, positional: bool) -> tuple[Lists, Sparse]:
     """Arrays of candidates have no ids of users, so their histories go row by row."""
     users, items = data.users, data.items
     if lists.positional:
@@ -105,7 +110,7 @@ def _with_histories(lists: Lists, data: Interactions) -> tuple[Lists, Sparse]:
                 "users. Give it a row for each, in the same order."
             )
         users = lists.users
-    if isinstance(items, pd.RangeIndex) and not data.notes and lists.positional:
+    if isinstance(items, pd.RangeIndex) and not data.notes and positional:
         items = lists.items[: len(items)] if len(items) <= len(lists.items) else items
     lists = replace(lists, items=extended(lists.items, items))
     return lists, rows_of(positive(data.matrix), users, items, lists)
