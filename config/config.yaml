@@ -139,7 +139,7 @@ comparison:
     rerankers: [all]
     values: {}
     budgets: [0.02, 0.05]
-    losses: [0.02, 0.05, 0.1]
+    losses: [0.02, 0.05]
     gammas: [0, -0.5, -1, -1.25, -1.5, -2]
     betas: []
 
@@ -167,4 +167,4 @@ benchmark:
     rerankers: [all]
     values: {}
     budgets: [0.02, 0.05]
-    losses: [0.02, 0.05, 0.1]
+    losses: [0.02, 0.05]

@@ -100,11 +100,11 @@ def draw(
     marks: Mapping[str, tuple[str, str]],
     most: float,
 ) -> None:
-    """Draw some metrics against the loss, a little beyond the most at which curves are read.
+    """Draw some metrics against the loss, up to twice the most at which curves are read.
 
     Each re-ranker's curve starts at the plain lists. Any other way is dashed, and stands alone.
     """
-    plain, edge = curves[curves.role == "plain"], 1.2 * most or 0.01
+    plain, edge = curves[curves.role == "plain"], 2 * most or 0.01
     for axes, key in zip(row, keys, strict=True):
         axes.plot(0, plain[key], "k*", ms=9, zorder=5, label="Plain lists")
         for way, own in style.by(curves[curves.role == "swept"], "way"):

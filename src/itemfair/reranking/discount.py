@@ -14,7 +14,7 @@ class PopularityDiscount(RerankMethod):
     """
 
     key, title, look = "discount", "Popularity discount", ("#0077BB", "s")
-    knob, values = "exponent", (0.05, 0.1, 0.15, 0.2, 0.25, 0.3, 0.4, 0.5, 0.65, 0.8, 1)
+    knob, values = "exponent", (0.1, 0.15, 0.2, 0.25, 0.3, 0.35, 0.4, 0.45, 0.5, 0.6, 0.7, 0.85)
 
     def choose(self, problem: Problem, value: float) -> Array:
         candidates, popularity = problem.candidates, problem.trained("The discount")[1]

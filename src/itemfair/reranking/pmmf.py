@@ -36,7 +36,7 @@ class PMMF(RerankMethod):
     """
 
     key, title, look = "pmmf", "P-MMF", ("#DDAA33", "P")
-    knob, values = "weight", (0.15, 0.25, 0.32, 0.38, 0.45, 0.55, 0.7, 1, 1.5)
+    knob, values = "weight", (0.15, 0.25, 0.32, 0.38, 0.45, 0.55, 0.7, 1, 1.5, 3)
 
     step: float = 0.04
     room: float = np.inf
