@@ -102,7 +102,7 @@ def _serve(
             net = scores[entry] - duals[provider] * inverse[provider]
             if (net := net - _SPENT * (left[provider] <= 0)) > nets[worst]:
                 nets[worst], chosen[user, worst] = net, entry
-                worst = nets.argmin()
+                worst = int(nets.argmin())
         taken = providers[chosen[user][chosen[user] >= 0]]
         for provider in taken:
             left[provider] -= 1

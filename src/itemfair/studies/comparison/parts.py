@@ -41,11 +41,11 @@ def parts_of(
 
 
 def save_splits(path: Path, splits: Sequence[Split]) -> None:
-    arrays = {}
+    arrays: dict[str, Array] = {}
     for repeat, split in enumerate(splits):
         for stage, (lists, train, held, counts) in zip(_STAGES, split, strict=True):
-            own = lists.indptr, lists.columns, np.asarray(lists.scores), counts
-            own += train.indptr, train.indices, held.indptr, held.indices  # type: ignore[assignment]
+            own = [lists.indptr, lists.columns, np.asarray(lists.scores), counts]
+            own += [train.indptr, train.indices, held.indptr, held.indices]
             arrays |= {f"{repeat}.{stage}.{at}": each for at, each in enumerate(own)}
     save_arrays(path, arrays, len(splits))
 
