@@ -21,7 +21,7 @@ class Takers(Objective):
 
     key, title, look = "takers", "Takers (ours)", ("#CC3311", "o")
     usual, octaves = 1.0, (-5.0, 5.0)
-    values = (0.1, 0.25, 0.5, 1, 1.5, 2.2, 3.2, 5, 8, 14)
+    values = (0.25, 0.5, 1, 1.5, 2.2, 3.2, 5, 8, 12, 20)
 
     scale: str = "all"
 
