@@ -192,6 +192,8 @@ def test_limits_come_from_a_file(text, tmp_path):
         ({"max_per_group": 0}, "whole number of at least 1"),
         ({"max_per_group": 2, "groups": None}, "Give `groups`"),
         ({"limits": [{"item": 1, "at_most": 0.05}]}, "such as 5%"),
+        ({"limits": [{"item": "#REF!", "at_least": 5}]}, "#REF! for an id"),
+        ({"limits": [{"item": "#N/A", "at_least": 5}]}, "either an item or a group"),
         ({"limits": [{"item": 1, "max": 3}]}, "Its columns are: item, max"),
         ({"limits": [{"item": 1, "group": "new", "at_most": 3}]}, "either an item or a group"),
         ({"limits": [{"group": "nobody", "at_most": 3}]}, "'nobody', are not in the data"),

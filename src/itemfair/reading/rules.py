@@ -19,6 +19,7 @@ from itemfair.reading.source import open_table
 from itemfair.storage import PathLike
 
 _KINDS, _SIDES = ("item", "group"), ("at_least", "at_most")
+_GAP = re.compile(r"|None|<NA>|NaN|nan|NULL|#?N/A")
 _AMOUNT = re.compile(r"(?P<places>\d+)(\.0)?|(?P<percent>\d+([.,]\d+)?)\s*%")
 
 
@@ -104,7 +105,9 @@ def read_limits(source: Any) -> pd.DataFrame:
 
 def read_shares(path: PathLike) -> dict[str, Any]:
     """Read a file whose columns are the group and its share, such as 0.25 or 25%."""
-    if len(columns := list(_cells(path).values())) != 2:
+    cells = _cells(path)
+    labels = sorted(filter(None, cells), key=lambda label: label.strip().lower() == "share")
+    if len(columns := [cells[label] for label in labels]) != 2:
         raise ItemfairError(f"{path} must have two columns under a heading: group and share.")
     return {name: cell.rstrip("% ").replace(",", ".") for name, cell in zip(*columns, strict=True)}
 
@@ -118,7 +121,7 @@ def _cells(path: PathLike) -> dict[str, list[str]]:
 
 def _limits(table: pd.DataFrame) -> Iterator[tuple[str, Any, str, float, bool]]:
     for number, row in enumerate(table.to_dict("records"), 1):
-        row = {key: cell for key, cell in row.items() if not pd.isna(cell) and cell != ""}
+        row = {key: cell for key, cell in row.items() if not _GAP.fullmatch(str(cell))}
         if len(kinds := [kind for kind in _KINDS if kind in row]) != 1 and row:
             raise ItemfairError(f"Row {number} of `limits` must name either an item or a group.")
         for side in (side for side in _SIDES if side in row):
@@ -131,6 +134,8 @@ def _limits(table: pd.DataFrame) -> Iterator[tuple[str, Any, str, float, bool]]:
                 )
             amount = percent / 100 if found["percent"] else int(found["places"])
             name = row[kinds[0]]  # a column of whole numbers holds floats once it has a gap
+            if re.fullmatch(r"#[A-Z/0]+[!?]", str(name)):
+                raise ItemfairError(f"Row {number} of `limits` has {name} for an id. Correct it.")
             name = int(name) if isinstance(name, float) and name.is_integer() else name
             yield kinds[0], name, side, amount, bool(found["percent"])
 
