@@ -75,14 +75,13 @@ def as_code(model: Balanced, source: dict[str, Any], given: dict[str, Any]) -> s
     readers: dict[str, tuple[Any, ...]] = {}
     encoding = given.get("encoding")
     if "groups" in outer and (given.get("group") or encoding):
-        readers["groups"] = "groups", "read_memberships", given.get("group"), encoding
+        readers["groups"] = "read_memberships", given.get("group"), encoding
     if "shares" in outer and "shares" in files:
-        readers["shares"] = "rules", "read_shares"
+        readers["shares"] = ("read_shares",)
     if "exclude" in files and (encoding or "sold_since" in given):
-        readers["exclude"] = "groups", "read_catalogue", *filter(None, [encoding])
-    for key, (where, reader, *arguments) in readers.items():
-        imports.append(f"from itemfair.reading.{where} import {reader}")
-        outer[key] = _call(reader, files[key], *arguments)
+        readers["exclude"] = "read_catalogue", *filter(None, [encoding])
+    for key, (reader, *arguments) in readers.items():
+        outer[key] = _call(f"itemfair.{reader}", files[key], *arguments)
     if "sold_since" in given:
         imports.insert(0, "import pandas as pd")
         lines += [

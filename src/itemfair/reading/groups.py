@@ -63,8 +63,10 @@ def as_memberships(source: Any, group: Choice = None, encoding: str | None = Non
     return split_names(source[source.index.notna() & (source.index != "")])
 
 
-def read_memberships(path: PathLike, group: Choice, encoding: str | None) -> pd.Series:
-    """Return a file's groups, as `as_memberships` does."""
+def read_memberships(
+    path: PathLike, group: Choice = None, encoding: str | None = None
+) -> pd.Series:
+    """Read a file's groups, by item. `group` chooses their column, by name or position from 1."""
     if (loaded := from_json(path, encoding)) is not path:
         return as_memberships(loaded, group)
     wanted = [group] if isinstance(group, str) else _HEADINGS
