@@ -36,9 +36,13 @@ set-resources:
   article: {mem_mb: 1000, runtime: 4} # 450 MB, 10 s
   solve_sdp: {mem_mb: 1000, runtime: 10} # 430 MB, 19 s; SCS's time varies widely with the rank
   check_sdp: {mem_mb: 1000, runtime: 10}
-  frontier: {mem_mb: 2000, runtime: 8} # 1,100 MB, 60 s
   benchmark_score: {mem_mb: 2500, runtime: 30} # 1,400 MB, 300 s
-  benchmark_frontier: {mem_mb: 2500, runtime: 25} # 1,400 MB, 250 s
+  benchmark_candidates: {mem_mb: 2500, runtime: 15} # 1,350 MB, 140 s
+  # These four are estimates. On LastFM, `candidates` took 470 MB and `frontier` 560 MB and 50 s.
+  candidates: {mem_mb: 2000, runtime: 8}
+  knobs: {mem_mb: 2000, runtime: 15}
+  frontier: {mem_mb: 2000, runtime: 30}
+  benchmark_frontier: {mem_mb: 3000, runtime: 120}
   # The rest grow with the input, and are measured on 19 million synthetic ratings, where it has
   # 230 MB. audit_read is sized in workflow/audit/rules.smk, since a user's file is no rule's input.
   tune: &tune # 2,400 MB, 510 s; EASE on its largest matrix, of 8,000 items, 2,700 MB and 150 s

@@ -154,7 +154,7 @@ def test_without_the_als_extra_only_its_jobs_are_left_out(checkout, tmp_path):
         succeeded(itemfair("reproduce", "all", "comparison", "-n", cwd=tmp_path, env=env))
         for env in (checkout.env, hidden)
     )
-    assert [("method=als" in plan, "family=weighted_mf" in plan) for plan in plans] == [
+    assert [("method=als" in plan, "pca2025_weighted_mf" in plan) for plan in plans] == [
         (1, 1),
         (0, 0),
     ]

@@ -11,7 +11,8 @@
 
 #let headline(body) = {
   set document(title: body)
-  align(center, title(text(size: 19pt, body)))
+  set par(justify: false)
+  align(center, title(text(size: 19pt, hyphenate: false, body)))
 }
 
 #let notice(body) = block(fill: rgb("#fff3d6"), inset: 8pt, width: 100%, body)
