@@ -166,3 +166,13 @@ def test_rules_hold_in_every_kind_of_list(tmp_path):
         assert 2 not in set(some["item"])
     judged = evaluate(lists, new, train=DATA, n=5, **rules | {"groups": model.groups})
     assert judged.breaches.empty
+
+
+def test_a_floor_for_a_new_item_leaves_the_fitted_matrix_usable(tmp_path):
+    X, limits = DATA.matrix, [{"item": 900, "at_least": 30}]
+    Balanced(EASE(20), strength=0, n=5, depth=30, limits=limits).fit(X).save(tmp_path / "m.npz")
+    model = load(tmp_path / "m.npz")
+    wide = model.interactions_.matrix
+    assert wide.shape[1] == X.shape[1] + 1
+    assert model.recommend(X=X).equals(model.recommend(X=wide))
+    assert model.score(X.toarray()) == model.score(wide)

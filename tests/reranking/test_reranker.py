@@ -6,6 +6,7 @@ from contextlib import closing
 
 import numpy as np
 import pandas as pd
+import polars as pl
 import pytest
 from helpers import ROOT, ratings
 from offering_tables import pairs, plain
@@ -129,6 +130,10 @@ def test_a_model_fitted_on_arrays_takes_positions():
         ((["i1", "i2"], [2, np.nan]), None, "a finite number for each"),
         (([1, 2], [2, 1]), None, "None of these items was fitted"),
         (CANDIDATES, ["i1"], "candidates are of several"),
+        ((["i1", None], [2, 1]), None, "no item id"),
+        ((["i1", "i2"], [2, 1]), ["i1", None], "no item id"),
+        (CANDIDATES[:40][["item", "score"]], TABLE, "do not name their users"),
+        ((["i1", "i2"], [2, 1]), np.ones((1, 150)), "a matrix, which has no ids"),
     ],
 )
 def test_a_bad_request_is_explained(candidates, history, message):
@@ -136,3 +141,31 @@ def test_a_bad_request_is_explained(candidates, history, message):
         fitted({}).transform(candidates, history)
     with pytest.raises(NotFittedError):
         Reranker().transform(candidates)
+
+
+def test_one_users_tables_need_no_user_and_may_be_polars():
+    model, own = fitted(SETTINGS[0]), CANDIDATES[:40]
+    seen, nameless = TABLE[TABLE.user == own.user[0]], own[["item", "score"]]
+    expected = model.transform(own, seen)["item"].tolist()
+    assert expected != plain(own, 5)["item"].tolist()
+    frames = seen, seen[["item"]].set_axis(["item_id"], axis=1)
+    for history in *frames, *map(pl.from_pandas, (*frames, seen["item"])):
+        for table in nameless, pl.from_pandas(nameless).rename({"item": "item_id"}):
+            assert model.transform(table, history)["item"].tolist() == expected
+
+
+@pytest.mark.parametrize("rating", [-1, 0])
+def test_a_disliked_item_is_seen_even_if_it_has_a_floor(rating):
+    disliked = pd.DataFrame({"user": MODEL.user_ids_[20:], "item": "new", "rating": rating})
+    train = pd.concat([TABLE[["user", "item"]].assign(rating=1), disliked])
+    model = Reranker(5, limits=[{"item": "new", "at_least": 20}])
+    for lists in model.fit_transform(CANDIDATES, train=train), model.transform(CANDIDATES, train):
+        assert "new" in set(lists["item"]) and set(pairs(lists)).isdisjoint(pairs(train))
+
+
+def test_excluded_ids_of_another_kind_are_refused_without_training_data():
+    arrays = MODEL.top_n(np.arange(20), 40)
+    for candidates, wrong, absent in (CANDIDATES, 1, "gone"), (arrays, "i1", 900):
+        with pytest.raises(ItemfairError, match="Use the same ids"):
+            Reranker(5, exclude=[wrong]).fit(candidates)
+        assert Reranker(5, exclude=[absent]).fit(candidates).table().excluded.sum() == 1

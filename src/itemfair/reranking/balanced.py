@@ -12,7 +12,7 @@ from scipy import sparse
 from sklearn.base import clone
 from sklearn.utils.validation import check_is_fitted
 
-from itemfair.arrays import Array, Sparse, has_history, row_blocks
+from itemfair.arrays import Array, Sparse, as_sparse, has_history, row_blocks
 from itemfair.data.interactions import Interactions
 from itemfair.data.lists import Lists
 from itemfair.errors import ItemfairError, ItemfairWarning
@@ -49,11 +49,13 @@ class Balanced(Recommender):
         estimator_, reranker_: the two fitted parts. The second has the costs and the prices.
         objective_, strength_, scale_, power_: what is in use.
         validation_loss_: what it lost there, or None with a given strength.
+        new_items_: how many items, at the end of `item_ids_`, only the floors brought in.
         gap_: the certified gap to the optimum, over the plain lists' total score.
     """
 
     key = "balanced"
     title = "Balanced"
+    new_items_ = 0
 
     def __init__(
         self,
@@ -113,6 +115,7 @@ class Balanced(Recommender):
         """Return lists as any model does, by default of the length that was fitted."""
         check_is_fitted(self)
         fitted = self.reranker_.n
+        options["X"] = self._widened(options.get("X"))
         lists = super().recommend(users, fitted if n is None else n, **options)
         if n is not None and n != fitted:
             warnings.warn(
@@ -123,6 +126,9 @@ class Balanced(Recommender):
             )
         return lists
 
+    def score(self, X: Any, y: None = None) -> float:
+        return super().score(self._widened(X))
+
     def top_n(
         self, rows: Array, n: int, offered: Array | None = None, keep_seen: bool = False
     ) -> tuple[Array, Array]:
@@ -132,6 +138,13 @@ class Balanced(Recommender):
         if (unknown := rows < 0).any():
             lists[unknown], scores[unknown] = super().top_n(rows[unknown], n)
         return lists, scores
+
+    def _widened(self, X: Any) -> Any:
+        """Give a matrix like the fitted one its empty columns for the new items."""
+        if not (self.new_items_ and (isinstance(X, np.ndarray) or sparse.issparse(X))):
+            return X
+        X, items = as_sparse(X), len(self.item_ids_)
+        return _with_columns(X, items) if X.shape[1] + self.new_items_ == items else X
 
     def _fit(self, data: Interactions) -> None:
         check_numbers(self, n=(Integral, 1), depth=(Integral, 1))
@@ -146,7 +159,8 @@ class Balanced(Recommender):
             reranker.max_loss = None
         reranker.aim()
         reranker.set_params(**reranker.contents())
-        self.depth_, data = max(self.depth, self.n), _with_new_items(data, reranker)
+        given, data = len(data.items), _with_new_items(data, reranker)
+        self.depth_, self.new_items_ = max(self.depth, self.n), len(data.items) - given
         trial = None if reranker.max_loss is None else self._validate(model, data, reranker)
         if trial:
             reranker.set_params(max_loss=None, scale=None, power=1).set_params(**trial.chosen_)
@@ -217,14 +231,13 @@ class Balanced(Recommender):
             tariff = tariff.among(np.pad(offered, (0, len(tariff.items) - items)))
         lists, scores = np.empty((users, min(n, items)), np.int64), np.empty((users, min(n, items)))
         for block in row_blocks(users, min(depth, items)):
-            seen = sparse.csr_array(history[block] != 0, shape=(block.stop - block.start, items))
             best = _best(
                 self.estimator_,
                 lambda some, start=block.start: scorer_of(start + some),  # type: ignore[misc]
                 *(history[block], depth, offered, keep_seen),
             )
             candidates = replace(as_candidates(*best, items), items=tariff.items)
-            found = tariff.serve(candidates, n, seen, keep_seen)
+            found = tariff.serve(candidates, n, history[block], keep_seen)
             lists[block], scores[block] = _padded(*found, lists.shape[1])
         return lists, scores
 
@@ -267,9 +280,11 @@ def _with_new_items(data: Interactions, settings: Reranker) -> Interactions:
     items = extended(data.items, rules.new_items)
     if settings.groups is not None and len(rules.floored_groups):
         items = extended(items, settings.groups.index)
-    X = data.matrix
-    matrix = sparse.csr_array((X.data, X.indices, X.indptr), (X.shape[0], len(items)))
-    return replace(data, matrix=matrix, items=items)
+    return replace(data, matrix=_with_columns(data.matrix, len(items)), items=items)
+
+
+def _with_columns(X: Sparse, columns: int) -> Sparse:
+    return sparse.csr_array((X.data, X.indices, X.indptr), (X.shape[0], columns))
 
 
 def _padded(lists: Array, scores: Array, width: int) -> tuple[Array, Array]:

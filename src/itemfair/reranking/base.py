@@ -27,6 +27,7 @@ class Problem:
         popularity: each item's number of training users, likewise.
         keep_seen: whether a list may hold an item of the user's history.
         mask_below: candidates with a lower score were taken for masks, and left out.
+        seen: the history together with what the users disliked, if that is more.
     """
 
     candidates: Lists
@@ -37,6 +38,7 @@ class Problem:
     rules: Rules = field(default_factory=Rules)
     keep_seen: bool = False
     mask_below: float = -np.inf
+    seen: Sparse | None = None
 
     @property
     def scores(self) -> Array:

@@ -71,5 +71,6 @@ def _further(problem: Problem, offers: Offers, reach: Array) -> tuple[Array, Arr
         bought = holds(history.indptr, history.indices, offers.groups)
         welcome = welcome | bought
         if not problem.keep_seen:
-            further &= ~holds(history.indptr, history.indices, own)
+            seen = history if problem.seen is None else problem.seen
+            further &= ~holds(seen.indptr, seen.indices, own)
     return items, further & welcome

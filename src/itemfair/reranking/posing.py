@@ -53,12 +53,15 @@ def pose(
         _check_groups(candidates, memberships.index.unique(), items)
         items = extended(items, memberships.index)
     items = extended(items, rules.new_items)
-    if not data or (len(rules.exclude) and (positions(rules.exclude, items) >= 0).any()):
+    if len(rules.exclude) and (
+        (positions(rules.exclude, items) >= 0).any()
+        or (not data and _could_be_items(rules.exclude, candidates))
+    ):
         items = extended(items, rules.exclude)  # later users may have them as candidates
     groups = None if memberships is None else _partition(memberships, items, candidates)
 
     candidates = by_score(replace(candidates, items=items))
-    history = counts = relevant = None
+    history = seen = counts = relevant = None
     if data:
         history = rows_of(data.chosen, data.users, data.items, candidates)[:, : len(items)]
         if data.chosen is not data.train and not settings.keep_seen:  # a dislike is seen too
@@ -68,7 +71,7 @@ def pose(
         if validation is not None:
             relevant = rows_of(data.relevant, data.users, data.items, candidates)
     problem = problem_of(candidates, settings.n, history, counts, keep_seen=settings.keep_seen)
-    return replace(problem, groups=groups, rules=rules.on(items, groups)), relevant
+    return replace(problem, groups=groups, rules=rules.on(items, groups), seen=seen), relevant
 
 
 def problem_of(
@@ -109,6 +112,14 @@ def rows_of(X: Sparse, users: pd.Index, items: pd.Index, lists: Lists) -> Sparse
     own = X[rows[rows >= 0]]
     entries = np.flatnonzero(rows >= 0)[entry_rows(own)], columns[own.indices]
     return sparse.csr_array((own.data, entries), (len(rows), len(lists.items) + len(others)))
+
+
+def _could_be_items(ids: pd.Index, candidates: Lists) -> bool:
+    """Text is no position in an array, and a number is no id where all ids are words."""
+    numbers = pd.to_numeric(ids.astype(str), errors="coerce").notna()
+    if candidates.positional or not numbers.all():
+        return bool(numbers.any()) or not candidates.positional
+    return bool(pd.to_numeric(candidates.items.astype(str), errors="coerce").notna().any())
 
 
 def _check_groups(candidates: Lists, listed: pd.Index, items: pd.Index) -> None:

@@ -1,5 +1,6 @@
 """What a fitted re-ranker is asked to serve, matched to its items. One user's arrays go quickly."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -7,17 +8,18 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from itemfair.arrays import Array, Sparse, positive
+from itemfair.arrays import Array, Sparse
 from itemfair.data.ids import examples, positions
 from itemfair.data.interactions import Interactions
 from itemfair.data.lists import Lists
 from itemfair.errors import ItemfairError
 from itemfair.evaluation.matching import read_any
+from itemfair.reading.columns import ITEMS, VALUE, matching
+from itemfair.reading.frames import to_pandas
 from itemfair.reading.lists import read_lists
 from itemfair.reranking.candidates import refuse_distances
 from itemfair.reranking.posing import extended, rows_of
 
-_SEQUENCES = set, frozenset, list, tuple, range, np.ndarray, pd.Index, pd.Series
 _ONE_USER = pd.RangeIndex(1)
 _PADDING = np.finfo(np.float32).min  # implicit's score for an item that it was to leave out
 
@@ -33,10 +35,14 @@ class Requests:
         self._places = {item: at for at, item in enumerate(items.tolist())}
 
     def read(self, candidates: Any, history: Any) -> tuple[Lists, Sparse | None]:
-        if isinstance(candidates, pd.DataFrame) and set(candidates) <= {"item", "score", "rank"}:
+        """Return the candidates, and what their users have seen, with its values."""
+        candidates, history = to_pandas(candidates), to_pandas(history)
+        if nameless := _of_one_user(candidates, VALUE, "rank"):
             candidates = candidates.assign(user=0)
-        if isinstance(history, pd.DataFrame) and (history.empty or set(history) == {"item"}):
-            history = history.get("item", ())
+        if _of_one_user(history):
+            history = history.iloc[:, 0]
+        elif isinstance(history, pd.DataFrame) and history.empty:
+            history = ()
         if isinstance(candidates, tuple) and len(candidates) == 2 and np.ndim(candidates[0]) == 1:
             lists = self._one_user(*map(np.asarray, candidates))
         else:
@@ -46,9 +52,9 @@ class Requests:
             lists = replace(lists, items=items, columns=found[columns])
         if history is None:
             return lists, None
-        if isinstance(history, _SEQUENCES) and getattr(history, "ndim", 1) == 1:
+        if _is_sequence(history):
             return self._with_history(lists, history)
-        return _with_histories(lists, read_any(history), self._positional)
+        return _with_histories(lists, read_any(history), self._positional, nameless)
 
     def _one_user(self, ids: Array, scores: Array) -> Lists:
         if (
@@ -58,6 +64,8 @@ class Requests:
         ):
             raise ItemfairError("Give (items, scores), with a finite number for each item.")
         filled = (scores > _PADDING) & (ids >= 0 if ids.dtype.kind == "i" else True)
+        if pd.isna(ids[filled]).any():
+            raise ItemfairError("A candidate has no item id. Fill it in, or remove it.")
         items, columns = self._locate(ids[filled], self._items, True)
         if (repeated := np.diff(ordered := np.sort(columns)) == 0).any():
             twice = examples(items[ordered[1:][repeated]])
@@ -70,7 +78,9 @@ class Requests:
                 "A list of items is the history of one user, but the candidates are of several. "
                 "Give a table of user and item."
             )
-        ids = history if isinstance(history, np.ndarray) else np.array(list(history))
+        ids = np.asarray(history if hasattr(history, "__array__") else list(history))
+        if pd.isna(ids).any():
+            raise ItemfairError("An entry of the history has no item id. Fill it in, or remove it.")
         items, found = self._locate(ids, lists.items, lists.positional, some_known=False)
         found = np.unique(found)
         indptr = [0] * users + [len(found)]
@@ -100,17 +110,42 @@ class Requests:
         return items, found
 
 
-def _with_histories(lists: Lists, data: Interactions, positional: bool) -> tuple[Lists, Sparse]:
-    """Arrays of candidates have no ids of users, so their histories go row by row."""
+def _of_one_user(table: Any, *others: Any) -> bool:
+    """Tell whether this is a table of items, and at most of these other columns."""
+    if not isinstance(table, pd.DataFrame):
+        return False
+    labels = [str(label) for label in table.columns]
+    further = sum(len(matching(labels, pattern)) for pattern in others)
+    by_user = any(table.index.names) and table.index.get_level_values(0).nunique() > 1
+    return len(matching(labels, *ITEMS)) == len(labels) - further == 1 and not by_user
+
+
+def _is_sequence(history: Any) -> bool:
+    if isinstance(history, Mapping) or sparse.issparse(history):
+        return False
+    return bool(pd.api.types.is_list_like(history)) and getattr(history, "ndim", 1) == 1
+
+
+def _with_histories(
+    lists: Lists, data: Interactions, positional: bool, nameless: bool
+) -> tuple[Lists, Sparse]:
+    """Arrays, and a `nameless` user's table, have no ids of users, so histories go row by row."""
     users, items = data.users, data.items
-    if lists.positional:
+    bare = isinstance(items, pd.RangeIndex) and not data.notes
+    if lists.positional or nameless or (bare and len(users) == len(lists.users) == 1):
         if len(users) != len(lists.users):
             raise ItemfairError(
-                f"The candidates have {len(lists.users):,} rows, and the history {len(users):,} "
-                "users. Give it a row for each, in the same order."
+                f"The candidates do not name their users. They are of {len(lists.users):,}, and "
+                f"the history is of {len(users):,}. Give it the same users, in the same order."
             )
         users = lists.users
-    if isinstance(items, pd.RangeIndex) and not data.notes and positional:
+    if bare and positional:
         items = lists.items[: len(items)] if len(items) <= len(lists.items) else items
+    for own, ids in ((users, lists.users), (items, lists.items)) if bare else ():
+        if ids.dtype.kind not in "iuf" and (positions(own, ids) < 0).all():
+            raise ItemfairError(
+                f"The history is a matrix, which has no ids such as {examples(ids)}. Give a table "
+                "of user and item."
+            )
     lists = replace(lists, items=extended(lists.items, items))
-    return lists, rows_of(positive(data.matrix), users, items, lists)
+    return lists, rows_of(data.matrix, users, items, lists)

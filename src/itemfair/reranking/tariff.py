@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
-from itemfair.arrays import Array, Sparse
+from itemfair.arrays import Array, Sparse, positive
 from itemfair.data.lists import Lists
 from itemfair.data.rules import Partition, Rules
 from itemfair.reranking import offering
@@ -67,20 +67,21 @@ class Tariff:
         )
 
     def serve(
-        self, candidates: Lists, n: int, history: Sparse | None, keep_seen: bool
+        self, candidates: Lists, n: int, seen: Sparse | None, keep_seen: bool
     ) -> tuple[Array, Array]:
         """Return lists and scores, for candidates whose items begin with the tariff's.
 
-        `history` has their rows and columns. A user whose row is empty gets the plain list.
+        `seen` has their rows and columns. A user with no value above 0 gets the plain list.
         """
+        history = seen if seen is None or (seen.data > 0).all() else positive(seen)
         count, known = len(candidates.items), len(self.items)
         listed = slice(-1) if count == known else np.minimum(np.arange(count), known)
-        candidates = without(by_score(candidates), None if keep_seen else history, self.excluded)
+        candidates = without(by_score(candidates), None if keep_seen else seen, self.excluded)
         assert candidates.scores is not None
         candidates = only(candidates, candidates.scores >= self.mask_below)
         groups = None if self.names is None else Partition(self.labels[listed], self.names)
         rules = Rules(self.excluded, self.max_per_group)
-        problem = Problem(candidates, n, history, None, groups, rules, keep_seen)
+        problem = Problem(candidates, n, history, None, groups, rules, keep_seen, seen=seen)
 
         counts = (
             np.full(len(candidates.users), np.inf) if history is None else np.diff(history.indptr)
