@@ -104,3 +104,41 @@ def test_only_its_own_output_is_replaced_and_never_as_an_input(folder):
         assert main(["rerank", "candidates.csv", "--n=5", "--strength", strength, "--out=a"]) == 0
     refused(itemfair("rerank", "a", "--strength=1", "--out=./a"), "an input")
     refused(itemfair("rerank", "a", "--max-loss=2", "--out=b"), "2% or 0.02")
+
+
+def test_the_encoding_holds_for_the_rules_too(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    files = {
+        "c": "user,item,score\n" + "".join(f"{u},{i}é,{9 - i}\n" for u in "abc" for i in range(4)),
+        "groups": "item,group\n0é,à\n1é,à\n2é,ü\n3é,ü\n",
+        "shares": "group,share\nà,50%\nü,50%\n",
+        "limits": "item,at_most\n2é,0\n1é,0\n",
+        "exclude": "item\n0é\n",
+    }
+    for name, text in files.items():
+        (tmp_path / name).write_text(text, "latin-1")
+    flags = [f"--{name}={name}" for name in list(files)[1:]]
+    assert main(["rerank", "c", "--n=1", "--out=out.csv", "--encoding=latin-1", *flags]) == 0
+    assert pd.read_csv("out.csv")["item"].tolist() == ["3é"] * 3
+
+
+@pytest.mark.parametrize(
+    ("flag", "text", "message"),
+    [
+        ("--shares", "group,share\na,50%\nb,0.5\n", "with and without %"),
+        ("--limits", "item,at_most,at_most\n1,2,3\n", "item, at_most, at_most"),
+    ],
+)
+def test_rules_that_could_be_read_in_two_ways_are_refused(folder, capsys, flag, text, message):
+    (folder / "rule.csv").write_text(text)
+    assert main(["rerank", "candidates.csv", "--out=out.csv", flag, "rule.csv"]) == 1
+    assert message in capsys.readouterr().err
+
+
+def test_a_rule_with_a_text_id_among_numbers_can_be_written_as_parquet(folder):
+    pd.read_csv("candidates.csv").to_parquet("candidates.parquet")
+    (folder / "limits.csv").write_text("item,at_least\nnew,3\n")
+    files = "--limits=limits.csv", "--out=lists.parquet", "--table=terms.parquet"
+    assert main(["rerank", "candidates.parquet", "--n=5", *files]) == 0
+    assert (pd.read_parquet("lists.parquet")["item"] == "new").sum() >= 3
+    assert "new" in set(pd.read_parquet("terms.parquet")["item"])

@@ -18,6 +18,8 @@ from itemfair.commands.rule_flags import add_rule_flags, rule_options
 from itemfair.errors import ItemfairError
 
 if TYPE_CHECKING:
+    import pandas as pd
+
     from itemfair.reranking.reranker import Reranker
 
 _AIMS = "strength", "max_loss", "objective", "shares"
@@ -58,10 +60,10 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> None:
     from itemfair.outputs import Destination
-    from itemfair.reading.groups import read_memberships
+    from itemfair.reading.groups import read_catalogue, read_memberships
     from itemfair.reading.lists import read_lists
     from itemfair.reading.reader import read_interactions
-    from itemfair.reading.rules import read_shares
+    from itemfair.reading.rules import read_limits, read_shares
     from itemfair.reranking.reranker import Reranker
     from itemfair.tables import table_bytes
 
@@ -76,10 +78,14 @@ def run(args: Namespace) -> None:
 
     options = given(args, "n", *_AIMS, "scale", "power", "spare_light", "across", "keep_seen")
     if args.shares and args.shares not in _SHARES:
-        options["shares"] = read_shares(args.shares)
+        options["shares"] = read_shares(args.shares, args.encoding)
     if args.groups:
         options["groups"] = read_memberships(args.groups, args.group, args.encoding)
-    model = Reranker(**options, **rule_options(args))
+    if args.limits:
+        options["limits"] = read_limits(args.limits, args.encoding)
+    if args.exclude:
+        options["exclude"] = read_catalogue(args.exclude, args.encoding)
+    model = Reranker(**rule_options(args) | options)
     candidates = read_lists(args.candidates, **list_options(args))
     train, validation = (
         file and read_interactions(file, **reading_options(args))
@@ -87,7 +93,7 @@ def run(args: Namespace) -> None:
     )
     lists = model.fit_transform(candidates, train=train, validation=validation)
     for file, out in outs.items():
-        table = lists if file == args.out else model.table()
+        table = _one_kind_of_id(lists if file == args.out else model.table())
         out.deliver({file.name: table_bytes(table, file.name, exact=True)})
     print(*_summary(model), f"Wrote {lists.user.nunique():,} lists to {args.out}.", sep="\n")
 
@@ -104,6 +110,12 @@ def _check_flags(args: Namespace) -> None:
         raise ItemfairError("--max-loss chooses the scale and the power. Leave those flags out.")
     if args.table and args.table.resolve() == args.out.resolve():
         raise ItemfairError("--out and --table name the same file. Give each its own.")
+
+
+def _one_kind_of_id(table: "pd.DataFrame") -> "pd.DataFrame":
+    """A rule can add text to ids that are numbers, and a column of Parquet cannot hold both."""
+    items = table["item"].infer_objects()
+    return table.assign(item=items.astype(str) if items.dtype == object else items)
 
 
 def _summary(model: "Reranker") -> Iterator[str]:

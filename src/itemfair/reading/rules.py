@@ -84,18 +84,18 @@ class GivenRules:
         return Rules(np.unique(excluded[excluded >= 0]), self.max_per_group, tuple(limits))
 
 
-def read_limits(source: Any) -> pd.DataFrame:
+def read_limits(source: Any, encoding: str | None = None) -> pd.DataFrame:
     """Return a table, file or list of rows, with its columns checked."""
     if isinstance(source, str | os.PathLike):
-        source = _cells(source)
+        source = _cells(source, encoding)
     try:
         table = pd.DataFrame(to_pandas(source), dtype=object)
     except ValueError:
         table = pd.DataFrame()
     table = table.rename(columns=lambda label: re.sub(r"[\s-]+", "_", str(label).strip().lower()))
     table = table.loc[:, ~table.columns.str.fullmatch(r"|unnamed:_\d+")] if table.size else table
-    labels = set(table.columns)
-    if not (labels & set(_KINDS) and labels & set(_SIDES)) or labels - {*_KINDS, *_SIDES}:
+    labels = set(table.columns) & {*_KINDS, *_SIDES}
+    if not (labels & set(_KINDS) and labels & set(_SIDES)) or len(labels) < table.shape[1]:
         raise ItemfairError(
             "`limits` must be a table with the column item or group, the column at_least or "
             f"at_most, and no others. Its columns are: {', '.join(table.columns) or 'none'}."
@@ -103,20 +103,23 @@ def read_limits(source: Any) -> pd.DataFrame:
     return table
 
 
-def read_shares(path: PathLike) -> dict[str, Any]:
+def read_shares(path: PathLike, encoding: str | None = None) -> dict[str, Any]:
     """Read a file whose columns are the group and its share, such as 0.25 or 25%."""
-    cells = _cells(path)
+    cells = _cells(path, encoding)
     labels = sorted(filter(None, cells), key=lambda label: label.strip().lower() == "share")
-    if len(columns := [cells[label] for label in labels]) != 2:
+    if len(labels) != 2 or len(set(labels)) != 2:
         raise ItemfairError(f"{path} must have two columns under a heading: group and share.")
-    return {name: cell.rstrip("% ").replace(",", ".") for name, cell in zip(*columns, strict=True)}
+    names, shares = (cells[label] for label in labels)
+    if len({"%" in cell for cell in shares if cell}) > 1:
+        raise ItemfairError(f"{path} has shares with and without %. Write them all in one way.")
+    return dict(zip(names, shares.str.rstrip("% ").str.replace(",", "."), strict=True))
 
 
-def _cells(path: PathLike) -> dict[str, list[str]]:
-    with open_table(path, header=True) as file:
+def _cells(path: PathLike, encoding: str | None) -> pd.DataFrame:
+    with open_table(path, encoding, header=True) as file:
         columns = file.read(range(len(file.sample))).values()
-        cells = (file.ids(column.texts).to_pylist() for column in columns)
-        return dict(zip(file.header or (), cells, strict=True))
+        cells = [file.ids(column.texts).to_pylist() for column in columns]
+        return pd.DataFrame(cells, file.header, dtype=object).T
 
 
 def _limits(table: pd.DataFrame) -> Iterator[tuple[str, Any, str, float, bool]]:

@@ -1,5 +1,6 @@
 """The settings that `rerank`, `Reranker`, `Balanced` and the commands share."""
 
+from collections.abc import Callable
 from dataclasses import KW_ONLY, dataclass, fields
 from numbers import Real
 from typing import Any
@@ -18,7 +19,11 @@ from itemfair.reranking.objective import Objective
 from itemfair.reranking.takers import Takers
 
 OBJECTIVES: dict[str, type[Objective]] = {each.key: each for each in (Takers, KL, Gini)}
-_READERS = {"groups": as_memberships, "limits": read_limits, "exclude": read_catalogue}
+_READERS: dict[str, Callable[[Any], Any]] = {
+    "groups": as_memberships,
+    "limits": read_limits,
+    "exclude": read_catalogue,
+}
 
 
 @dataclass(eq=False, repr=False)
