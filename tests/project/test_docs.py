@@ -8,7 +8,12 @@ from helpers import ROOT, itemfair, succeeded
 import itemfair as package
 from itemfair.pipeline.settings import schema
 
-PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", ROOT / "config/README.md", *(ROOT / "docs").glob("*.md")]
+PAGES = [
+    ROOT / "README.md",
+    ROOT / "CHANGELOG.md",
+    ROOT / "config/README.md",
+    *(ROOT / "docs").glob("*.md"),
+]
 
 
 def examples(name):

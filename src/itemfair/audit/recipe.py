@@ -77,7 +77,7 @@ def as_code(model: Balanced, source: dict[str, Any], given: dict[str, Any]) -> s
     if "groups" in outer and (given.get("group") or encoding):
         readers["groups"] = "read_memberships", given.get("group"), encoding
     if "shares" in outer and "shares" in files:
-        readers["shares"] = ("read_shares",)
+        readers["shares"] = "read_shares", *filter(None, [encoding])
     if "exclude" in files and (encoding or "sold_since" in given):
         readers["exclude"] = "read_catalogue", *filter(None, [encoding])
     for key, (reader, *arguments) in readers.items():

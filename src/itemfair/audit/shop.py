@@ -46,9 +46,11 @@ class Shop:
         files, encoding = input_files(given), given.get("encoding")
         shop = cls(
             across=given.get("across"),
-            shares=read_shares(files["shares"]) if "shares" in files else given.get("shares"),
+            shares=read_shares(files["shares"], encoding)
+            if "shares" in files
+            else given.get("shares"),
             max_per_group=given.get("max_per_group"),
-            limits=read_limits(files["limits"]) if "limits" in files else None,
+            limits=read_limits(files["limits"], encoding) if "limits" in files else None,
             exclude=list(read_catalogue(files.get("exclude", ()), encoding)),
         )
         rules, partition = GivenRules.read(shop.max_per_group, shop.limits, shop.exclude), None

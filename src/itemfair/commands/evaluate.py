@@ -13,7 +13,7 @@ from itemfair.commands.flags import (
     list_options,
     reading_options,
 )
-from itemfair.commands.rule_flags import add_rule_flags, rule_options
+from itemfair.commands.rule_flags import add_rule_flags, read_rules
 from itemfair.errors import ItemfairError
 
 
@@ -51,7 +51,7 @@ def run(args: Namespace) -> None:
     }
     groups = read_memberships(args.groups, args.group, args.encoding) if args.groups else None
     catalogue = read_catalogue(args.catalogue, args.encoding) if args.catalogue else None
-    options = {"n": args.n, "groups": groups, "catalogue": catalogue} | rule_options(args)
+    options = {"n": args.n, "groups": groups, "catalogue": catalogue} | read_rules(args)
     result = evaluate(systems, test, train=train, **options)
     if out:
         out.deliver(report_files(result))

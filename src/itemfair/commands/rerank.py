@@ -14,7 +14,7 @@ from itemfair.commands.flags import (
     reading_options,
     share,
 )
-from itemfair.commands.rule_flags import add_rule_flags, rule_options
+from itemfair.commands.rule_flags import add_rule_flags, read_rules, rule_options
 from itemfair.errors import ItemfairError
 
 if TYPE_CHECKING:
@@ -60,10 +60,10 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> None:
     from itemfair.outputs import Destination
-    from itemfair.reading.groups import read_catalogue, read_memberships
+    from itemfair.reading.groups import read_memberships
     from itemfair.reading.lists import read_lists
     from itemfair.reading.reader import read_interactions
-    from itemfair.reading.rules import read_limits, read_shares
+    from itemfair.reading.rules import read_shares
     from itemfair.reranking.reranker import Reranker
     from itemfair.tables import table_bytes
 
@@ -81,11 +81,7 @@ def run(args: Namespace) -> None:
         options["shares"] = read_shares(args.shares, args.encoding)
     if args.groups:
         options["groups"] = read_memberships(args.groups, args.group, args.encoding)
-    if args.limits:
-        options["limits"] = read_limits(args.limits, args.encoding)
-    if args.exclude:
-        options["exclude"] = read_catalogue(args.exclude, args.encoding)
-    model = Reranker(**rule_options(args) | options)
+    model = Reranker(**options, **read_rules(args))
     candidates = read_lists(args.candidates, **list_options(args))
     train, validation = (
         file and read_interactions(file, **reading_options(args))

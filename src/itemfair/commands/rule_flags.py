@@ -17,3 +17,13 @@ def add_rule_flags(parser: ArgumentParser) -> None:
 def rule_options(args: Namespace) -> dict[str, Any]:
     """Return the flags that were given, as keywords of `rerank` and `evaluate`."""
     return given(args, "max_per_group", "limits", "exclude")
+
+
+def read_rules(args: Namespace) -> dict[str, Any]:
+    """Return the same, with the files read in the encoding that was given."""
+    from itemfair.reading.groups import read_catalogue
+    from itemfair.reading.rules import read_limits
+
+    readers = {"limits": read_limits, "exclude": read_catalogue}
+    files = given(args, *readers).items()
+    return rule_options(args) | {name: readers[name](file, args.encoding) for name, file in files}
