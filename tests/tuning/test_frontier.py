@@ -37,13 +37,21 @@ class Swap(RerankMethod):
         return problem.candidates.top(N + value)[:, value:]
 
 
-@pytest.mark.parametrize("grouped", [False, True])
-def test_each_row_is_what_rerank_and_evaluate_give(grouped):
+@pytest.mark.parametrize(
+    ("key", "settings", "grouped"),
+    [
+        ("takers", {"objective": "takers"}, False),
+        ("takers", {"objective": "takers"}, True),
+        ("kl", {}, False),
+        ("gini_alike", {"objective": "gini", "spare_light": False}, False),
+    ],
+)
+def test_each_row_is_what_rerank_and_evaluate_give(key, settings, grouped):
     offers = OFFERS[OFFERS.user > 9]  # test users with no list count too
     groups = {f"i{item}": item % 7 for item in range(210)} if grouped else None
-    curves = frontier("takers", offers, values={"takers": [3, 0.5]}, groups=groups).curves
+    curves = frontier(key, offers, values={key: [3, 0.5]}, groups=groups).curves
     shared = {"train": TRAIN, "n": N, "groups": groups}
-    lists = {str(s): rerank(offers, strength=s, objective="takers", **shared) for s in (0.5, 3)}
+    lists = {str(s): rerank(offers, strength=s, **settings, **shared) for s in (0.5, 3)}
     expected = evaluate({"plain": offers} | lists, TEST, **shared).metrics
     columns = [*METRICS, *["group_gini"] * grouped]
     pd.testing.assert_frame_equal(curves[columns], expected[columns])

@@ -34,7 +34,7 @@ _COLUMNS = {
     "gini": ("Gini", ".3f"),
     "group_gini": ("Gini across groups", ".3f"),
 }
-_SPARE = "#332288", "#117733", "#88CCEE", "#661100", "#999933", "#000000"
+_SPARE = "#332288", "#117733", "#88CCEE", "#999933", "#000000"
 
 
 def write_frontier(result: Frontier, folder: PathLike) -> None:
@@ -87,7 +87,7 @@ def frontier_figure(result: Frontier) -> Figure:
 def looks(ways: Mapping[str, RerankMethod | type[RerankMethod]]) -> dict[str, tuple[str, str]]:
     """Return each one's own colour and marker, or a spare pair if it has none or that is taken."""
     found: dict[str, tuple[str, str]] = {}
-    spare = zip(cycle(_SPARE), cycle("<>dhp"))
+    spare = zip(cycle(_SPARE), cycle(">dhp"))
     for name, way in ways.items():
         found[name] = way.look if way.look and way.look not in found.values() else next(spare)
     return found

@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from itemfair.reranking.base import RerankMethod
 
 # Each is in the file of this folder that is named after it.
-BUILT_IN = ("takers", "kl", "gini", "discount", "fairrec", "pmmf", "filler")
+BUILT_IN = ("takers", "kl", "gini", "gini_alike", "discount", "fairrec", "pmmf", "filler")
 ALL = "all"
 
 

@@ -20,7 +20,7 @@ from itemfair.reading.lists import read_lists
 from itemfair.reranking.base import RerankMethod
 from itemfair.reranking.posing import pose
 from itemfair.reranking.registry import ALL, find_reranker, spelt_out
-from itemfair.reranking.settings import Settings
+from itemfair.reranking.settings import OBJECTIVES, Settings
 from itemfair.tuning.curves import Ground, trace
 
 _SHOWN = ["way", "max_loss", "loss", "items_hit", "hits", "recall", "ndcg_light", "gini"]
@@ -149,6 +149,8 @@ def _are_numbers(given: Any, below: float) -> bool:
 
 
 def _instance(given: Any) -> RerankMethod:
+    if isinstance(given, str) and given in OBJECTIVES:  # as `rerank` has it at a given strength
+        return Settings(objective=given).aim()[0]
     way = find_reranker(given) if isinstance(given, str) else given
     way = way() if isinstance(way, type) and issubclass(way, RerankMethod) else way
     if not isinstance(way, RerankMethod) or type(way) is RerankMethod:

@@ -9,7 +9,8 @@ from itemfair.datasets.dataset import find_dataset
 from itemfair.metrics.lists import METRICS
 from itemfair.report import style
 from itemfair.report.style import by
-from itemfair.reranking.settings import OBJECTIVES
+from itemfair.reranking.objective import Objective
+from itemfair.reranking.registry import find_reranker
 from itemfair.reranking.takers import Takers
 from itemfair.studies.comparison import plots
 
@@ -53,9 +54,10 @@ def takers(*tables: pd.DataFrame) -> Figure:
     figure, axes = style.panels(1, 1, 1 + 0.68 * table.dataset.nunique())
     for at, (_, own) in enumerate(by(table, "dataset")):
         plain, rows = own[own.way == "plain"], own[own.max_loss == loss]
+        ours = rows.way.map(lambda way: issubclass(find_reranker(way), Objective))
         bars = {
             "Plain lists": (plain, "#BBBBBB"),
-            "Best baseline": (rows[~rows.way.isin(OBJECTIVES)].nlargest(1, "items_hit"), _BLUE),
+            "Best baseline": (rows[~ours].nlargest(1, "items_hit"), _BLUE),
             Takers.title: (rows[rows.way == Takers.key], _RED),
         }
         for place, (label, (row, colour)) in enumerate(bars.items()):

@@ -1,0 +1,14 @@
+"""The objective gini with no weights on users, as the baselines have none."""
+
+from dataclasses import dataclass
+
+from itemfair.reranking.gini import Gini
+
+
+@dataclass(frozen=True)
+class GiniAlike(Gini):
+    """What `rerank` does with objective="gini" and spare_light=False."""
+
+    key, title, look = "gini_alike", "Gini, users alike (ours)", ("#661100", "<")
+
+    spare_light: bool = False
