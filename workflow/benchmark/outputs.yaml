@@ -29,13 +29,21 @@ tables:
        tail_recall_difference_high: 0.005, items_hit: 150}
 
 figures:
+  benchmark/takers:
+    plot: plots.takers
+    tables: [comparison/frontier_at_loss, benchmark/frontier_at_loss]
+    title: Items that find a taker
+    caption: >-
+      The number of items that were recommended to someone who then chose them. Both re-ranked bars
+      have lost the same share of NDCG. The baseline is the one that hits the most items on each data
+      set. On Online Retail, the difference between the two is within the noise.
   benchmark/frontier:
     plot: plots.frontier
     title: What re-ranking gains and costs, on a shop's log and two public splits
     caption: >-
       Each mark is one setting of a re-ranker, and the star is the plain lists. Online Retail is
-      shown for the first of its months. The dashed line is Item-Weighted PCA's own lists as its γ
-      varies, where they are accurate enough to show.
+      shown for the first of its months. Item-Weighted PCA's own lists, which are not re-ranked,
+      appear where they lose little enough.
   benchmark/top_n:
     plot: plots.beside_published
     title: Our results beside the published ones
