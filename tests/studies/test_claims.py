@@ -95,7 +95,7 @@ def test_a_changed_table_flips_the_verdict(key, tables):
 
 # For each claim with a control: an answer, and the edit of one table that must bring it about.
 CONTROL_FLIPS = {
-    "gain": ("yes", "controls/held_out", put("lead_high", 0.2)),
+    "gain": ("no", "controls/held_out", put("lead_low", 0.09)),
     "beats_column_normalized": ("yes", "controls/best_rank", put("lead_low", 0.01)),
     "every_group": ("yes", "controls/mean_leads", put("lead_low", 0.01)),
     "popular_items_first": ("no", "controls/held_out_half_rank", put("top_fifth", "rest")),

@@ -18,7 +18,8 @@ figures:
       Exposure-KL is our variant of KL-Mat. It penalises uneven exposure directly, with a strength λ;
       at λ = 0 it is KL-Mat's baseline. Further left is more even. Above is the error of the predicted
       ratings, where lower is better. Below is NDCG, the accuracy of the lists, where higher is better.
-      Points are means over seeds under the controlled protocol.
+      Dot-product MF is the usual matrix factorisation, which predicts a rating by the dot product of
+      two vectors; the others use their cosine. Points are means over seeds under the controlled protocol.
     result: >-
       {% set ours = rows("controls/exposure_kl", dataset="movielens",
       method="exposure_kl").groupby("strength").mean(numeric_only=True) %} On MovieLens 1M, Gini

@@ -48,7 +48,8 @@ figures:
     caption: >-
       How many stars a predicted rating is off, on average; lower is better. β is the weight of KL-Mat's
       penalty, and the baseline is plain matrix factorisation (MF). Left is the experiment of the
-      author's program, which gives KL-Mat many rounds of sampling and the baseline one. Its lines take
+      author's program, which gives KL-Mat many rounds of sampling and the baseline one. Its x axis
+      is β for KL-Mat, but the size of a training step for MF. Its lines take
       that program's very random draws. Right, both methods are trained alike, and lines are means.
       Bands span the seeds. An arrow gives a mean that is off the scale because training is unstable.
     result: >-
@@ -125,7 +126,8 @@ figures:
     caption: >-
       KL-Mat's penalty acts only on users with a large enough coefficient α, and a regression (the
       Lasso) sets nearly all of those to zero. Here α comes from the weaker Lasso of the author's program,
-      or is one constant so large that the penalty nearly always acts. β = 0 is the baseline, and lower
+      which leaves the penalty as idle as ours does. Or it is one constant, so large that the penalty
+      nearly always acts. β = 0 is the baseline, and lower
       is better in both rows. Lines are means, and bands span the seeds. A cross marks a β at which
       training collapsed: in some seed it predicts ratings worse than a constant does.
     result: >-
@@ -140,6 +142,7 @@ figures:
     title: "KL-Mat control: the Matthew effect against known skew"
     caption: >-
       Generated counts of how often each item is shown, from even (left) to steeply skewed (right).
+      The k-th item is shown in proportion to 1/k, raised to a power called the Zipf exponent.
       Every item is shown at least a little. A measure of fairness should tell these apart.
     result: >-
       The Degree of Matthew Effect does not: {{ claim.matthew_measures_skew.measured }}.

@@ -89,10 +89,10 @@ figures:
       items. Column-normalized PCA first scales each item's data to the same length. Each method is
       scored on the very users that it was fitted to.
     result: >-
-      Item-Weighted PCA is ahead of vanilla PCA at nearly every rank. The paper singles out ranks 50
-      to 250. There its mean lead is {{ at("controls/mean_leads", dataset="lastfm", users="fitted",
+      Item-Weighted PCA is ahead of vanilla PCA at nearly every rank. Over ranks 50 to
+      250 its mean lead is {{ at("controls/mean_leads", dataset="lastfm", users="fitted",
       method="vanilla").lead | f }} on LastFM and {{ at("controls/mean_leads", dataset="movielens",
-      users="fitted", method="vanilla").lead | f }} on MovieLens. Its largest leads there are these. {{
+      users="fitted", method="vanilla").lead | f }} on MovieLens. Its largest leads are these. {{
       claim.gain.measured }}.
   pca/fig4_auc_by_popularity:
     plot: plots.auc_by_popularity
@@ -155,7 +155,8 @@ figures:
     caption: >-
       Figure 3 after each item's data is shuffled among the users, so that no item says anything about
       another. A true predictor could then do no better than chance (the grey line). Below is
-      Item-Weighted PCA's lead: its AUC less each other method's. Bands are 95% intervals over shuffles.
+      Item-Weighted PCA's lead: its AUC less each other method's.
+      Each lead has the colour of the method that it is over. Bands are 95% intervals over shuffles.
     result: >-
       With nothing to learn, every method still scores far above chance. Over ranks 50 to 250 on
       LastFM, Item-Weighted PCA leads vanilla PCA by {{ at("controls/mean_leads", dataset="lastfm",
@@ -166,7 +167,8 @@ figures:
     title: "PCA control: held-out users"
     caption: >-
       Figure 3 when each method is fitted to some of the users, and scored on the others, who are
-      "held out". Below is Item-Weighted PCA's lead: its AUC less each other method's. Bands are 95%
+      "held out". Below is Item-Weighted PCA's lead: its AUC less each other method's.
+      Each lead has the colour of the method that it is over. Bands are 95%
       intervals over random splits of the users.
     result: >-
       Over ranks 50 to 250, the lead over vanilla PCA remains but is smaller. It averages {{
@@ -207,7 +209,8 @@ figures:
     caption: >-
       Figure 3 with each entry replaced by its sign, which says only whether a user likes an item.
       The dashed method is fitted on the signs. The dotted ones also score from them. Below is
-      Item-Weighted PCA's AUC less each other method's. Bands are 95% intervals over items.
+      Item-Weighted PCA's AUC less each other method's.
+      Each lead has the colour of the method that it is over. Bands are 95% intervals over items.
     result: >-
       {% set auc = rows("controls/mean_leads", dataset="lastfm",
       users="fitted").set_index("method").auc %} Over ranks 50 to 250 on LastFM, vanilla PCA on signs
@@ -219,7 +222,8 @@ figures:
     caption: >-
       The authors keep each user's top ratings, and most of those are tied. This is Figure 3 for
       MovieLens under other rules for the ties, and on a sample of the users. Below is Item-Weighted
-      PCA's AUC less each other method's. Bands are 95% intervals over seeds.
+      PCA's AUC less each other method's. Each lead has the colour of the method that it is over.
+      Bands are 95% intervals over seeds.
     result: >-
       {% set leads = rows("controls/sensitivity", method="vanilla").query("50 <= rank <= 250 and rank
       % 5 == 0").groupby("variant").lead.mean() %} Over ranks 50 to 250, the mean lead over vanilla
@@ -230,7 +234,8 @@ figures:
     caption: >-
       The theorem says that with ever more users, PCA's projection comes to do nothing but copy the
       popular items. This is its distance from such a projection, on generated matrices, beside the
-      proof's bound. Assumption B is broken if the other items keep a fixed share of the users.
+      proof's bound. The distance is the Frobenius norm: the root of the summed squares of the
+      entries' differences. Assumption B is broken if the other items keep a fixed share of the users.
     result: >-
       The distance falls to {{ rows("checks/theorem1_convergence", assumptions="met").distance.min()
       | f }} where the assumptions are met. With that one broken, it stops falling.

@@ -5,7 +5,7 @@ about: >-
   The version published at FAccT 2025 has larger matrices, an objective without signs, and held-out
   top-N lists. We could not read its body, and have seen only its Figure 1. For the other figures we
   follow the protocol in the authors' code, and do not claim their published values. Its Figure 5 is
-  the earlier Figure 6. LightGCN, one of its baselines, is left out.
+  Figure 6 of the 2023 version. LightGCN, one of its baselines, is left out.
 datasets: [lastfm, movielens]
 claims: [claims]
 targets:
@@ -96,7 +96,8 @@ figures:
       have not seen their figure.
     result: >-
       {% set best = rows("pca2025/best_scoring").set_index("dataset") %} With each method at its best
-      rank on the test set, Item-Weighted PCA beats both baselines as the authors score them. The scaling
+      rank on the test set, Item-Weighted PCA beats both baselines in NDCG, as the authors score them.
+      The scaling
       matters, so we also give it and Normalized PCA the best of the same three scalings. It then trails
       on LastFM, with an NDCG of {{ best.ndcg.lastfm | f }} against {{ best.rival_ndcg.lastfm | f }},
       and leads narrowly on MovieLens, with {{ best.ndcg.movielens | f }} against {{

@@ -34,7 +34,7 @@ _COLUMNS = {
     "gini": ("Gini", ".3f"),
     "group_gini": ("Gini across groups", ".3f"),
 }
-_SPARE = "#332288", "#117733", "#88CCEE", "#999933", "#000000"
+_SPARE = "#000000", "#117733", "#999933", "#EE99AA", "#661100"
 
 
 def write_frontier(result: Frontier, folder: PathLike) -> None:

@@ -11,7 +11,7 @@ from itemfair.solvers.welfare import GiniWelfare, Welfare
 class Gini(Objective):
     """Σ w·v − strength · (all the places) · Gini / 2, after Do and Usunier (2022)."""
 
-    key, title, look = "gini", "Gini (ours)", ("#EE7733", "v")
+    key, title, look = "gini", "Gini (ours)", ("#33BBEE", "v")
     usual, octaves = 0.7, (-4.0, 2.0)
     values = (0.3, 0.5, 0.6, 0.7, 0.8, 0.9, 1, 1.1, 1.2, 1.4, 1.7)
 

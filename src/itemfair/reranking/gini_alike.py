@@ -9,6 +9,6 @@ from itemfair.reranking.gini import Gini
 class GiniAlike(Gini):
     """What `rerank` does with objective="gini" and spare_light=False."""
 
-    key, title, look = "gini_alike", "Gini, users alike (ours)", ("#661100", "<")
+    key, title, look = "gini_alike", "Gini, users alike (ours)", ("#332288", "<")
 
     spare_light: bool = False

@@ -40,14 +40,15 @@ def accuracy_against_gini(table: pd.DataFrame) -> Figure:
 def frontier(table: pd.DataFrame) -> Figure:
     """Draw a row for each data set, from its first split."""
     count, keys = table.dataset.nunique(), ["items_hit", "gini", "hits"]
-    figure, grid = style.panels(count, len(keys), 0.7 + 2.5 * count, squeeze=False, width=8.4)
+    figure, grid = style.panels(count, len(keys), 0.7 + 2.5 * count, squeeze=False)
     read = table[table.role == "at_loss"]
     marks = looks({way: find_reranker(way) for way in read.way.unique()})
     for row, (dataset, rows) in zip(grid, by(table[table.repeat == 0], "dataset"), strict=True):
         draw(row, keys, rows, marks, read.max_loss.max())
         model = style.look(rows.method.iloc[0]).title
         row[0].set_title(f"{find_dataset(dataset).title}, from {model}", loc="left")
-    return style.legend_below(figure, 5)
+    figure.set_layout_engine("constrained", hspace=0.06)
+    return style.legend_below(figure, 4)
 
 
 def _name_the_rest(axes: Axes, ndcg: dict[str, float]) -> None:

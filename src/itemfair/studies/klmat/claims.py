@@ -94,8 +94,9 @@ def much_fairer(small: Table, million: Table, penalty: Table, active: Table) -> 
         [below(seeds.klmat.abs(), seeds.vanilla_mf.abs()) for seeds in seen],
         f"With both trained alike, Gini changes at best by {both.format(*changes)}. "
         f"The Lasso leaves alpha above 0 for {penalty.nonzero.min()} to {penalty.nonzero.max()} "
-        f"users, so the penalty acts on at most {penalty.penalised.max():.1%} of steps. With the "
-        "author's Lasso penalty, or an alpha under which it always acts, Gini changes at best by "
+        f"users, so the penalty acts on at most {penalty.penalised.max():.1%} of steps, and on "
+        f"at most {select(active, alpha='lasso').penalised.max():.1%} with the author's weaker "
+        "Lasso. With that, or an alpha under which it nearly always acts, Gini changes at best by "
         f"{both.format(*acting)}, among fits that predict better than a constant.",
         survives,
     )

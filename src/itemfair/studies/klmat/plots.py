@@ -58,7 +58,7 @@ def _both_protocols(
             style.shade(axes, x, seeds.min(axis=1), seeds.max(axis=1), look.colour)
         title = find_dataset(table.dataset.iloc[0]).title
         axes.set(title=f"{title}, {protocol} protocol", ylabel=ylabel)
-    authors_axis(left, "β (KL-Mat) or step (MF)")
+    authors_axis(left, "β (KL-Mat) or step size (MF)")
     if points is not None and len(own := points[points.figure == of]):
         authors_points(left, own)
         right.title.set_fontsize(left.title.get_fontsize())
@@ -68,10 +68,16 @@ def _both_protocols(
     return figure
 
 
+def _short(beta: float) -> str:
+    """Write a long power of ten with an exponent."""
+    digits = f"{beta:g}"
+    return f"$10^{{{len(digits) - 1}}}$" if beta >= 1000 and digits.rstrip("0") == "1" else digits
+
+
 def _label_betas(axes: Axes, table: pd.DataFrame) -> None:
     """Name each beta. An unstable one would set the scale, so an arrow points to its mean."""
     betas = sorted(set(table.beta))
-    axes.set_xticks(range(len(betas)), [f"{beta:g}" for beta in betas], fontsize=7.5)
+    axes.set_xticks(range(len(betas)), list(map(_short, betas)), fontsize=7.5)
     axes.set_xlabel("β")
     axes.margins(y=0.45)
     (low, high), colour = axes.get_ylim(), style.look("klmat").colour

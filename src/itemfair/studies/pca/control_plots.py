@@ -78,5 +78,5 @@ def _auc_over_lead(table: pd.DataFrame) -> Figure:
         for axes, neutral in (top, 0.5), (bottom, 0):
             axes.axhline(neutral, color=style.GREY, linewidth=0.8)
     grid[0, 0].set_ylabel(AUC)
-    grid[1, 0].set_ylabel("Lead of Item-Weighted PCA")
+    grid[1, 0].set_ylabel("Item-Weighted PCA's lead\nover each method")
     return style.legend_below(figure, 3)

@@ -21,7 +21,7 @@ from itemfair.studies.pca.curves import mean_auc
 WITH_SIGNS = (*METHODS, "vanilla_sign", "vanilla_binary", "item_weighted_binary")
 # Item-Weighted PCA at gamma = 0: the signs in its objective, without the weights.
 UNWEIGHTED = "unweighted"
-HIGHLIGHTED = range(50, 251, 5)  # every fifth of the ranks that the paper singles out
+HIGHLIGHTED = range(50, 251, 5)  # the paper names 50 to 250 against column-normalized PCA
 COLUMNS = "method rank auc auc_low auc_high lead lead_low lead_high"
 Streams: TypeAlias = Sequence[np.random.Generator]
 Samples: TypeAlias = dict[str, Array]  # for each method, its AUC as repeats × ranks

@@ -22,7 +22,7 @@ _FIG3, _FIG4 = "pca/fig3_auc", "pca/fig4_auc_by_popularity"
 _FIG5, _FIG7 = "pca/fig5_missing_data", "pca/fig7_missing_data_by_rank"
 _HELD_OUT, _MEANS, _BEST = "controls/held_out", "controls/mean_leads", "controls/best_rank"
 _THROUGHOUT = "It leads (1) at every one and (2) on average."
-_HIGHLIGHTED = slice(50, 250)  # the ranks that the paper singles out
+_HIGHLIGHTED = slice(50, 250)  # ours: the paper names it only against column-normalized PCA
 
 
 def _lead(table: Table, dataset: str, *rivals: str, x: str = "rank", **values: str) -> pd.Series:
@@ -50,26 +50,25 @@ def _throughout(lead: pd.Series) -> list[bool]:
     "Abstract",
     "Item-Weighted PCA improves Item AUC over vanilla PCA by up to 0.1.",
     stated="by up to 0.1",
-    rule="On LastFM, its largest lead over ranks 50 to 250, which the paper singles out, is at "
-    "least 0.1. Control: on held-out users, the lead's interval (1) is above 0 on average over "
-    "those ranks and (2) reaches 0.1 at one of them.",
+    rule="On LastFM, its largest lead at any rank is at least 0.1. Control: on held-out users, the "
+    "lead's interval lies above 0.1 at some rank.",
     evidence=[_FIG3, _MEANS, _HELD_OUT],
     kind="main",
 )
 def gain(auc: Table, means: Table, held_out: Table) -> Finding:
-    leads = {d: some(_lead(auc, d, "vanilla").loc[_HIGHLIGHTED]) for d in _DATASETS}
+    leads = {d: some(_lead(auc, d, "vanilla")) for d in _DATASETS}
     fitted, null, fresh = (_mean(means, users) for users in ("fitted", "shuffled", "held_out"))
     each = select(held_out, dataset="lastfm", method="vanilla").set_index("rank")
-    within = each.loc[_HIGHLIGHTED]
+    within, best = some(each.loc[_HIGHLIGHTED]), each.loc[each.lead.idxmax()]
     return Finding(
         on_each({d: f"{lead.max():.3f} at rank {lead.idxmax()}" for d, lead in leads.items()}),
         [leads["lastfm"].max() >= 0.1],
         "The metric scores P on the entries that it was fitted to. On LastFM, the mean lead over "
         f"ranks 50 to 250 is {fitted.lead:+.3f} on those users, {interval(null)} on shuffled "
         f"columns, where there is nothing to learn, and {interval(fresh)} on held-out users. Their "
-        f"largest lead is {within.lead.max():+.3f} in those ranks, and {each.lead.max():+.3f} over "
-        f"all ranks, at rank {each.lead.idxmax()}.",
-        [fresh.lead_low > 0, within.lead_high.max() >= 0.1],
+        f"largest lead is {within.lead.max():+.3f} in those ranks, and {interval(best)} over all "
+        f"ranks, at rank {best.name}. It exceeds 0.1 at these ranks: {runs(each.lead > 0.1)}.",
+        [each.lead_low.max() >= 0.1],
     )
 
 

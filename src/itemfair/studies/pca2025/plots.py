@@ -119,6 +119,7 @@ def _grid(table: pd.DataFrame) -> tuple[Figure, list[tuple[Axes, pd.DataFrame]]]
     )
     width = 8.4 if len(kinds) > 2 else 7.2
     figure, grid = panels(len(datasets), len(kinds), height=5.2, width=width, squeeze=False)
+    figure.set_layout_engine("constrained", hspace=0.09)
     cells = []
     for (dataset, metric, group), rows in by(table, "dataset", "metric", "group"):
         axes = grid[datasets.index(dataset), kinds.index((metric, group))]

@@ -20,7 +20,7 @@
 // As wide as the text, unless that would make it too tall.
 #let picture(path, alt) = layout(space => {
   let own = measure(image(path))
-  let scale = calc.min(space.width / own.width, 12cm / own.height, 0.78)
+  let scale = calc.min(space.width / own.width, 17cm / own.height, 0.78)
   image(path, alt: alt, width: own.width * scale)
 })
 
