@@ -107,7 +107,9 @@ def test_neither_the_order_of_the_rows_nor_the_test_data_sways_the_lists():
     assert other.curves.gini.tolist() == first.curves.gini.tolist()
 
 
-@pytest.mark.parametrize("given", [TOY, PopularityTax, PopularityTax()], ids=str)
+@pytest.mark.parametrize(
+    "given", [TOY, PopularityTax, PopularityTax()], ids=["name", "class", "object"]
+)
 def test_a_users_own_reranker_stands_beside_ours(given):
     curves = frontier([given, "discount"]).curves
     own = curves[curves.way == TOY]
