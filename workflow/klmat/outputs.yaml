@@ -102,8 +102,8 @@ figures:
       take the same random draws, but never train: they score the random starting vectors.
     result: >-
       {% set points = rows("controls/untrained") %} {{ points.matches.sum() }} of the {{ points | length
-      }} values come out with no training, and none is off by more than {{
-      points.deviation.abs().max() | f(".5f") }}. So KL-Mat's curves in the paper's experiment show no
+      }} values come out with no training, and the largest gap is {{
+      points.deviation.abs().max() | f(".6f") }}. So KL-Mat's curves in the paper's experiment show no
       effect of training, nor of the penalty.
   controls/rounds:
     plot: control_plots.rounds
@@ -133,7 +133,7 @@ figures:
     result: >-
       {% set means = rows("controls/active_penalty", dataset="movielens_small",
       alpha="constant").groupby("beta")[["gini", "mae"]].mean() %} No β makes the lists clearly more
-      even before training collapses. Once the penalty has an effect, it makes them less even. On
+      even before training collapses. Until then, any clear effect of it makes them less even. On
       MovieLens small, from β = 0 to 70, Gini rises from {{ means.gini[0] | f(".2f") }} to {{
       means.gini[70] | f(".2f") }}, and the error from {{ means.mae[0] | f(".2f") }} to {{
       means.mae[70] | f(".2f") }}.

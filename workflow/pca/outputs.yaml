@@ -158,7 +158,8 @@ figures:
       Item-Weighted PCA's lead: its AUC less each other method's.
       Each lead has the colour of the method that it is over. Bands are 95% intervals over shuffles.
     result: >-
-      With nothing to learn, every method still scores far above chance. Over ranks 50 to 250 on
+      With nothing to learn, every method still scores far above chance, except at the lowest and
+      highest ranks. Over ranks 50 to 250 on
       LastFM, Item-Weighted PCA leads vanilla PCA by {{ at("controls/mean_leads", dataset="lastfm",
       users="shuffled", method="vanilla").lead | f }}, against {{ at("controls/mean_leads",
       dataset="lastfm", users="fitted", method="vanilla").lead | f }} on the real data.

@@ -155,4 +155,4 @@ figures:
     result: >-
       With nothing to learn, Item-Weighted PCA's Item AUC on LastFM at rank 700 is {{
       at("pca2025/shuffled", dataset="lastfm", method="item_weighted", group="all",
-      metric="item_auc", rank=700).value | f(".2f") }}, as high as on the real data.
+      metric="item_auc", rank=700).value | f(".2f") }}, nearly as high as on the real data.

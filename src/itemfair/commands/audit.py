@@ -1,7 +1,9 @@
 """Find how many more of your items and sellers could find a buyer, and what to deploy."""
 
 from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 from itemfair.commands.flags import (
     add_reading_flags,
@@ -50,11 +52,24 @@ def run(args: Namespace) -> None:
     choices = ({"split": "time"} if args.at else {}) | given(args, "split", "max_loss", "objective")
     running = given(args, "cores", "configfile", "workflow_profile")
     advice = audit(dataset, args.out, choices, **running)
+    print(*_summary(advice, args.out), sep="\n")
+
+
+def _summary(advice: dict[str, Any], out: Path) -> Iterator[str]:
+    from itemfair.tables import read_table
+
     test = advice["counts"]["test"]
     if test["cut"]:
-        print(f"The test part begins at {test['cut']}.")
-    if test["later_repeats"]:
-        print(f"Pairs that were only repeated in it, and are no hits: {test['later_repeats']:,}.")
-    if advice["reason"]:
-        print(advice["reason"])
-    print(f"The report is {args.out / 'report.html'}; the model, lists and tables are beside it.")
+        yield f"The test part begins at {test['cut']}."
+    if repeats := test["later_repeats"]:
+        yield f"It leaves out {repeats:,} items that their users had already chosen before."
+    effects = read_table(out / "effects.csv").query("system == 'advised'").set_index("measure")
+    takers, ndcg = effects.loc["items_hit"], effects.loc["ndcg"]
+    yield advice["reason"] or (
+        f"Items that find a taker: {takers.plain:,.0f} with plain lists, and {takers.value:,.0f} "
+        f"with the advised ones. Accuracy changes by {ndcg.difference / (ndcg.plain or 1):+.1%}."
+    )
+    items = read_table(out / "items.csv")
+    if doubtful := (items.doubt.notna() & (items.lists > 0)).sum():
+        yield f"Listed items that may not be for sale: {doubtful:,}. The report names them."
+    yield f"The report is {out / 'report.html'}, and the lists are {out / 'lists.csv'}."

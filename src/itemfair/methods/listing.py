@@ -26,8 +26,8 @@ def warn_of_blind(users: pd.Index, by_popularity: bool) -> None:
     warnings.warn(
         f"The lists of {len(users):,} users, such as {users[:1].tolist()[0]!r}, are "
         f"{'in order of popularity' if by_popularity else 'arbitrary'}: the model has no score for "
-        "any item that it may offer them. Either it knows none of their items, or its rank is so "
-        "high that it only copies them.",
+        "any item that it may offer them. They may have only returns, or items that it does not "
+        "know; or it is a PCA whose rank is so high that it only copies them.",
         ItemfairWarning,
         stacklevel=3,
     )

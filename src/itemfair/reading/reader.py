@@ -185,7 +185,8 @@ def _read_ids(table: FileTable, cells: Cells, role: str) -> tuple[Array, pd.Inde
     limits.require_memory(size, f"Holding the {role} ids", f"Check --{role}, or keep fewer rows.")
     ids = table.ids(texts)
     if found := cells.first(are_gaps(ids)[codes]):
-        remedy = "give --skip-anonymous to skip such rows" if role == "user" else "remove the row"
+        skip = "give --skip-anonymous (skip_anonymous=True) to skip such rows"
+        remedy = skip if role == "user" else "remove the row"
         word = f", only {found[1]!r}" if found[1].strip() else ""
         raise ItemfairError(f"{found[0]} has no {role} id{word}. Fill it in, or {remedy}.")
     if found := cells.first(np.asarray(pc.match_substring(ids, "\n"))[codes]):
