@@ -129,7 +129,7 @@ def test_a_shop_gets_lists_within_its_rules_and_code_that_makes_them(tmp_path, m
     kept = pd.read_csv(out / "items.csv").query("users > 0")["item"]
     again = chosen.query("min < '2023-10-15' <= max").reset_index()
     again = again[again.user.isin(written.user) & again["item"].isin(kept)]
-    assert f"are no hits: {len(again):,}." in said
+    assert f"leaves out {len(again):,} items" in said and "Items that find a taker: " in said
     assert f"Later repeats: {len(again):,} " in words(out)
     assert "from 2023-10-15 on" in words(out)
     seller = written["item"].map(sellers)
