@@ -157,13 +157,13 @@ class Split:
         """
         listed, sizes = len(lists.columns), np.diff(lists.indptr)
         wanted = np.diff(self.test.indptr)[rows[rows >= 0]].sum()
-        if not _BY_CHANCE <= listed <= 4 * wanted:
+        uneven = sizes.max() > 2 * sizes.min() and 10 * sizes.mean() < len(self.items)
+        if not _BY_CHANCE <= listed <= (4 * wanted if uneven else wanted / 0.99):
             return
         users, items = rows[lists.rows].astype(np.int64), columns[lists.columns]
         pairs = entry_rows(self.test).astype(np.int64) * len(self.items) + self.test.indices
         found = np.isin((users * len(self.items) + items)[(users >= 0) & (items >= 0)], pairs).sum()
         alone = found >= 0.99 * listed and 2 * found > wanted
-        uneven = sizes.max() > 2 * sizes.min() and 10 * sizes.mean() < len(self.items)
         if alone or (uneven and found >= 0.99 * wanted >= _BY_CHANCE**2):
             raise ItemfairError(
                 f"These are predictions for the test pairs, not top-n lists: {found:,} of their "
