@@ -36,6 +36,13 @@ def comparable(*indexes: pd.Index) -> list[pd.Index]:
     return texts
 
 
+def new_ids(ids: pd.Index, among: pd.Index) -> pd.Index:
+    """Return the ids that are not among some others. Beside numbers, text may become numbers."""
+    others = ids[positions(ids, among) < 0] if len(ids) else ids
+    spelt = among.dtype.kind in "iuf" and others.astype(str).str.fullmatch(r"0|[1-9]\d{0,17}").all()
+    return others.astype(np.int64) if spelt else others
+
+
 def sorted_codes(cells: pd.Series) -> tuple[Array, pd.Index]:
     """Return each cell's position among the sorted ids, or −1 if it is missing; and those ids."""
     if isinstance(cells.dtype, np.dtype) and cells.dtype.kind == "i" and len(cells):

@@ -10,7 +10,7 @@ import pandas as pd
 from scipy import sparse
 
 from itemfair.arrays import Array, Sparse, entry_rows, keep_entries
-from itemfair.data.ids import comparable, examples, positions, sorted_codes
+from itemfair.data.ids import comparable, examples, new_ids, positions, sorted_codes
 from itemfair.data.interactions import Interactions
 from itemfair.data.lists import Lists
 from itemfair.errors import ItemfairError
@@ -194,11 +194,7 @@ class Split:
 
 def widened(items: pd.Index, ids: pd.Index) -> pd.Index:
     """Return the items together with other ids. Numbers stay numbers, if the others spell some."""
-    if not len(ids) or not len(others := ids[positions(ids, items) < 0]):
-        return items
-    if items.dtype.kind in "iuf" and others.astype(str).str.fullmatch(r"0|[1-9]\d{0,17}").all():
-        others = others.astype(np.int64)
-    return _union(items, others)
+    return _union(items, others) if len(others := new_ids(ids, items)) else items
 
 
 def read_any(X: Any) -> Interactions:

@@ -8,7 +8,7 @@ import pandas as pd
 from scipy import sparse
 
 from itemfair.arrays import Sparse, entry_rows, popularity
-from itemfair.data.ids import comparable, examples, positions
+from itemfair.data.ids import comparable, examples, new_ids, positions
 from itemfair.data.lists import Lists
 from itemfair.data.rules import Partition
 from itemfair.errors import ItemfairError
@@ -97,10 +97,8 @@ def problem_of(
 
 def extended(items: pd.Index, ids: pd.Index) -> pd.Index:
     """Append the ids that are not among the items. Numbers stay numbers, and text stays text."""
-    if not len(ids) or not len(others := (ids := ids.unique())[positions(ids, items) < 0]):
+    if not len(others := new_ids(ids.unique(), items)):
         return items
-    if items.dtype.kind in "iuf" and others.astype(str).str.fullmatch(r"0|[1-9]\d{0,17}").all():
-        return items.append(others.astype(np.int64))
     return items.append(comparable(others, items)[0])
 
 
