@@ -2,9 +2,10 @@
 
 from snakemake.utils import min_version
 
-from itemfair.pipeline.code import ROOT
-
 min_version("9.27")
+
+
+include: "workflow/rules/checkout.smk"
 
 
 configfile: ROOT / "config/config.yaml"

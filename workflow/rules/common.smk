@@ -14,12 +14,6 @@ from itemfair.pipeline.code import PACKAGE, code_digest, missing_packages, modul
 from itemfair.pipeline.job import logged_errors
 
 
-def refuse(message):
-    """End the run with one line; Snakemake would put a traceback around an exception."""
-    print(f"error: {message}", file=sys.stderr, flush=True)
-    os._exit(1)
-
-
 def checked(action, *arguments):
     try:
         return action(*arguments)

@@ -26,8 +26,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> None:
     from itemfair.pipeline.code import ROOT
-    from itemfair.pipeline.launch import snakemake
+    from itemfair.pipeline.launch import require_own_checkout, snakemake
 
+    require_own_checkout(args.directory)
     if folder := args.data_dir or os.environ.get("ITEMFAIR_DATA"):
         os.environ["ITEMFAIR_DATA"] = str(Path(folder).expanduser().absolute())
     files = [ROOT / "config/demo.yaml"] * args.demo + args.configfile

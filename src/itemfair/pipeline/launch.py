@@ -37,6 +37,17 @@ def snakemake(
     ]
 
 
+def require_own_checkout(directory: Path) -> None:
+    """Refuse to work in a checkout with another copy's code, which would pass over every edit."""
+    is_checkout = (directory / "Snakefile").is_file() and (directory / "src/itemfair").is_dir()
+    if is_checkout and not directory.samefile(ROOT):
+        raise ItemfairError(
+            f"{directory.absolute()} is a checkout, but this command would run the code and "
+            f"settings in {ROOT}. Run scripts/reproduce there, or install the checkout with "
+            "`pip install -e .`."
+        )
+
+
 def run_quietly(command: Sequence[str], title: str) -> None:
     """Show progress and the jobs' warnings; on failure, raise the first job's error."""
     lines = []

@@ -14,7 +14,7 @@ from threadpoolctl import threadpool_info
 from itemfair.datasets.dataset import find_dataset
 from itemfair.pipeline.code import ROOT
 
-_PACKAGES = "itemfair snakemake numpy scipy pandas numba scikit-learn cvxpy scs matplotlib"
+_PACKAGES = "snakemake numpy scipy pandas numba scikit-learn cvxpy scs matplotlib"
 
 
 @dataclass(frozen=True)
