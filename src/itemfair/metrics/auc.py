@@ -80,27 +80,42 @@ def _sweep(columns: Array, loadings: Array, factors: Array, noise: Array, ranks:
     auc = np.full((len(ranks), items), np.nan)
     fans = [np.flatnonzero(column > 0).astype(np.uint32) for column in columns]
     totals, diagonal = np.zeros(columns.shape), np.zeros(items)
-    scores, bins = np.empty(users), np.empty(users, np.uint32)
+    scores, bins, close = np.empty(users), np.empty(users, np.uint32), np.empty(users, np.uint32)
     for row, rank in enumerate(ranks):
+        done = ranks[row - 1] if row else 0
         for item in range(items):
             if len(fans[item]) in (0, users):
                 continue
             total, column = totals[item], columns[item]
-            for k in range(ranks[row - 1] if row else 0, rank):
-                loading, factor = loadings[item, k], factors[k]
-                diagonal[item] += loading * loading
-                for user in range(users):
-                    total[user] += loading * factor[user]
+            _add_components(total, loadings[item, done:rank], factors[done:rank])
+            for k in range(done, rank):
+                diagonal[item] += loadings[item, k] * loadings[item, k]
             copied = diagonal[item]
             for user in range(users):
                 score = total[user] - copied * column[user]
                 scores[user] = _rounded(score) if abs(score) > noise[user] else 0.0
-            auc[row, item] = _auc(scores, fans[item], bins)
+            auc[row, item] = _auc(scores, fans[item], bins, close)
     return auc
 
 
+@njit(cache=True)
+def _add_components(total: Array, loadings: Array, factors: Array) -> None:
+    """Add loadings·factors in order, five at a time, so that the total is seldom stored."""
+    whole = len(loadings) // 5 * 5
+    for k in range(0, whole, 5):
+        a, b, c, d, e = loadings[k : k + 5]
+        for user in range(len(total)):
+            part = total[user] + a * factors[k, user] + b * factors[k + 1, user]
+            part = part + c * factors[k + 2, user] + d * factors[k + 3, user]
+            total[user] = part + e * factors[k + 4, user]
+    for k in range(whole, len(loadings)):
+        loading = loadings[k]
+        for user in range(len(total)):
+            total[user] += loading * factors[k, user]
+
+
 @njit(cache=True, error_model="numpy")
-def _auc(scores: Array, fans: Array, bins: Array) -> float:
+def _auc(scores: Array, fans: Array, bins: Array, close: Array) -> float:
     """Return the Mann-Whitney statistic without sorting the scores.
 
     Bins that rise with the score settle most pairs by counting. Pairs within one bin are compared
@@ -119,12 +134,22 @@ def _auc(scores: Array, fans: Array, bins: Array) -> float:
     for fan in fans:
         positives[start[bins[fan] + one]] = scores[fan]
         start[bins[fan] + one] += one
+        bins[fan] = 0  # a bin below all the positives: no fan is compared with another
     _finish_sorting(positives[:count])
 
-    halves = np.int64(0)  # two for each positive below a score, and one for each that equals it
-    for user in range(len(scores)):
+    # Twice the positives below each bin, and one more if it holds any.
+    marked = np.empty(len(start) - 1, np.uint32)
+    for b in range(len(marked)):
+        marked[b] = two * start[b] + (start[b + 1] != start[b])
+    below, found = np.uint64(0), np.uint64(0)
+    for user in range(len(scores)):  # with no branch, list the users who share a bin with a fan
+        mark = marked[bins[user]]
+        close[found] = user
+        below, found = below + mark, found + (mark & one)
+
+    halves = np.int64(below - found)  # two for each positive below a score, and one for each equal
+    for user in close[:found]:
         score, first = scores[user], start[bins[user]]
-        halves += 2 * np.int64(first)
         if positives[first + two] > score:  # nearly always, so the branch is foreseen
             p, q = positives[first], positives[first + one]
             halves += (p < score) + (p <= score) + (q < score) + (q <= score)
@@ -137,7 +162,7 @@ def _auc(scores: Array, fans: Array, bins: Array) -> float:
             crowd = positives[first:end]
             halves += np.searchsorted(crowd, score) + np.searchsorted(crowd, score, "right")
     pairs = 2 * count * (len(scores) - count)
-    return (pairs + count * count - halves) / pairs  # the positives among themselves make count²
+    return (pairs - halves) / pairs
 
 
 @njit(cache=True, error_model="numpy")
