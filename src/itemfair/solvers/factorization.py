@@ -1,11 +1,11 @@
 """Matrix factorisation by SGD: cosine MF, KL-Mat, exposure-KL and dot-product MF."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from itemfair.arrays import Array, Sparse, entry_rows
+from itemfair.arrays import Array, Sparse, entry_rows, row_blocks
 from itemfair.errors import ItemfairError
 from itemfair.limits import MAX_RANK, require_memory
 from itemfair.solvers import sgd
@@ -39,7 +39,11 @@ class Factors:
         return self.users[users].astype(np.float64) @ self.items.T
 
     def at(self, users: Array, items: Array) -> Array:
-        return np.einsum("ij,ij->i", self.users[users], self.items[items], dtype=np.float64)
+        products = np.empty(len(users))
+        for some in row_blocks(len(users), self.users.shape[1], 2**15):  # to stay in the cache
+            pairs = self.users[users[some]], self.items[items[some]]
+            products[some] = np.einsum("ij,ij->i", *pairs, dtype=np.float64)
+        return products
 
 
 def fit_cosine(
@@ -56,26 +60,39 @@ def fit_cosine(
     With `beta` and each user's `alpha` this is KL-Mat. With `strength` (λ) it is exposure-KL: each
     epoch ends with one full-batch step down the divergence of exposure from uniform.
     """
-    run = _Run(X, X.data / rating_scale(X), training, start_below=1.0)
     alpha = np.zeros(X.shape[0]) if alpha is None else alpha
-    penalised = 0
+    return fit_cosines(X, training, [(beta, alpha)], strength, temperature)[0]
+
+
+def fit_cosines(
+    X: Sparse,
+    training: Training,
+    penalties: Sequence[tuple[float, Array]],
+    strength: float = 0.0,
+    temperature: float = 0.03,
+) -> list[Factors]:
+    """Do the same for each of several (beta, alpha), side by side, so that one shuffle serves."""
+    run = _Run(X, X.data / rating_scale(X), training, start_below=1.0, models=len(penalties))
+    penalised = np.zeros(len(penalties), int)
     for _ in run.epochs("the step, beta or strength"):
-        penalised += sgd.cosine_pass(
-            run.samples, run.U, run.V, training.step, beta, alpha, X.shape[1]
-        )
-        if strength:
-            toward_users, toward_items = exposure_gradient(run.U, run.V, X, temperature)
-            run.U -= strength * toward_users
-            run.V -= strength * toward_items
-    return run.factors(penalised / max(X.nnz * training.epochs, 1))
+        for at, ((U, V), (beta, alpha)) in enumerate(zip(run.models, penalties, strict=True)):
+            penalised[at] += sgd.cosine_pass(
+                run.samples, U, V, training.step, beta, alpha, X.shape[1]
+            )
+            if strength:
+                toward_users, toward_items = exposure_gradient(U, V, X, temperature)
+                U -= strength * toward_users
+                V -= strength * toward_items
+    steps = max(X.nnz * training.epochs, 1)
+    return [run.factors(at, count / steps) for at, count in enumerate(penalised.tolist())]
 
 
 def fit_dot(X: Sparse, training: Training, *, l2: float, start_below: float) -> Factors:
     """Fit dot products to the raw values."""
     run = _Run(X, X.data, training, start_below)
     for _ in run.epochs("the step"):
-        sgd.dot_pass(run.samples, run.U, run.V, float(training.step), float(l2))
-    return run.factors()
+        sgd.dot_pass(run.samples, *run.models[0], float(training.step), float(l2))
+    return run.factors(0)
 
 
 def rating_scale(X: Sparse) -> float:
@@ -91,37 +108,37 @@ def has_outlier(X: Sparse) -> bool:
 
 
 class _Run:
-    """The state of one training: padded float32 factors, and the samples in their current order."""
+    """The state of one training: each model's padded float32 U and V, and the samples in order."""
 
-    def __init__(self, X: Sparse, values: Array, training: Training, start_below: float) -> None:
+    def __init__(
+        self, X: Sparse, values: Array, training: Training, start_below: float, models: int = 1
+    ) -> None:
         if training.factors > MAX_RANK:
             raise ItemfairError(
                 f"{training.factors:,} factors are above the limit of {MAX_RANK:,}. Choose fewer."
             )
         require_memory(
-            24 * sgd.padded_width(training.factors) * sum(X.shape) + 48 * X.nnz,
+            24 * models * sgd.padded_width(training.factors) * sum(X.shape) + 48 * X.nnz,
             f"Training {training.factors:,} factors",
             "Choose fewer factors.",
         )
         self.training = training
         self.rng = np.random.default_rng(training.seed)
         self.samples = sgd.pack(entry_rows(X), X.indices, values)
-        self.U, self.V = (sgd.zero_factors(rows, training.factors) for rows in X.shape)
-        for side in self.U, self.V:
-            side[:, : training.factors] = start_below * self.rng.random(
-                (len(side), training.factors)
-            )
+        starts = [start_below * self.rng.random((rows, training.factors)) for rows in X.shape]
+        self.models = [(sgd.padded(starts[0]), sgd.padded(starts[1])) for _ in range(models)]
 
     def epochs(self, what_to_lower: str) -> Iterator[int]:
         for epoch in range(1, self.training.epochs + 1):
             sgd.shuffle(self.samples, self.rng.integers(2**63, dtype=np.uint64))
             yield epoch
-            if not all(np.isfinite(np.einsum("ij,ij->i", s, s)).all() for s in (self.U, self.V)):
+            sides = (side for model in self.models for side in model)
+            if not all(np.isfinite(np.einsum("ij,ij->i", side, side)).all() for side in sides):
                 raise ItemfairError(
                     f"SGD diverged in epoch {epoch}, at step {self.training.step:g}: the factors "
                     f"are no longer finite. Lower {what_to_lower}."
                 )
 
-    def factors(self, penalised: float = 0.0) -> Factors:
-        count = self.training.factors
-        return Factors(self.U[:, :count].copy(), self.V[:, :count].copy(), penalised)
+    def factors(self, model: int, penalised: float = 0.0) -> Factors:
+        U, V = (side[:, : self.training.factors].copy() for side in self.models[model])
+        return Factors(U, V, penalised)

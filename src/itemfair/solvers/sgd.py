@@ -35,6 +35,13 @@ def zero_factors(rows: int, factors: int) -> Array:
     return buffer[skip : skip + size].reshape(rows, -1)
 
 
+def padded(vectors: Array) -> Array:
+    """Return a copy in the form of `zero_factors`."""
+    copy = zero_factors(*vectors.shape)
+    copy[:, : vectors.shape[1]] = vectors
+    return copy
+
+
 def pack(users: Array, items: Array, values: Array) -> Array:
     words = users, items, np.asarray(values, np.float32).view(np.uint32)
     return np.column_stack(words).astype(np.uint32)
@@ -134,6 +141,21 @@ def dot_pass(samples: Array, U: Array, V: Array, step: float, l2: float) -> None
         user, item = samples[at, 0], samples[at, 1]
         error = values[at, 2] - _products(U, user, V, item, count)[0]
         _mix(U, user, V, item, count, keep, keep, np.float32(step) * error)
+
+
+@njit(cache=True)
+def alternating_pass(samples: Array, U: Array, V: Array, step: float) -> None:
+    """Apply u += 2·step·(value − u·v)·v, and then the same to v with the new u, for each sample."""
+    values, count = samples.view(np.float32), U.shape[1] // _LANES
+    for at in range(len(samples)):
+        user, item = samples[at, 0], samples[at, 1]
+        d, _, vv = _products(U, user, V, item, count)
+        along_v = np.float32(2 * step * (values[at, 2] - d))
+        along_u = np.float32(2 * step * (values[at, 2] - d - along_v * vv))
+        for k in range(U.shape[1]):
+            U[user, k] += along_v * V[item, k]
+        for k in range(U.shape[1]):
+            V[item, k] += along_u * U[user, k]
 
 
 @njit(inline="always")
