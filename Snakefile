@@ -17,6 +17,8 @@ report: "workflow/report/workflow.rst"
 include: "workflow/rules/common.smk"
 include: "workflow/rules/outputs.smk"
 include: "workflow/rules/data.smk"
+include: "workflow/rules/own_files.smk"
+include: "workflow/rules/scopes.smk"
 
 
 for study in OUTPUTS:  # pca, pca2025, klmat, ..., as in workflow/studies.yaml

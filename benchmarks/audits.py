@@ -7,7 +7,6 @@ Needs an idle machine. Writes results/benchmarks/audits.csv, with a row for each
 
 import argparse
 import os
-import resource
 import subprocess
 import sys
 import time
@@ -18,6 +17,7 @@ import numpy as np
 import pandas as pd
 from growth import ITEMS, USERS, in_new_process
 from run import load
+from timing import children_time
 
 from itemfair.datasets.synthetic import long_tailed
 from itemfair.studies.article.provenance import costs
@@ -31,17 +31,13 @@ def time_audit(file: Path, cores: int) -> pd.DataFrame:
     """Return a row for the whole command, and one for each of its rules."""
     out = file.with_suffix("")
     command = [sys.executable, "-m", "itemfair", "audit", str(file), "--out", str(out)]
-    start, before = time.perf_counter(), _cpu_seconds()
+    start, before = time.perf_counter(), children_time()
     subprocess.run([*command, "--cores", str(cores)], check=True)
     whole = {"rule": "whole audit", "seconds in all": time.perf_counter() - start}
-    whole["CPU seconds"] = _cpu_seconds() - before
+    whole["CPU seconds"] = children_time() - before
     table = pd.concat([pd.DataFrame([whole]), costs(out / "work/results/timings")])
     table.insert(0, "data", file.stem)
     return table
-
-
-def _cpu_seconds() -> float:
-    return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
 
 
 def _generate(users: int, items: int, ratings: int, file: Path) -> None:

@@ -85,10 +85,16 @@ klmat:
     list_length: 10
     relevant_from: 4
     clip: [0.5, 5]
-  seeds: {movielens_small: 5, movielens: 3}
+  seeds: {movielens_small: 5, movielens: 3, own: 3}
   betas: [0, 0.001, 1, 100, 1000, 10000, 100000]
   unstable_from: 100000
   lasso: {penalty: 0.1, max_iterations: 10000}
+
+other_data:
+  datasets: [lastfm, movielens, movielens_small, gowalla, yelp2018, online_retail]
+  cut: top
+  max_items: 300
+  max_users: 2000
 
 checks:
   sdp_ranks:

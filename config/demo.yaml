@@ -32,6 +32,11 @@ klmat:
   controlled: {epochs: 15}
   seeds: {movielens_small: 2, movielens: 1}
 
+other_data:
+  datasets: [gowalla]
+  max_items: 30
+  max_users: 200
+
 checks:
   sdp_ranks: {lastfm: [10], movielens: [10]}
   error_bounds:

@@ -7,7 +7,7 @@ import pandas as pd
 
 from itemfair.pipeline.job import Table, run
 from itemfair.studies.exposure_kl.experiment import further_methods
-from itemfair.studies.klmat.controlled import ControlledSettings, repeats
+from itemfair.studies.klmat.controlled import load_baselines
 
 
 def main(
@@ -18,12 +18,12 @@ def main(
     options: dict[str, Any],
     table: Table,
 ) -> None:
-    rows = pd.concat(
+    rows = (
         further_methods(split, cosine_mf, **options[source.stem]).assign(**labels)
         for source, fits in zip(records, baselines, strict=True)
-        for labels, split, cosine_mf in repeats(source, fits, ControlledSettings(**settings), seed)
+        for labels, split, cosine_mf, _ in load_baselines(source, fits, settings, seed)
     )
-    table.write(rows, "dataset method strength seed mae ndcg gini coverage matthew")
+    table.write(pd.concat(rows), "dataset method strength seed mae ndcg gini coverage matthew")
 
 
 run(main)

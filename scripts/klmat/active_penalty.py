@@ -6,24 +6,23 @@ from typing import Any
 import pandas as pd
 
 from itemfair.pipeline.job import Table, run
-from itemfair.studies.klmat.controlled import ControlledSettings, repeats
+from itemfair.studies.klmat.controlled import load_baselines
 from itemfair.studies.klmat.controls import active_penalty
 
 
 def main(
-    records: list[Path],
-    baselines: list[Path],
+    records: Path,
+    baselines: Path,
     seed: int,
     settings: dict[str, Any],
     options: dict[str, Any],
-    table: Table,
+    rows: Table,
 ) -> None:
-    rows = pd.concat(
+    table = pd.concat(
         active_penalty(split, cosine_mf, **options).assign(**labels)
-        for source, fits in zip(records, baselines, strict=True)
-        for labels, split, cosine_mf in repeats(source, fits, ControlledSettings(**settings), seed)
+        for labels, split, cosine_mf, _ in load_baselines(records, baselines, settings, seed)
     )
-    table.write(rows, "dataset alpha beta seed penalised mae ndcg gini coverage collapsed")
+    rows.write(table, "dataset alpha beta seed penalised mae ndcg gini coverage collapsed")
 
 
 run(main)

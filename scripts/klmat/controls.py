@@ -1,7 +1,6 @@
-"""Sum up the published protocol's controls, try its measure, and gather the Lasso's fits."""
+"""Sum up the published protocol's controls, and gather the Lasso's fits."""
 
 from pathlib import Path
-from typing import Any
 
 import pandas as pd
 
@@ -11,19 +10,15 @@ from itemfair.tables import read_table
 
 
 def main(
-    published: list[Path],
-    lasso: list[Path],
-    exposures: dict[str, Any],
-    rounds: Table,
-    penalty: Table,
-    skew: Table,
+    published: list[Path], controlled: list[Path], lasso: list[Path], rounds: Table, penalty: Table
 ) -> None:
     rounds.write(
         controls.rounds(pd.concat(map(read_table, published))),
         "dataset method mae mae_low mae_high mae_sd matthew matthew_sd gini coverage",
     )
-    penalty.write(pd.concat(map(read_table, lasso)))
-    skew.write(controls.known_skew(**exposures))
+    skipped = pd.concat(map(read_table, controlled)).groupby(["dataset", "seed"]).skipped.min()
+    fits = pd.concat(map(read_table, lasso))
+    penalty.write(fits.join((1 - skipped).rename("penalised"), on=["dataset", "seed"]))
 
 
 run(main)

@@ -1,16 +1,16 @@
-"""Make the paper's matrices."""
+"""Make one of the paper's two matrices."""
 
 from pathlib import Path
 from typing import Any
 
 from itemfair.datasets.records import Records
 from itemfair.pipeline.job import Output, run
+from itemfair.studies.pca.cuts import PAPERS_CUT, Cut
 from itemfair.studies.pca.matrices import preprocess
 
 
-def main(records: list[Path], steps: dict[str, Any], matrices: list[Output]) -> None:
-    for source, matrix in zip(records, matrices, strict=True):
-        preprocess(source.stem, Records.load(source), steps[source.stem]).save(matrix)
+def main(dataset: str, records: Path, steps: dict[str, Any], matrix: Output) -> None:
+    Cut(dataset, PAPERS_CUT, preprocess(dataset, Records.load(records), steps)).save(matrix)
 
 
 run(main)

@@ -3,10 +3,10 @@
 from pathlib import Path
 from typing import Any
 
-from itemfair.data.interactions import Interactions
 from itemfair.pipeline.job import Output, Table, run
 from itemfair.solvers.objective import objective
 from itemfair.solvers.sdp import fit_sdp
+from itemfair.studies.pca.cuts import Cut
 from itemfair.studies.pca.missing_data import thinned
 
 
@@ -21,11 +21,12 @@ def main(
     fit: Output,
     certificate: Table,
 ) -> None:
-    X = thinned(Interactions.load(matrix).matrix, seed, matrix.stem, shuffle, alpha)
+    cut = Cut.load(matrix)
+    X = thinned(cut.matrix, seed, cut.key, shuffle, alpha)
     solved = fit_sdp(
         objective(X, "item_weighted", gamma), rank, trace_constraint=sdp.pop("trace"), **sdp
     )
-    solved.labelled(dataset=matrix.stem, method="item_weighted", shuffle=shuffle, alpha=alpha).save(
+    solved.labelled(dataset=cut.dataset, method="item_weighted", shuffle=shuffle, alpha=alpha).save(
         fit
     )
     certificate.write(solved.certificate)

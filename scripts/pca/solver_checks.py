@@ -4,10 +4,10 @@ from pathlib import Path
 
 import pandas as pd
 
-from itemfair.data.interactions import Interactions
 from itemfair.pipeline.job import Table, run
 from itemfair.solvers.fit import Fit
 from itemfair.studies.pca import sdp_checks
+from itemfair.studies.pca.cuts import Cut
 
 
 def main(
@@ -18,7 +18,7 @@ def main(
     agreement: Table,
     error_bound: Table,
 ) -> None:
-    X = {path.stem: Interactions.load(path).matrix for path in matrices}
+    X = {cut.dataset: cut.matrix for cut in map(Cut.load, matrices)}
     fits = map(Fit.load, sdp_fits)
     agreement.write(
         pd.concat(sdp_checks.agreement(X[fit.certificate.dataset[0]], gamma, fit) for fit in fits),

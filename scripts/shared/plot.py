@@ -1,5 +1,6 @@
-"""Draw some figures from their tables, as PNG and PDF."""
+"""Draw a figure from its tables, as PNG and PDF."""
 
+import json
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -10,26 +11,22 @@ from itemfair.tables import read_table
 
 
 def main(
-    figures: dict[str, Any],
+    plot: str,
+    options: dict[str, Any],
     tables: list[Path],
+    looks: Path,
     synthetic: bool,
-    pngs: list[Output],
-    pdfs: list[Output],
+    png: Output,
+    pdf: Output,
 ) -> None:
-    for entry, png, pdf in zip(figures.values(), pngs, pdfs, strict=True):
-        module, _, function = entry["plot"].rpartition(".")
-        own = (
-            read_table(path)
-            for name in entry["tables"]
-            for path in tables
-            if path.match(f"figures/{name}.csv")
-        )
-        with style.applied():
-            figure = getattr(import_module(module), function)(*own, **entry["options"])
-            if synthetic:
-                style.stamp_synthetic(figure)
-            style.save(figure, png, "png")
-            style.save(figure, pdf, "pdf")
+    style.LOOKS |= {key: style.Look(*look) for key, look in json.loads(looks.read_bytes()).items()}
+    module, _, function = plot.rpartition(".")
+    with style.applied():
+        figure = getattr(import_module(module), function)(*map(read_table, tables), **options)
+        if synthetic:
+            style.stamp_synthetic(figure)
+        style.save(figure, png, "png")
+        style.save(figure, pdf, "pdf")
 
 
 run(main)

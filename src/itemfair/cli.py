@@ -12,7 +12,7 @@ from typing import TextIO
 from itemfair import __version__
 from itemfair.errors import explain
 
-_COMMANDS = ("reproduce", "inspect", "audit", "evaluate", "rerank", "frontier")
+_COMMANDS = ("reproduce", "replicate", "inspect", "audit", "evaluate", "rerank", "frontier")
 
 
 def main(argv: Sequence[str] | None = None) -> int:

@@ -42,9 +42,11 @@ class Destination:
     ) -> None:
         self.command, self.folder = command, Path(folder)
         self._inputs = [Path(each) for each in inputs if each and Path(each).exists()]
-        originals = copies.glob("*") if copies else ()
+        originals = {str(f.relative_to(copies)): f for f in copies.rglob("*")} if copies else {}
         self._vouched = {
-            file.name: _digest_of(file) for file in originals if (self.folder / file.name).exists()
+            name: _digest_of(file)
+            for name, file in originals.items()
+            if (self.folder / name).exists()
         }
 
     def check(self, names: Iterable[str]) -> None:
@@ -64,6 +66,14 @@ class Destination:
                 for name, content in files.items():
                     stack.enter_context(replacing(self.folder / name)).write_bytes(content)
             record.note(self.command, {name: [new] for name, new in digests.items()})
+
+    def withdraw(self, names: Iterable[str]) -> None:
+        """Remove those of these files that are as this command wrote them, and now outdated."""
+        with _locked(self.folder):
+            record = _Record(self.folder)
+            for name in names:
+                if self.command in record.writers(name, _digest_of(self.folder / name)):
+                    (self.folder / name).unlink()
 
     def _check(self, digests: Mapping[str, str | None], record: "_Record") -> None:
         for name in digests:

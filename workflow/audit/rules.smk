@@ -27,7 +27,7 @@ rule audit_read:
         runtime=lambda w: 4 + unpacked_mb(w) // 50,
     params:
         run=script("audit/read"),
-        source=own_source,
+        source=literal(filtered_source),
         content=own_content("path", "names"),
         not_lists=lambda w: own_entry(w).get("not_lists", False),
         most=config["audit"]["max_interactions"],
@@ -55,7 +55,7 @@ rule audit_rules:
     priority: 50  # a fault in them should not wait for the methods
     params:
         run=script("audit/rules"),
-        given=own_shop,
+        given=literal(own_shop),
         content=own_content(*SHOP),
         seed=config["seed"],
         settings=own_settings("max_loss"),
@@ -207,8 +207,8 @@ rule audit_report:
             *AUDITED_CODE,
             files=[*PACKAGE.glob("audit/templates/*"), *PACKAGE.glob("report/templates/*")],
         ),
-        source=own_source,
-        given=own_shop,
+        source=literal(filtered_source),
+        given=literal(own_shop),
         seed=config["seed"],
         settings=own_settings(),
     shell:

@@ -4,8 +4,8 @@
 rule further_methods:
     """Exposure-KL, dot-product MF and trivial predictions, under the controlled protocol."""
     input:
-        records=rules.active_penalty.input.records,
-        baselines=rules.active_penalty.input.baselines,
+        records=records(*RATINGS),
+        baselines=of_rated(PAPERS, "cosine_mf.npz"),
     output:
         table=table("controls/exposure_kl"),
     log:

@@ -24,7 +24,10 @@ properties:
           relevant_from: {$ref: "#number"}
           clip: {$ref: "#pair"}
       seeds:
-        properties: {movielens_small: {$ref: "#count"}, movielens: {$ref: "#count"}}
+        properties:
+          movielens_small: {$ref: "#count"}
+          movielens: {$ref: "#count"}
+          own: {type: integer, minimum: 2}
       betas: {$ref: "#amounts"}
       unstable_from: {$ref: "#positive"}
       lasso:

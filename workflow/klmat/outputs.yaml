@@ -9,6 +9,7 @@ about: >-
   gives KL-Mat many rounds of sampling and the baseline one. Our "controlled" protocol trains both alike.
 datasets: [movielens_small, movielens]
 claims: [claims]
+published: published-points.csv
 targets:
   klmat: [klmat/]
   paper: [klmat/]

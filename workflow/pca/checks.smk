@@ -18,7 +18,7 @@ use rule solve_sdp as check_sdp with:
 rule solver_checks:
     """Fail if the SDP and the eigendecomposition differ, and fit under the bound on the error."""
     input:
-        matrices=rules.preprocess.output.matrices,
+        matrices=expand(rules.preprocess.output.matrix, dataset=MATRICES),
         sdp_fits=[
             f"{R}/pca/checks/{dataset}/shuffle0_alpha0_rank{rank}.npz"
             for dataset in MATRICES

@@ -9,7 +9,8 @@ about: >-
   an item. Its baselines are vanilla PCA, and PCA after scaling each item's column to unit length. A
   "lead" is Item-Weighted PCA's AUC less another method's.
 datasets: [lastfm, movielens]
-claims: [result_claims, mechanism_claims, errata]
+claims: [result_claims, robustness_claims, mechanism_claims, errata]
+published: published-curves.csv
 targets:
   pca: &paper [pca/, controls/published_curves.csv]
   paper: *paper
@@ -37,6 +38,8 @@ tables:
   controls/best_rank: *paired
   controls/weights: *paired
   controls/mean_leads: *paired
+  controls/paper_leads:
+    within: {lead: 0.0005, lead_low: 0.0005, lead_high: 0.0005, baseline_auc: 0.0005}
   controls/held_out_half_rank: {within: {top_fifth: 0.1, rest: 0.1}}
   controls/signs: *paired
   controls/sensitivity: *paired
@@ -76,7 +79,7 @@ figures:
       its mean in one popularity group, for Item-Weighted PCA (solid) and vanilla PCA (dashed). The
       closer the groups, the less a method singles out popular items.
     result: >-
-      Item-Weighted PCA brings the groups closer than vanilla PCA does, on average over the ranks.
+      Item-Weighted PCA brings the groups closer than vanilla PCA does, on average over the ranks:
       {{ claim.less_specialization.measured }}.
   pca/fig3_auc:
     plot: plots.auc
@@ -92,7 +95,7 @@ figures:
       Item-Weighted PCA is ahead of vanilla PCA at nearly every rank. Over ranks 50 to
       250 its mean lead is {{ at("controls/mean_leads", dataset="lastfm", users="fitted",
       method="vanilla").lead | f }} on LastFM and {{ at("controls/mean_leads", dataset="movielens",
-      users="fitted", method="vanilla").lead | f }} on MovieLens. Its largest leads are these. {{
+      users="fitted", method="vanilla").lead | f }} on MovieLens. Its largest lead on LastFM is {{
       claim.gain.measured }}.
   pca/fig4_auc_by_popularity:
     plot: plots.auc_by_popularity

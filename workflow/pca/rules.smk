@@ -5,35 +5,58 @@ include: "inputs.smk"
 
 
 rule preprocess:
-    """Cut the data sets down to the paper's matrices."""
+    """Cut a data set down to the paper's own matrix."""
     input:
-        records=records(*MATRICES),
+        records="<results>/data/{dataset}.npz",
     output:
-        matrices=expand("<results>/pca/matrices/{dataset}.npz", dataset=MATRICES),
+        matrix="<results>/pca/paper/{dataset}/matrix.npz",
     log:
-        "<logs>/preprocess.log",
+        "<logs>/preprocess/{dataset}.log",
     benchmark:
-        "<timings>/preprocess.tsv"
+        "<timings>/preprocess/{dataset}.tsv"
     priority: 100
     params:
         run=script("pca/preprocess"),
-        steps=PCA["preprocess"],
+        steps=lambda w: PCA["preprocess"][w.dataset],
     shell:
-        "{params.run} --records {input.records:q} --steps {params.steps:q} "
-        "--matrices {output.matrices:q} --log {log:q}"
+        "{params.run} --dataset {wildcards.dataset} --records {input.records:q} "
+        "--steps {params.steps:q} --matrix {output.matrix:q} --log {log:q}"
+
+
+rule cut:
+    """Cut any data set down to a matrix of about that size."""
+    input:
+        records=lambda w: records_of(w.dataset),
+    output:
+        matrix="<results>/pca/{cut}/{dataset}/matrix.npz",
+    log:
+        "<logs>/cut/{cut}/{dataset}.log",
+    benchmark:
+        "<timings>/cut/{cut}/{dataset}.tsv"
+    wildcard_constraints:
+        cut="|".join(CUTS),
+    priority: 100
+    params:
+        run=script("pca/cut"),
+        binary=lambda w: is_binary(w.dataset),
+        size=lambda w: cut_size(w.dataset),
+    shell:
+        "{params.run} --dataset {wildcards.dataset} --name {wildcards.cut} "
+        "--records {input.records:q} --binary {params.binary} --size {params.size:q} "
+        "--matrix {output.matrix:q} --log {log:q}"
 
 
 rule fit:
     """Fit each method at every rank, with its certificate."""
     input:
-        matrix="<results>/pca/matrices/{dataset}.npz",
+        matrix=MATRIX,
     output:
-        fits=expand("<results>/pca/fits/{{dataset}}/{method}.npz", method=PCAS),
-        certificate="<results>/pca/fits/{dataset}_certificate.csv",
+        fits=expand("<results>/pca/{{cut}}/{{dataset}}/fits/{method}.npz", method=PCAS),
+        certificate="<results>/pca/{cut}/{dataset}/fits/certificate.csv",
     log:
-        "<logs>/fit/{dataset}.log",
+        "<logs>/fit/{cut}/{dataset}.log",
     benchmark:
-        "<timings>/fit/{dataset}.tsv"
+        "<timings>/fit/{cut}/{dataset}.tsv"
     params:
         run=script("pca/fit"),
         gamma=PCA["gamma"],
@@ -43,9 +66,9 @@ rule fit:
 
 
 rule solve_sdp:
-    """Solve the paper's SDP at one rank, on the full matrix or on a thinned one."""
+    """Solve the paper's SDP at one rank, on one of its matrices, full or thinned."""
     input:
-        matrix="<results>/pca/matrices/{dataset}.npz",
+        matrix="<results>/pca/paper/{dataset}/matrix.npz",
     output:
         fit="<results>/pca/sdp/{dataset}/shuffle{shuffle}_alpha{alpha}_rank{rank}.npz",
         certificate="<results>/pca/sdp/{dataset}/shuffle{shuffle}_alpha{alpha}_rank{rank}_certificate.csv",
@@ -68,46 +91,43 @@ rule solve_sdp:
 rule evaluate:
     """Each item's error, the diagonal of P and Item AUC, by rank and popularity."""
     input:
-        matrices=rules.preprocess.output.matrices,
-        fits=expand("<results>/pca/fits/{d}/{m}.npz", d=MATRICES, m=PCAS[:2] if BY_SDP else PCAS)
-        + sdp_fits([0]),
+        matrices=of_shown_cuts("matrix.npz"),
+        fits=full_fits,
     output:
-        fig1a=table("pca/fig1a_item_error"),
-        fig1b=table("pca/fig1b_half_rank"),
-        fig1c=table("pca/fig1c_diagonal"),
-        fig2=table("pca/fig2_specialization"),
-        fig3=table("pca/fig3_auc"),
-        fig4=table("pca/fig4_auc_by_popularity"),
+        fig1a=scoped("pca/fig1a_item_error"),
+        fig1b=scoped("pca/fig1b_half_rank"),
+        fig1c=scoped("pca/fig1c_diagonal"),
+        fig2=scoped("pca/fig2_specialization"),
+        fig3=scoped("pca/fig3_auc"),
+        fig4=scoped("pca/fig4_auc_by_popularity"),
     log:
-        "<logs>/evaluate.log",
+        "<logs>/evaluate/{scope}.log",
     benchmark:
-        "<timings>/evaluate.tsv"
+        "<timings>/evaluate/{scope}.tsv"
     params:
         run=script("pca/evaluate"),
-        medium=PCA["medium_popularity"],
-        figure2_cuts=PCA["figure2_cuts"],
-        artists=PCA["artists"],
+        medium=lambda w: MEDIUM if w.scope == PAPERS else {},
+        figure2_medium=lambda w: FIGURE2_MEDIUM if w.scope == PAPERS else {},
+        artists=literal(PCA["artists"]),
     shell:
         "{params.run} --matrices {input.matrices:q} --fits {input.fits:q} "
-        "--medium {params.medium:q} --figure2-cuts {params.figure2_cuts:q} "
+        "--medium {params.medium:q} --figure2-medium {params.figure2_medium:q} "
         "--artists {params.artists:q} --fig1a {output.fig1a:q} --fig1b {output.fig1b:q} "
         "--fig1c {output.fig1c:q} --fig2 {output.fig2:q} --fig3 {output.fig3:q} "
         "--fig4 {output.fig4:q} --log {log:q}"
 
 
 rule missing_data:
-    """Item AUC when entries are dropped before fitting."""
+    """One method's Item AUC when entries are dropped before fitting."""
     input:
-        matrices=rules.preprocess.output.matrices,
-        sdp_fits=sdp_fits(PCA["robustness"]["alphas"], PCA["robustness"]["shuffles"]),
+        matrix=MATRIX,
+        sdp_fits=lambda w: sdp_fits(w.cut, w.dataset, w.method, thinned=True),
     output:
-        fig5=table("pca/fig5_missing_data"),
-        fig7=table("pca/fig7_missing_data_by_rank"),
-        certificate="<results>/pca/missing_data_certificate.csv",
+        scores="<results>/pca/{cut}/{dataset}/missing_data/{method}.csv",
     log:
-        "<logs>/missing_data.log",
+        "<logs>/missing_data/{cut}/{dataset}/{method}.log",
     benchmark:
-        "<timings>/missing_data.tsv"
+        "<timings>/missing_data/{cut}/{dataset}/{method}.tsv"
     priority: 20
     params:
         run=script("pca/missing_data"),
@@ -115,9 +135,26 @@ rule missing_data:
         gamma=PCA["gamma"],
         settings=PCA["robustness"],
     shell:
-        "{params.run} --matrices {input.matrices:q} --sdp-fits {input.sdp_fits:q} "
-        "--seed {params.seed} --gamma={params.gamma} --settings {params.settings:q} "
-        "--fig5 {output.fig5:q} --fig7 {output.fig7:q} --certificate {output.certificate:q} "
+        "{params.run} --method {wildcards.method} --matrix {input.matrix:q} "
+        "--sdp-fits {input.sdp_fits:q} --seed {params.seed} --gamma={params.gamma} "
+        "--settings {params.settings:q} --scores {output.scores:q} --log {log:q}"
+
+
+rule missing_data_tables:
+    """The same by the share dropped, and by rank."""
+    input:
+        scores=of_shown_cuts(*(f"missing_data/{method}.csv" for method in PCAS)),
+    output:
+        fig5=scoped("pca/fig5_missing_data"),
+        fig7=scoped("pca/fig7_missing_data_by_rank"),
+    log:
+        "<logs>/missing_data_tables/{scope}.log",
+    benchmark:
+        "<timings>/missing_data_tables/{scope}.tsv"
+    params:
+        run=script("pca/missing_data_tables"),
+    shell:
+        "{params.run} --scores {input.scores:q} --fig5 {output.fig5:q} --fig7 {output.fig7:q} "
         "--log {log:q}"
 
 
@@ -131,6 +168,7 @@ rule bernoulli:
         "<logs>/bernoulli.log",
     benchmark:
         "<timings>/bernoulli.tsv"
+    priority: 10
     params:
         run=script("pca/bernoulli"),
         seed=config["seed"],

@@ -1,6 +1,6 @@
 # What this study builds in figures/. docs/architecture.md explains the keys.
 title: Item-Weighted PCA, 2025 version
-short: PCA 2025
+short: PCA 2025, its code
 about: >-
   The version published at FAccT 2025 has larger matrices, an objective without signs, and held-out
   top-N lists. We could not read its body, and have seen only its Figure 1. For the other figures we

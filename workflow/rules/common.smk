@@ -47,7 +47,7 @@ pathvars:
 
 
 wildcard_constraints:
-    dataset="[a-z0-9_]+",
+    dataset="[A-Za-z0-9_-]+",
     method="[A-Za-z0-9_.]+",
 
 
@@ -58,8 +58,13 @@ def script(name, *modules, files=()):
     that these import, so that Snakemake reruns the rule when any of them is edited.
     """
     code = code_digest([ROOT / f"scripts/{name}.py", *map(module_file, modules)], files)
-    command = f'CODE={code} "$ITEMFAIR_PYTHON" -P "$ITEMFAIR_SCRIPTS/{name}.py"'
+    command = f'CODE={code} "$ITEMFAIR_PYTHON" -P -m itemfair.pipeline "$ITEMFAIR_SCRIPTS/{name}.py"'
     return f"{command} --synthetic" if SYNTHETIC else command
+
+
+def literal(value):
+    """Return a param that holds text, as Python in ASCII: any locale can put that in a command."""
+    return lambda wildcards: ascii(value(wildcards) if callable(value) else value)
 
 
 def sum_up_failure():

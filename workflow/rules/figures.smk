@@ -1,28 +1,45 @@
-# One job draws all the figures that a study has in one folder of figures/.
+# One job draws each figure, so that asking for one builds only what it shows.
 
 
-for study, place in {(s, Path(n).parent.name): 0 for s in OUTPUTS for n in OUTPUTS[s]["figures"]}:
-    figures = figures_in(study, place)
-    name = f"plot_{study}" if place == study else f"plot_{study}_{place}"
+include: "figure_inputs.smk"
 
-    rule:
-        name:
-            name
-        input:
-            tables=table_files({each: 0 for entry in figures.values() for each in entry["tables"]}),
-        output:
-            pngs=[
-                report(f"{R}/figures/{each}.png", "../report/figure.rst", OUTPUTS[study]["title"])
-                for each in figures
-            ],
-            pdfs=[f"{R}/figures/{each}.pdf" for each in figures],
-        log:
-            f"{R}/logs/{name}.log",
-        benchmark:
-            f"{R}/timings/{name}.tsv"
-        params:
-            run=plot_script(figures),
-            figures=figures,
-        shell:
-            "{params.run} --figures {params.figures:q} --tables {input.tables:q} "
-            "--pngs {output.pngs:q} --pdfs {output.pdfs:q} --log {log:q}"
+
+rule looks:
+    """Each method's title and colour. They stand in its own file, which is slow to import."""
+    input:
+        history=HISTORY,
+    output:
+        looks="<results>/looks.json",
+    log:
+        "<logs>/looks.log",
+    benchmark:
+        "<timings>/looks.tsv"
+    params:
+        run=script("shared/looks", files=METHOD_FILES),
+        methods=config["comparison"]["methods"],
+    shell:
+        "{params.run} --methods {params.methods:q} --looks {output.looks:q} --log {log:q}"
+
+
+rule plot:
+    """Draw a figure from its tables."""
+    input:
+        tables=drawn_tables,
+        looks=rules.looks.output.looks,
+    output:
+        png=report("<results>/{folder}/{figure}.png", "../report/figure.rst", figure_category),
+        pdf="<results>/{folder}/{figure}.pdf",
+    log:
+        "<logs>/plot/{folder}/{figure}.log",
+    benchmark:
+        "<timings>/plot/{folder}/{figure}.tsv"
+    wildcard_constraints:
+        folder=f"figures|replicate/{NAME}",
+        figure="|".join({*FIGURES, *OWN_FIGURES}),
+    params:
+        run=lambda w: script("shared/plot", plot_function(w).rpartition(".")[0]),
+        plot=plot_function,
+        options=literal(lambda w: figure_entry(w).get("options", {})),
+    shell:
+        "{params.run} --plot {params.plot} --options {params.options:q} --tables {input.tables:q} "
+        "--looks {input.looks:q} --png {output.png:q} --pdf {output.pdf:q} --log {log:q}"

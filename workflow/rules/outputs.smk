@@ -1,7 +1,5 @@
 # The tables, figures and targets that the studies list in their outputs.yaml.
 
-from itemfair.loading import module_of
-
 OUTPUTS = settings.planned(config)
 REPORTED = {key: each for key, each in OUTPUTS.items() if each["figures"] and not each["optional"]}
 TARGETS = ["report", *{name: 0 for each in OUTPUTS.values() for name in each.get("targets", ())}]
@@ -9,9 +7,9 @@ GALLERY = f"{R}/figures/README.md"
 ARTICLE = {"html": f"{R}/report.html", "pdf": f"{R}/article.pdf", "markdown": f"{R}/results.md"}
 
 
-def table(name):
+def table(name, scope="figures"):
     """Mark an output as one of the listed tables."""
-    return report(f"{R}/figures/{name}.csv", str(ROOT / "workflow/report/table.rst"), "Tables")
+    return report(f"{R}/{scope}/{name}.csv", str(ROOT / "workflow/report/table.rst"), "Tables")
 
 
 def table_files(names):
@@ -48,25 +46,9 @@ def target(name):
     return built(name) + [VERDICTS / f"{name}.json"] * AS_IN_PAPERS
 
 
-def published_points(study, figure):
-    """Return the table of points to draw behind a figure, if this run builds one."""
-    return [figure["points"]] if figure.get("points") in OUTPUTS[study]["tables"] else []
+def claim_modules(*studies):
+    return {study: OUTPUTS[study]["claims"] for study in studies}
 
 
-def figures_in(study, folder):
-    return {
-        name: {
-            "plot": f"itemfair.studies.{study}.{entry['plot']}",
-            "tables": entry.get("tables", [name]) + published_points(study, entry),
-            "options": entry.get("options", {}),
-        }
-        for name, entry in OUTPUTS[study]["figures"].items()
-        if name.startswith(f"{folder}/")
-    }
-
-
-def plot_script(figures):
-    """The methods' own files hold their titles and colours."""
-    modules = (entry["plot"].rpartition(".")[0] for entry in figures.values())
-    methods = map(module_file, map(module_of, config["comparison"]["methods"]))
-    return script("shared/plot", *modules, files=methods)
+def claim_code(*studies):
+    return [f"itemfair.studies.{s}.{module}" for s in studies for module in OUTPUTS[s]["claims"]]

@@ -1,12 +1,13 @@
 # The verdicts and the report; last, the comparison with figures/, and the copy into it.
 
-CLAIMS = {study: each["claims"] for study, each in REPORTED.items() if "claims" in each}
+JUDGED = [study for study, each in REPORTED.items() if "claims" in each]
 TEMPLATES = [*PACKAGE.glob("studies/article/templates/*"), *PACKAGE.glob("report/templates/*")]
+QUOTED = [ROOT / "figures/other_data/claims.csv"] * AS_IN_PAPERS
 DRAWN = {study: each for study, each in OUTPUTS.items() if each["figures"]}
 
 
 rule claims:
-    """Judge each claim of the papers from the tables."""
+    """Judge each claim of the papers from the tables. Those on other data are the committed ones."""
     input:
         tables=table_files(name for each in REPORTED.values() for name in each["tables"]),
     output:
@@ -16,14 +17,13 @@ rule claims:
     benchmark:
         "<timings>/claims.tsv"
     params:
-        run=script(
-            "shared/claims", *(f"itemfair.studies.{s}.{m}" for s in CLAIMS for m in CLAIMS[s])
-        ),
-        modules=CLAIMS,
+        run=script("shared/claims", *claim_code(*JUDGED), files=QUOTED),
+        quoted=QUOTED,
+        modules=claim_modules(*JUDGED),
         results=lambda w: R,
     shell:
         "{params.run} --modules {params.modules:q} --results {params.results:q} "
-        "--claims {output.claims:q} --log {log:q}"
+        "--quoted {params.quoted:q} --claims {output.claims:q} --log {log:q}"
 
 
 rule gallery:
@@ -38,7 +38,7 @@ rule gallery:
         "<timings>/gallery.tsv"
     params:
         run=script("shared/gallery", files=TEMPLATES),
-        studies=DRAWN,
+        studies=literal(DRAWN),
         as_in_papers=AS_IN_PAPERS,
         results=lambda w: R,
     shell:
@@ -60,11 +60,9 @@ rule article:
     params:
         run=script("shared/article", files=[*TEMPLATES, *ROOT.glob("figures/**/*.csv")]),
         results=lambda w: R,
-        context={
-            "config": settings.scientific(config),
-            "studies": DRAWN,
-            "as_in_papers": AS_IN_PAPERS,
-        },
+        context=literal(
+            {"config": settings.scientific(config), "studies": DRAWN, "as_in_papers": AS_IN_PAPERS}
+        ),
     shell:
         "{params.run} --records {input.records:q} --files {input.files:q} "
         "--results {params.results:q} --context {params.context:q} --html {output.html:q} "

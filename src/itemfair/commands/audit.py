@@ -6,7 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from itemfair.commands.flags import (
+    RUNNING,
     add_reading_flags,
+    add_running_flags,
     check_group_flags,
     given,
     reading_options,
@@ -22,9 +24,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--groups", type=Path, metavar="FILE", help="each item's sellers, authors or genres")
     add("--group", metavar="COLUMN", help="the column of groups in that file")
     add("--sold-since", metavar="DATE", help="exclude the items whose last sale was earlier")
-    add("--cores", "-c", metavar="N", help="how many to use (default: all)")
-    add("--configfile", type=Path, metavar="FILE", help="other `seed` or `audit` settings")
-    add("--workflow-profile", metavar="NAME", help="'slurm' to run on a cluster")
+    add_running_flags(parser, "other `seed` or `audit` settings")
     add = parser.add_argument_group("the aim").add_argument
     add("--max-loss", type=share, metavar="2%", help="the share of NDCG to give up (default: 2%%)")
     add("--objective", choices=("takers", "kl", "gini"), help="default: takers")
@@ -50,8 +50,7 @@ def run(args: Namespace) -> None:
     files = input_files(dataset | {"path": args.file})
     dataset |= {key: str(Path(file).absolute()) for key, file in files.items()}
     choices = ({"split": "time"} if args.at else {}) | given(args, "split", "max_loss", "objective")
-    running = given(args, "cores", "configfile", "workflow_profile")
-    advice = audit(dataset, args.out, choices, **running)
+    advice = audit(dataset, args.out, choices, **given(args, *RUNNING))
     print(*_summary(advice, args.out), sep="\n")
 
 

@@ -1,6 +1,7 @@
-"""The flags that say how to read a file of interactions, or of lists."""
+"""The flags that several commands share, such as those that say how to read a file."""
 
 from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction, Namespace
+from pathlib import Path
 from typing import Any
 
 from itemfair.errors import ItemfairError
@@ -24,6 +25,7 @@ _SWITCHES = {
     "adjacency": "each line is a user followed by their items",
     "skip_anonymous": "skip and count the rows that have no user",
 }
+RUNNING = "cores", "configfile", "workflow_profile"
 _ROLES = ("user", "item", "rank", "score")
 
 
@@ -41,6 +43,13 @@ def add_reading_flags(parser: ArgumentParser) -> None:
 def reading_options(args: Namespace) -> dict[str, Any]:
     """Return the flags that were given, as keywords of `read_interactions`."""
     return given(args, *_READING, *_SWITCHES, "header")
+
+
+def add_running_flags(parser: ArgumentParser, settings: str) -> None:
+    add = parser.add_argument
+    add("--cores", "-c", metavar="N", help="how many to use (default: all)")
+    add("--configfile", type=Path, metavar="FILE", help=settings)
+    add("--workflow-profile", metavar="NAME", help="'slurm' to run on a cluster")
 
 
 def add_list_flags(parser: ArgumentParser) -> None:

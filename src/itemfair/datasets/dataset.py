@@ -16,6 +16,7 @@ from itemfair.errors import ItemfairError
 from itemfair.storage import replacing
 
 GROUPLENS = "https://files.grouplens.org/datasets/"
+OWN = "own-"  # how the key of a user's own file begins
 _MAX_MEMBER_BYTES = 200 * 10**6  # the largest real member has 25 MB
 
 
@@ -30,6 +31,7 @@ class Dataset:
         stand_in: turns synthetic ratings, a number of items and a generator into each member's
             lines or bytes.
         demo_size: the stand-in's users, items and draws, unless the config gives them.
+        binary: whether the records' values say nothing of how much a user likes an item.
     """
 
     title: str
@@ -42,6 +44,7 @@ class Dataset:
     stand_in: Callable[[pd.DataFrame, int, np.random.Generator], Sequence[list[str] | bytes]]
     demo_size: tuple[int, int, int] = 300, 200, 9000
     member_sha256: str | None = None
+    binary: bool = False
 
     @property
     def archive(self) -> str:
@@ -130,3 +133,7 @@ def find_dataset(key: str) -> Dataset:
         raise ItemfairError(
             f"There is no data set {key!r}. Choose from {', '.join(known)}."
         ) from None
+
+
+def title_of(key: str) -> str:
+    return "Your data" if key.startswith(OWN) else find_dataset(key).title

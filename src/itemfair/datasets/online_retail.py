@@ -23,7 +23,8 @@ def _rdata() -> Any:
     except ImportError:
         raise ItemfairError(
             "Online Retail is an R file, which needs the package rdata. Install itemfair[retail], "
-            "or leave the shop out with --config 'benchmark={shop: {cuts: []}}'."
+            "or leave the shop out with --config 'benchmark={shop: {cuts: []}}', and out of "
+            "`other_data.datasets`."
         ) from None
     return rdata
 

@@ -26,6 +26,7 @@ def standard_split(title: str, stem: str, fingerprint: str) -> Dataset:
         fingerprint=fingerprint,
         parse=_parse,
         stand_in=_stand_in,
+        binary=True,
     )
 
 

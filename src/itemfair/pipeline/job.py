@@ -31,11 +31,13 @@ class Table:
     path: Path
     synthetic: bool
 
-    def write(self, rows: "pd.DataFrame", columns: str = "") -> None:
+    def write(self, rows: "pd.DataFrame", columns: str = "", *, users_text: bool = False) -> None:
+        """Write some columns, or all. `users_text` keeps a spreadsheet from running a cell."""
         from itemfair.tables import write_table
 
         rows = rows[columns.split()] if columns else rows
-        write_table(self.path, rows.assign(data="synthetic") if self.synthetic else rows)
+        rows = rows.assign(data="synthetic") if self.synthetic else rows
+        write_table(self.path, rows, spreadsheet=users_text)
 
 
 def run(main: Callable[..., None], *, quiet: bool = False) -> None:
@@ -47,6 +49,7 @@ def run(main: Callable[..., None], *, quiet: bool = False) -> None:
     killed run and a later one has begun. Warnings go to the log and, unless `quiet`, the terminal.
     """
     gc.freeze()  # else the collector walks all that was imported, again and again
+    gc.enable()
     parameters = inspect.signature(main).parameters
     parser = argparse.ArgumentParser(description=inspect.getdoc(main), allow_abbrev=False)
     parser.add_argument("--log", type=Path, required=True)

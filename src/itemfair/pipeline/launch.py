@@ -1,5 +1,6 @@
 """Starting Snakemake on the workflow that came with this package."""
 
+import json
 import os
 import re
 import signal
@@ -7,14 +8,16 @@ import subprocess
 import sys
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 from tqdm import tqdm
 
 from itemfair.errors import ItemfairError
-from itemfair.pipeline import SNAKEFILE
+from itemfair.pipeline import SNAKEFILE, integrity
 from itemfair.pipeline.code import ROOT
-from itemfair.pipeline.folder import check_writable
+from itemfair.pipeline.folder import check_writable, lock
 from itemfair.pipeline.settings import read_config
+from itemfair.storage import write_text
 
 # Runs a command, and kills its process group once standard input closes, as when we die.
 _WATCHED = '{ cat; kill -KILL 0; } <&0 >/dev/null 2>&1 & exec "$@" </dev/null'
@@ -46,6 +49,26 @@ def require_own_checkout(directory: Path) -> None:
             f"settings in {ROOT}. Run scripts/reproduce there, or install the checkout with "
             "`pip install -e .`."
         )
+
+
+def build_for_file(
+    target: str,
+    dataset: dict[str, Any],
+    work: Path,
+    config: dict[str, Any],
+    *,
+    cores: str = "",
+    workflow_profile: str | None = None,
+) -> None:
+    """Build a target in a folder of its own, for one entry of `datasets`, which is named `data`."""
+    command = snakemake(work, workflow_profile)
+    lock(work)
+    for file in integrity.damaged(work):
+        file.unlink()
+    config = config | {"datasets": {"data": dataset}, "results": "results"}
+    write_text(settings := work / f".snakemake/{target}.json", json.dumps(config, default=str))
+    command += [target, "--configfile", str(settings), *(["--cores", cores] if cores else [])]
+    run_quietly(command, target)
 
 
 def run_quietly(command: Sequence[str], title: str) -> None:

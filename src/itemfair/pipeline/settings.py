@@ -58,6 +58,27 @@ def planned(config: dict[str, Any]) -> dict[str, dict[str, Any]]:
     return found
 
 
+def replicated(ratings: bool) -> dict[str, Any]:
+    """Return the tables and figures of a replication on a user's file, by their names there."""
+    listed = studies()["other_data"]
+
+    def local(name: str) -> str:
+        return name.removeprefix("other_data/")
+
+    figures = {local(name): each for name, each in listed["figures"].items() if "paper" in each}
+    figures |= listed["with_ratings"] if ratings else {}
+    for name, entry in figures.items():
+        figures[name] = entry | {"tables": list(map(local, entry.get("tables", [name])))}
+    drawn = (table for entry in figures.values() for table in entry["tables"])
+    return {"tables": [*dict.fromkeys([*map(local, listed["tables"]), *drawn])], "figures": figures}
+
+
+def replicated_files(ratings: bool) -> list[str]:
+    listed = replicated(ratings)
+    images = (f"{name}.{kind}" for name in listed["figures"] for kind in ("png", "pdf"))
+    return ["report.html", *(f"{name}.csv" for name in listed["tables"]), *images]
+
+
 def schema() -> dict[str, Any]:
     """Join the shared schema and the studies'. Wherever keys are listed, no other passes."""
 
@@ -101,7 +122,8 @@ def validate(config: dict[str, Any]) -> None:
     for section in "comparison", "audit":
         if config[section] != usual[section]:  # the methods are slow to import
             _check_methods(config, section)
-    for dataset in *config["comparison"]["datasets"], *(config["synthetic"] or ()):
+    public = *config["comparison"]["datasets"], *config["other_data"]["datasets"]
+    for dataset in *public, *(config["synthetic"] or ()):
         find_dataset(dataset)
 
 

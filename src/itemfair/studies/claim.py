@@ -4,18 +4,20 @@ A rule uses the paper's own threshold, a 95% interval, or the order of the paper
 has no cut of ours.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, TypeAlias, TypeVar
 
 import numpy as np
 import pandas as pd
 
-from itemfair.datasets.dataset import find_dataset
+from itemfair.datasets.dataset import title_of
 from itemfair.metrics.intervals import mean_interval
+from itemfair.studies.finding import Finding
 
 Table: TypeAlias = pd.DataFrame
 _Rows = TypeVar("_Rows", pd.DataFrame, pd.Series)
+_Value = TypeVar("_Value")
 
 
 class NotMeasured(LookupError):
@@ -23,37 +25,16 @@ class NotMeasured(LookupError):
 
 
 @dataclass(frozen=True)
-class Finding:
-    """What was measured and whether each condition of the rule holds; the same for a control.
-
-    It is `undecided` if the conditions that fail do so only because their intervals are too wide.
-    """
-
-    measured: str
-    conditions: Sequence[Any]
-    control: str = ""
-    control_conditions: Sequence[Any] = ()
-    undecided: bool = False
-
-    @property
-    def verdict(self) -> str:
-        if self.undecided and not all(self.conditions):
-            return "inconclusive"
-        return ("not reproduced", "partly", "reproduced")[_how_many(self.conditions)]
-
-    @property
-    def survives(self) -> str:
-        answer = ("no", "partly", "yes")[_how_many(self.control_conditions)]
-        return answer if self.control_conditions else ""
-
-
-def _how_many(conditions: Sequence[Any]) -> int:
-    return 2 if all(conditions) else int(any(conditions))
-
-
-@dataclass(frozen=True)
 class Claim:
-    """`measure` takes the `evidence` tables, in order. `rule` says in words what it tests."""
+    """A statement of a paper, and its test.
+
+    Attributes:
+        rule: what `measure` tests, in words.
+        evidence: the tables that `measure` takes, in order. Names with a space between them
+            become one table.
+        on: the data sets of which the paper says it, if not all of its own.
+        general: the claim as it reads for any one data set, if it can be judged on one.
+    """
 
     section: str
     claim: str
@@ -62,17 +43,35 @@ class Claim:
     evidence: Sequence[str]
     measure: Callable[..., Finding]
     kind: Literal["main", "further", "erratum"] = "further"
+    on: Sequence[str] = ()
+    general: str = ""
 
     @property
     def key(self) -> str:
         return self.measure.__name__
 
+    @property
+    def tables(self) -> list[str]:
+        return " ".join(self.evidence).split()
+
+    def judge(self, tables: Mapping[str, Table], datasets: Collection[str] = ()) -> Finding:
+        """Measure it on some data sets: by default, those of which the paper says it."""
+        datasets = datasets or self.on
+
+        def rows(names: str) -> Table:
+            table = pd.concat(tables[name] for name in names.split() if name in tables)
+            whole = not datasets or "dataset" not in table
+            return table if whole else some(table[table.dataset.isin(datasets)])
+
+        return self.measure(*map(rows, self.evidence))
+
 
 class Claims(list[Claim]):
     def add(
-        self, section: str, claim: str, **more: Any
+        self, section: str, claim: str, *, general: str | bool = "", **more: Any
     ) -> Callable[[Callable[..., Finding]], None]:
-        """Register the decorated function as a claim's rule, under the function's name."""
+        """Register the decorated function as a claim's rule. `general=True` repeats the claim."""
+        more["general"] = claim if general is True else general
         return lambda measure: self.append(Claim(section, claim, measure=measure, **more))
 
 
@@ -84,7 +83,7 @@ def some(rows: _Rows) -> _Rows:
 
 def select(table: Table, **values: Any) -> Table:
     """Return the rows that have all these values."""
-    return some(table[table[list(values)].eq(pd.Series(values)).all(axis=1)])
+    return some(table[table[list(values)].eq(pd.Series(values)).all(axis=1)] if values else table)
 
 
 def curves(table: Table, x: str, y: str = "auc", by: str = "method", **values: Any) -> Table:
@@ -92,11 +91,16 @@ def curves(table: Table, x: str, y: str = "auc", by: str = "method", **values: A
     return some(select(table, **values).pivot(index=x, columns=by, values=y).dropna())
 
 
-def runs(holds: pd.Series) -> str:
-    """Describe where a condition holds along its index, such as "1, 298 to 307"."""
-    stretches = holds.index.to_series()[holds].groupby((~holds).cumsum()[holds])
-    spans = (f"{s.iloc[0]:g}" + f" to {s.iloc[-1]:g}" * (len(s) > 1) for _, s in stretches)
-    return ", ".join(spans) or "none"
+def each_dataset(table: Table, measure: Callable[[Table], _Value]) -> dict[str, _Value]:
+    """Measure each data set's rows, and return the results by its title."""
+    return {title_of(key): measure(rows) for key, rows in table.groupby("dataset", sort=False)}
+
+
+def on_each(found: Mapping[str, _Value], text: Callable[[_Value], str] = str) -> str:
+    """Describe each data set's result. A sole one needs no title."""
+    if len(found) == 1:
+        return text(*found.values())
+    return "; ".join(f"{text(each)} on {title}" for title, each in found.items())
 
 
 def below(lower: Any, upper: Any) -> bool:
@@ -105,8 +109,4 @@ def below(lower: Any, upper: Any) -> bool:
 
 
 def interval(row: pd.Series) -> str:
-    return f"{row.lead:+.3f} (95%: {row.lead_low:+.3f} to {row.lead_high:+.3f})"
-
-
-def on_each(texts: dict[str, str]) -> str:
-    return "; ".join(f"{find_dataset(dataset).title}: {text}" for dataset, text in texts.items())
+    return f"{row.lead:+z.3f} (95%: {row.lead_low:+z.3f} to {row.lead_high:+z.3f})"

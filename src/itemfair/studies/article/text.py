@@ -32,15 +32,18 @@ class Article:
         self, folder: Path, studies: dict[str, Any], config: dict[str, Any], as_in_papers: bool
     ) -> None:
         self.folder, self.config, self.as_in_papers = folder, config, as_in_papers
-        self.studies = {k: s for k, s in studies.items() if as_in_papers or not s["optional"]}
+        self.studies = {
+            key: study | {"figures": _in_article(study["figures"])}
+            for key, study in studies.items()
+            if as_in_papers or not study["optional"]
+        }
         optional = (study for study in self.studies.values() if study["optional"])
         self.quoted = {name for study in optional for name in (*study["tables"], *study["figures"])}
 
     @classmethod
     def committed(cls) -> Self:
-        config = settings.defaults()
-        studies = {key: each for key, each in settings.planned(config).items() if each["figures"]}
-        return cls(COMMITTED, studies, settings.scientific(config), as_in_papers=True)
+        config = settings.scientific(settings.defaults())
+        return cls(COMMITTED, drawn_studies(), config, as_in_papers=True)
 
     def markdown(self) -> str:
         return self._text("markdown", None)
@@ -107,6 +110,16 @@ class Article:
             prose=self.as_in_papers,
             synthetic=self.config["synthetic"] is not None,
         )
+
+
+def drawn_studies() -> dict[str, Any]:
+    """Return the studies that have figures, under the papers' settings."""
+    planned = settings.planned(settings.defaults())
+    return {key: study for key, study in planned.items() if study["figures"]}
+
+
+def _in_article(figures: dict[str, Any]) -> dict[str, Any]:
+    return {name: entry for name, entry in figures.items() if entry.get("in_article", True)}
 
 
 def _converter() -> MarkdownIt:

@@ -2,11 +2,10 @@
 
 from collections.abc import Iterator
 from itertools import count
-from typing import Any
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 import pandas as pd
-from numba import njit
 
 from itemfair.arrays import Array
 from itemfair.datasets.records import Records
@@ -16,8 +15,17 @@ from itemfair.seeds import stream
 from itemfair.solvers import sgd
 from itemfair.solvers.factorization import Factors
 from itemfair.studies.klmat.draws import Draws, PublishedSettings, Sampler
+from itemfair.studies.klmat.published_points import AUTHORS_RUN
 
-AUTHORS_RUN = 0  # the `seed` of the run that takes the very draws of the author's program
+
+class _Ratings(NamedTuple):
+    users: Array
+    items: Array
+    values: Array
+
+    @classmethod
+    def of(cls, table: pd.DataFrame) -> Self:
+        return cls(*(table[column].to_numpy() for column in ("user", "item", "value")))
 
 
 class Experiment:
@@ -31,9 +39,9 @@ class Experiment:
         by_user = np.argsort(pd.factorize(users)[0], kind="stable")
         table = table.assign(user=users, item=items).iloc[by_user]
         from_end = table.groupby("user").cumcount(ascending=False)
-        self.test = table[from_end < settings.test_ratings]
-        self.train = table[from_end >= settings.withheld_ratings]
-        self.sampler = Sampler(self.train, user_ids, item_ids, settings)
+        train = table[from_end >= settings.withheld_ratings]
+        self.train, self.test = map(_Ratings.of, (train, table[from_end < settings.test_ratings]))
+        self.sampler = Sampler(train, user_ids, item_ids, settings)
         self.shape, self.scale = (len(user_ids), len(item_ids)), table.value.max()
         self.alpha, self.settings = alpha, settings
 
@@ -59,8 +67,10 @@ class Experiment:
                 ]
         return pd.DataFrame(rows).sort_values("method", kind="stable")
 
-    def constant_mae(self, prediction: float) -> float:
-        return float((self.test.value - prediction).abs().mean())
+    def constant_mae(self, prediction: float | None) -> float:
+        """Return the error of one prediction for all: the one given, or else the median rating."""
+        prediction = float(np.median(self.train.values)) if prediction is None else prediction
+        return float(np.abs(self.test.values - prediction).mean())
 
     def _draws(self, seed: int, key: str, repeat: int) -> Iterator[tuple[Draws, Draws]]:
         if repeat == AUTHORS_RUN:
@@ -73,13 +83,13 @@ class Experiment:
         """Score the test pairs whose user and item were drawn; an item's exposure is its pairs."""
         if not (np.isfinite(factors.users).all() and np.isfinite(factors.items).all()):
             raise ItemfairError("SGD diverged. Lower klmat.published.step or its grid.")
-        users, items, values = (self.test[c].to_numpy() for c in ("user", "item", "value"))
-        touched = factors.users[users].any(axis=1) & factors.items[items].any(axis=1)
-        users, items = users[touched], items[touched]
-        pairs = Factors(factors.users[users], factors.items[items]).unit()
-        cosines = np.einsum("ij,ij->i", pairs.users, pairs.items)
+        drawn = factors.users.any(axis=1), factors.items.any(axis=1)
+        touched = drawn[0][self.test.users] & drawn[1][self.test.items]
+        users, items, values = (column[touched] for column in self.test)
+        with np.errstate(invalid="ignore"):  # a vector that was never drawn has no direction
+            cosines = factors.unit().at(users, items)
         return {
-            "mae": np.abs(self.scale * cosines - values[touched]).mean(),
+            "mae": np.abs(self.scale * cosines - values).mean(),
             **spread(np.bincount(items, minlength=self.shape[1])),
             "skipped": 1 - factors.penalised,
         }
@@ -93,27 +103,26 @@ class _Side:
 
     def __init__(self, codes: Array, vectors: Array, size: int) -> None:
         in_round = (codes + size * np.arange(len(codes))[:, None]).ravel()
-        last = np.full(size * len(codes), -1)
-        np.maximum.at(last, in_round, np.arange(codes.size))
-        self.codes, self.rows = codes.ravel(), last[in_round]
+        last = np.full(size * len(codes), -1, np.int32)
+        np.maximum.at(last, in_round, np.arange(codes.size, dtype=np.int32))
+        used = last[last >= 0]  # of the vectors that a round draws for one code, the last counts
+        last[in_round[used]] = np.arange(len(used))
+        self.codes, self.rows = codes.ravel()[used], last[in_round]
         self.kept = last.reshape(-1, size).max(axis=0)  # the row of its last round, or −1
-        self.vectors = vectors.reshape(codes.size, -1)
-
-    def start(self) -> Array:
-        padded = sgd.zero_factors(*self.vectors.shape)
-        padded[:, : self.vectors.shape[1]] = self.vectors
-        return padded
+        self.vectors = vectors.reshape(codes.size, -1).take(used, axis=0)
 
     def end(self, vectors: Array) -> Array:
         """Each user or item keeps its last vector. One that was never drawn gets zeros."""
-        return vectors[self.kept].astype(np.float32) * (self.kept >= 0)[:, None]
+        ends = vectors.take(self.kept, axis=0).astype(np.float32, copy=False)
+        ends[self.kept < 0] = 0
+        return ends
 
 
 class _Rounds:
     """Some rounds, each of which starts from fresh vectors and takes one step on each sample."""
 
-    def __init__(self, draws: Draws, train: pd.DataFrame, shape: tuple[int, int]) -> None:
-        users, items, values = (train[c].to_numpy()[draws.rows] for c in ("user", "item", "value"))
+    def __init__(self, draws: Draws, train: _Ratings, shape: tuple[int, int]) -> None:
+        users, items, values = (column[draws.rows] for column in train)
         self.users = _Side(users, draws.user_vectors, shape[0])
         self.items = _Side(items, draws.item_vectors, shape[1])
         self.values, self.catalogue = values.ravel(), shape[1]
@@ -122,30 +131,19 @@ class _Rounds:
         return self._end(self.users.vectors, self.items.vectors)
 
     def klmat(self, step: float, beta: float, alpha: Array, scale: float) -> Factors:
-        U, V, alpha = self.users.start(), self.items.start(), alpha[self.users.codes]
-        samples = sgd.pack(self.users.rows, self.items.rows, self.values / scale)
+        samples, U, V = self._start(scale)
+        alpha = alpha[self.users.codes]
         penalised = sgd.cosine_pass(samples, U, V, step, beta, alpha, self.catalogue)
         return self._end(U, V, penalised / len(samples))
 
     def baseline(self, step: float) -> Factors:
-        U, V = self.users.start(), self.items.start()
-        _baseline_pass(self.users.rows, self.items.rows, self.values, U, V, step)
+        samples, U, V = self._start()
+        sgd.alternating_pass(samples, U, V, float(step))
         return self._end(U, V)
+
+    def _start(self, scale: float = 1.0) -> tuple[Array, Array, Array]:
+        samples = sgd.pack(self.users.rows, self.items.rows, self.values / scale)
+        return samples, sgd.padded(self.users.vectors), sgd.padded(self.items.vectors)
 
     def _end(self, U: Array, V: Array, penalised: float = 0.0) -> Factors:
         return Factors(self.users.end(U), self.items.end(V), penalised)
-
-
-@njit(cache=True)
-def _baseline_pass(
-    users: Array, items: Array, values: Array, U: Array, V: Array, step: float
-) -> None:
-    """Apply u += 2·step·(value − u·v)·v, and then the same to v with the new u."""
-    for at, value in enumerate(values):
-        u, v = U[users[at]], V[items[at]]
-        for moved, other in (u, v), (v, u):
-            error = value
-            for k in range(len(moved)):
-                error -= moved[k] * other[k]
-            for k in range(len(moved)):
-                moved[k] += 2 * step * error * other[k]

@@ -7,12 +7,15 @@ control takes the training away, or trains both methods alike under the `control
 import pandas as pd
 from scipy import stats
 
-from itemfair.studies.claim import Claims, Finding, Table, below, select
+from itemfair.metrics.intervals import unpaired_interval
+from itemfair.studies.claim import Claims, Table, below, each_dataset, on_each, select
+from itemfair.studies.finding import Finding, under
 
 CLAIMS = Claims()
 _FIG1, _FIG2 = "klmat/fig1_mae_small", "klmat/fig2_matthew_small"
 _FIG3, _FIG4 = "klmat/fig3_mae_1m", "klmat/fig4_matthew_1m"
-_ROUNDS = "controls/rounds"
+_OTHER_ALPHAS = "Gini with other alphas"
+_ERRORS, _EFFECTS, _ROUNDS = f"{_FIG1} {_FIG3}", f"{_FIG2} {_FIG4}", "controls/rounds"
 
 
 def _published(table: Table) -> Table:
@@ -34,7 +37,7 @@ def _controlled(table: Table, measure: str = "value") -> tuple[Table, pd.Series]
 
 
 def _lowered(by_beta: Table, baseline: pd.Series) -> pd.Series:
-    return by_beta.apply(below, args=[baseline])
+    return pd.Series({beta: below(seeds, baseline) for beta, seeds in by_beta.items()}, dtype=bool)
 
 
 def _variants(rounds: Table, figure: Table, measure: str) -> pd.Series:
@@ -46,10 +49,10 @@ def _smaller(seeds: Table, control: pd.Series, form: str, what: str = "") -> Fin
     sizes, means = seeds.abs(), seeds.mean()
     return Finding(
         f"{what}{means.klmat:{form}} against the baseline's {means.vanilla_mf:{form}}",
-        [below(sizes.klmat, sizes.vanilla_mf)],
+        below(sizes.klmat, sizes.vanilla_mf),
         f"KL-Mat with no training gives {control.klmat_untrained:{form}}, and the baseline with as "
         f"many rounds {control.vanilla_mf_equal_rounds:{form}}.",
-        [below(sizes.klmat - abs(control.klmat_untrained), 0 * sizes.klmat)],
+        below(sizes.klmat - abs(control.klmat_untrained), 0 * sizes.klmat),
     )
 
 
@@ -69,36 +72,49 @@ def _steadier(figure: Table, rounds: Table, measure: str) -> Finding:
     stated="by a large margin",
     rule="Under the published protocol, on each data set the interval over seeds of the Matthew "
     "effect's size is below the baseline's. Control: trained alike, on each data set some stable "
-    "beta does that, or does so for Gini; for Gini, either of two other alphas may be used, among "
-    "fits that predict better than a constant.",
-    evidence=[_FIG2, _FIG4, "controls/penalty", "controls/active_penalty"],
+    "beta does that; some does so for Gini; and so does some with either of two other alphas, "
+    "among fits that predict better than a constant.",
+    evidence=[_EFFECTS, "controls/penalty", "controls/active_penalty"],
     kind="main",
+    general=True,
 )
-def much_fairer(small: Table, million: Table, penalty: Table, active: Table) -> Finding:
-    seen, changes, acting, survives = [], [], [], []
-    for table in small, million:
-        seen.append(_by_seed(table))
-        rows = select(active, dataset=table.dataset.iloc[0])
-        sound = rows[~rows.groupby(["alpha", "beta"]).collapsed.transform("any")]
-        wide = sound[sound.beta > 0].pivot(index="seed", columns=["alpha", "beta"], values="gini")
-        gini, forced = _controlled(table, "gini"), (wide, select(rows, alpha="lasso", beta=0).gini)
-        size = _controlled(table.assign(value=table.value.abs()))
-        changes.append(gini[0].mean().min() - gini[1].mean())
-        acting.append(forced[0].mean().min() - forced[1].mean())
-        survives.append(any(_lowered(*pair).any() for pair in (gini, size, forced)))
-    form = "{0.klmat:.4f} against {0.vanilla_mf:.4f} (small); "
-    form += "{1.klmat:.4f} against {1.vanilla_mf:.4f} (1M)"
-    both = "{:+z.4f} (small) and {:+z.4f} (1M)"
+def much_fairer(effects: Table, penalty: Table, active: Table) -> Finding:
+    def trials(rows: Table) -> dict[str, tuple[Table, pd.Series]]:
+        own = select(active, dataset=rows.dataset.iloc[0])
+        sound = own[~own.groupby(["alpha", "beta"]).collapsed.transform("any") & (own.beta > 0)]
+        forced = sound.pivot(index="seed", columns=["alpha", "beta"], values="gini")
+        return {
+            "Matthew effect": _controlled(rows.assign(value=rows.value.abs())),
+            "Gini": _controlled(rows, "gini"),
+            _OTHER_ALPHAS: (forced, select(own, alpha="lasso", beta=0).gini),
+        }
+
+    def best_change(measure: str) -> str:
+        changes = {
+            t: each[measure][0].mean().min() - each[measure][1].mean() for t, each in tried.items()
+        }
+        return on_each(
+            changes,
+            lambda change: "not known, as all collapse," if pd.isna(change) else f"{change:+z.4f}",
+        )
+
+    seen, tried = each_dataset(effects, _by_seed), each_dataset(effects, trials)
     return Finding(
-        "a Matthew effect of " + form.format(*(seeds.mean() for seeds in seen)),
-        [below(seeds.klmat.abs(), seeds.vanilla_mf.abs()) for seeds in seen],
-        f"With both trained alike, Gini changes at best by {both.format(*changes)}. "
+        on_each(
+            seen,
+            lambda s: f"a Matthew effect of {s.klmat.mean():.4f} against {s.vanilla_mf.mean():.4f}",
+        ),
+        under("data set", {t: below(s.klmat.abs(), s.vanilla_mf.abs()) for t, s in seen.items()}),
+        f"With both trained alike, the best change of Gini is {best_change('Gini')}. "
         f"The Lasso leaves alpha above 0 for {penalty.nonzero.min()} to {penalty.nonzero.max()} "
         f"users, so the penalty acts on at most {penalty.penalised.max():.1%} of steps, and on "
         f"at most {select(active, alpha='lasso').penalised.max():.1%} with the author's weaker "
-        "Lasso. With that, or an alpha under which it nearly always acts, Gini changes at best by "
-        f"{both.format(*acting)}, among fits that predict better than a constant.",
-        survives,
+        "Lasso. With that, or an alpha under which it nearly always acts, the best change among "
+        f"fits that predict better than a constant is {best_change(_OTHER_ALPHAS)}.",
+        under(
+            ["data set", "measure"],
+            {(t, m): _lowered(*pair).any() for t in tried for m, pair in tried[t].items()},
+        ),
     )
 
 
@@ -120,6 +136,7 @@ _STEADIER = (
     rule=_FAIRER,
     evidence=[_FIG2, _ROUNDS],
     kind="main",
+    general="KL-Mat has a far better Matthew effect.",
 )
 def figure2_fairer(figure: Table, rounds: Table) -> Finding:
     return _fairer(figure, rounds)
@@ -143,6 +160,7 @@ def figure4_fairer(figure: Table, rounds: Table) -> Finding:
     rule=_STEADIER,
     evidence=[_FIG1, _ROUNDS],
     kind="main",
+    general="KL-Mat has a steadier error.",
 )
 def figure1_steadier(figure: Table, rounds: Table) -> Finding:
     return _steadier(figure, rounds, "mae")
@@ -165,6 +183,7 @@ def figure3_steadier(figure: Table, rounds: Table) -> Finding:
     stated="more stable",
     rule=_STEADIER,
     evidence=[_FIG4, _ROUNDS],
+    general="KL-Mat has a steadier Matthew effect.",
 )
 def figure4_steadier(figure: Table, rounds: Table) -> Finding:
     return _steadier(figure, rounds, "matthew")
@@ -177,21 +196,25 @@ def figure4_steadier(figure: Table, rounds: Table) -> Finding:
     rule="Under the published protocol, on each data set the interval over seeds of its standard "
     "deviation along the x axis is below the baseline's. Control: trained alike, on each data set "
     "at some stable beta, the interval of the ratio of their variances over seeds is below 1.",
-    evidence=[_FIG1, _FIG3],
+    evidence=[_ERRORS],
+    general=True,
 )
-def lower_variance(small: Table, million: Table) -> Finding:
-    spreads = [_published(table).groupby("seed").std() for table in (small, million)]
-    pairs = [_controlled(table) for table in (small, million)]
-    ratios = [klmat.var().min() / baseline.var() for klmat, baseline in pairs]
-    limits = [stats.f.ppf(0.025, len(baseline) - 1, len(baseline) - 1) for _, baseline in pairs]
+def lower_variance(errors: Table) -> Finding:
+    def variance_ratio(rows: Table) -> tuple[float, float]:
+        klmat, baseline = _controlled(rows)
+        freedom = len(baseline) - 1
+        return klmat.var().min() / baseline.var(), stats.f.ppf(0.025, freedom, freedom)
+
+    spreads = each_dataset(errors, lambda rows: _published(rows).groupby("seed").std())
+    seen = {t: (each.klmat**2).mean() / (each.vanilla_mf**2).mean() for t, each in spreads.items()}
+    alike = each_dataset(errors, variance_ratio)
     return Finding(
-        "a variance {:.2f} (small) and {:.2f} (1M) times the baseline's".format(
-            *((each.klmat**2).mean() / (each.vanilla_mf**2).mean() for each in spreads)
-        ),
-        [below(each.klmat, each.vanilla_mf) for each in spreads],
-        "Trained alike, its variance over seeds is at best {:.1f} and {:.1f} times the "
-        "baseline's.".format(*ratios),
-        [ratio < limit for ratio, limit in zip(ratios, limits, strict=True)],
+        on_each(seen, "a variance {:.2f} times the baseline's".format),
+        under("data set", {t: below(each.klmat, each.vanilla_mf) for t, each in spreads.items()}),
+        "Trained alike, its variance over seeds is at best "
+        + on_each(alike, lambda pair: f"{pair[0]:.1f} times the baseline's")
+        + ".",
+        under("data set", {title: ratio < limit for title, (ratio, limit) in alike.items()}),
     )
 
 
@@ -205,7 +228,7 @@ def lower_variance(small: Table, million: Table) -> Finding:
 def sometimes_worse(figure: Table) -> Finding:
     wide = _published(figure)
     share = (wide.klmat > wide.vanilla_mf).mean()
-    return Finding(f"higher at {share:.0%} of points, over all seeds", [0 < share < 1])
+    return Finding(f"higher at {share:.0%} of points, over all seeds", 0 < share < 1)
 
 
 @CLAIMS.add(
@@ -214,21 +237,24 @@ def sometimes_worse(figure: Table) -> Finding:
     stated="inferior",
     rule="Under the published protocol, on each data set the interval over seeds of its "
     "error is above the baseline's. Otherwise it is inconclusive, unless on one it is below.",
-    evidence=[_FIG1, _FIG3, _ROUNDS],
+    evidence=[_ERRORS, _ROUNDS],
+    general=True,
 )
-def less_accurate(small: Table, million: Table, rounds: Table) -> Finding:
-    seeds = [_by_seed(table) for table in (small, million)]
-    a, b = (each.mean() for each in seeds)
-    higher = [below(each.vanilla_mf, each.klmat) for each in seeds]
-    one, two = ("clearly higher" if each else "not clearly higher" for each in higher)
-    c, d = _variants(rounds, small, "mae"), _variants(rounds, million, "mae")
+def less_accurate(errors: Table, rounds: Table) -> Finding:
+    def compared(seeds: Table) -> str:
+        clearly = "clearly" if below(seeds.vanilla_mf, seeds.klmat) else "not clearly"
+        ours, baseline = seeds.klmat.mean(), seeds.vanilla_mf.mean()
+        return f"an error of {ours:.3f} against {baseline:.3f}, {clearly} higher"
+
+    seeds = each_dataset(errors, _by_seed)
+    trivial = each_dataset(rounds, lambda rows: rows.set_index("method").mae)
     return Finding(
-        f"an error of {a.klmat:.3f} against {a.vanilla_mf:.3f} (small, {one}); "
-        f"{b.klmat:.3f} against {b.vanilla_mf:.3f} (1M, {two})",
-        higher,
-        f"KL-Mat with no training gives {c.klmat_untrained:.3f} and {d.klmat_untrained:.3f}, and a "
-        f"constant prediction {c.constant:.3f} and {d.constant:.3f}.",
-        undecided=not any(below(each.klmat, each.vanilla_mf) for each in seeds),
+        on_each(seeds, compared),
+        under("data set", {t: below(each.vanilla_mf, each.klmat) for t, each in seeds.items()}),
+        "KL-Mat with no training, and a constant prediction, have errors of "
+        + on_each(trivial, lambda mae: f"{mae.klmat_untrained:.3f} and {mae.constant:.3f}")
+        + ".",
+        undecided=not any(below(each.klmat, each.vanilla_mf) for each in seeds.values()),
     )
 
 
@@ -236,29 +262,25 @@ def less_accurate(small: Table, million: Table, rounds: Table) -> Finding:
     "V",
     "KL-Mat trades accuracy for fairness.",
     stated="there is a trade-off",
-    rule="Under the published protocol on MovieLens small, from which the paper draws it, the "
-    "interval over seeds of (1) the Matthew effect's size is below the baseline's, and of (2) the "
-    "error above it. It is inconclusive if (1) holds and the errors' intervals overlap. Control: "
-    "trained alike, on each data set some stable beta both raises the error and puts Gini's "
-    "interval below the baseline's.",
-    evidence=[_FIG1, _FIG2, _FIG3, _FIG4],
+    rule="Under the published protocol, the interval over seeds of (1) the Matthew effect's size "
+    "is below the baseline's, and of (2) the error above it. It is inconclusive if (1) holds and "
+    "the errors' intervals overlap. Control: trained alike, some stable beta both raises the error "
+    "and puts Gini's interval below the baseline's.",
+    evidence=[_FIG1, _FIG2],
+    general=True,
 )
-def trade_off(mae_small: Table, small: Table, mae_1m: Table, million: Table) -> Finding:
-    error, size = _by_seed(mae_small), _by_seed(small).abs()
+def trade_off(errors: Table, effects: Table) -> Finding:
+    error, size = _by_seed(errors), _by_seed(effects).abs()
     fairer = below(size.klmat, size.vanilla_mf)
-    changes, traded = [], []
-    for errors, exposures in (mae_small, small), (mae_1m, million):
-        pairs = _controlled(errors), _controlled(exposures, "gini")
-        mae, gini = (klmat.mean() - baseline.mean() for klmat, baseline in pairs)
-        changes.append(f"{mae.iloc[-1]:+.3f} and {gini.iloc[-1]:+.3f}")
-        traded.append(((mae > 0) & _lowered(*pairs[1])).any())
+    pairs = _controlled(errors), _controlled(effects, "gini")
+    mae, gini = (klmat.mean() - baseline.mean() for klmat, baseline in pairs)
     return Finding(
         f"an error of {error.klmat.mean():.3f} against {error.vanilla_mf.mean():.3f}, for a "
         f"Matthew effect of size {size.klmat.mean():.4f} against {size.vanilla_mf.mean():.4f}",
-        [fairer, below(error.vanilla_mf, error.klmat)],
-        "Trained alike, at the largest stable beta, error and Gini change by {} (small), and by {} "
-        "(1M).".format(*changes),
-        traded,
+        under("part", {"fairer": fairer, "less accurate": below(error.vanilla_mf, error.klmat)}),
+        f"Trained alike, at the largest stable beta, error and Gini change by {mae.iloc[-1]:+.3f} "
+        f"and {gini.iloc[-1]:+.3f}.",
+        ((mae > 0) & _lowered(*pairs[1])).any(),
         undecided=fairer and not below(error.klmat, error.vanilla_mf),
     )
 
@@ -267,18 +289,31 @@ def trade_off(mae_small: Table, small: Table, mae_1m: Table, million: Table) -> 
     "V",
     "KL-Mat performs better on MovieLens 1M than on MovieLens small.",
     stated="better on 1M",
-    rule="Its error's interval over seeds is lower on 1M under (1) the published and (2) the "
-    "controlled protocol.",
+    rule="Errors on two data sets cannot be compared, so take KL-Mat's error less its baseline's. "
+    "Under the published protocol, the interval over seeds of that excess on 1M, less that on "
+    "small, is below 0. It is inconclusive if it holds 0. Control: the same when trained alike, "
+    "on average over the stable betas.",
     evidence=[_FIG1, _FIG3],
 )
 def better_on_1m(small: Table, million: Table) -> Finding:
-    published = [_by_seed(table).klmat for table in (million, small)]
-    controlled = [_controlled(table)[0].mean(axis=1) for table in (million, small)]
+    def compared(excesses: list[pd.Series]) -> tuple[str, float, float]:
+        gap, low, high = unpaired_interval(*(each.to_numpy() for each in excesses))
+        return (
+            "{:+.4f} on 1M and {:+.4f} on small".format(*(each.mean() for each in excesses))
+            + f", a difference of {gap:+.4f} (95%: {low:+.4f} to {high:+.4f})",
+            low,
+            high,
+        )
+
+    seeds, alike = ([read(table) for table in (million, small)] for read in (_by_seed, _controlled))
+    published, low, high = compared([each.klmat - each.vanilla_mf for each in seeds])
+    controlled, _, most = compared([klmat.mean(axis=1) - baseline for klmat, baseline in alike])
     return Finding(
-        "error {:.3f} on 1M against {:.3f} (published); {:.3f} against {:.3f} (controlled)".format(
-            *(seeds.mean() for seeds in (*published, *controlled))
-        ),
-        [below(*published), below(*controlled)],
+        f"its error exceeds the baseline's by {published}",
+        high < 0,
+        f"Trained alike, it exceeds it by {controlled}.",
+        most < 0,
+        undecided=low <= 0,
     )
 
 
@@ -294,7 +329,7 @@ def matthew_measures_skew(table: Table) -> Finding:
     return Finding(
         f"it changes by {ranges.max():g} while Gini goes from "
         f"{abs(table.gini.min()):.2f} to {table.gini.max():.2f}",
-        list(ranges > 1e-6),
+        under("items", ranges > 1e-6),
         "The formula uses only ranks. With distinct ranks, as in the author's code, it is a "
         "function of the number of items shown.",
     )
@@ -314,5 +349,5 @@ def data_sizes(sizes: Table) -> Finding:
     )
     return Finding(
         "{} × {} and {} × {}".format(*small, *million),
-        [small == (610, 9724), million == (6040, 3706)],
+        under("data set", {"small": small == (610, 9724), "1M": million == (6040, 3706)}),
     )

@@ -7,7 +7,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from itemfair.datasets.dataset import find_dataset
+from itemfair.datasets.dataset import title_of
 from itemfair.report import style
 from itemfair.report.style import GINI, by
 from itemfair.studies.klmat.plots import MAE, MATTHEW, authors_axis, authors_points
@@ -27,7 +27,7 @@ def untrained(table: pd.DataFrame) -> Figure:
     figure, grid = style.panels(2, 2, height=4.8, sharex=True)
     for axes, (name, rows) in zip(grid.T.flat, by(table, "figure"), strict=False):
         axes.plot(rows.x, rows.value, **style.look("klmat_untrained").line())
-        axes.set_title(f"Figure {name[3:]}, {find_dataset(rows.dataset.iloc[0]).title}")
+        axes.set_title(f"Figure {name[3:]}, {title_of(rows.dataset.iloc[0])}")
         authors_points(axes, rows)
         axes.margins(y=0.15)
     for top, bottom in grid.T:
@@ -40,7 +40,8 @@ def untrained(table: pd.DataFrame) -> Figure:
 def rounds(table: pd.DataFrame, penalty: pd.DataFrame) -> Figure:
     measures = {"mae": MAE, "matthew": "Matthew effect"}
     measures |= {"gini": GINI, "coverage": "Coverage"}
-    figure, grid = style.panels(2, 5, height=4, width=8.4)
+    count = table.dataset.nunique()
+    figure, grid = style.panels(count, 5, height=2 * count, width=8.4, squeeze=False)
     for row, (dataset, rows) in zip(grid, by(table, "dataset"), strict=True):
         colours, places = [style.look(key).colour for key in rows.method], range(len(rows))
         for axes, (measure, label) in zip(row, measures.items(), strict=False):
@@ -51,7 +52,7 @@ def rounds(table: pd.DataFrame, penalty: pd.DataFrame) -> Figure:
         row[0].hlines(places, rows.mae_low, rows.mae_high, colors=colours)
         row[0].set(
             yticklabels=[style.look(key).title for key in rows.method],
-            ylabel=find_dataset(dataset).title,
+            ylabel=title_of(dataset),
         )
         seeds = penalty[penalty.dataset == dataset]
         row[-1].bar(seeds.seed, 100 * seeds.penalised, color=style.look("klmat").colour)
@@ -61,7 +62,7 @@ def rounds(table: pd.DataFrame, penalty: pd.DataFrame) -> Figure:
 
 def active_penalty(table: pd.DataFrame) -> Figure:
     """A setting that collapsed in some seed would set the scale, so its mean is written instead."""
-    figure, grid = style.panels(2, 2, height=5, sharex=True)
+    figure, grid = style.panels(2, table.dataset.nunique(), 5, sharex=True, squeeze=False)
     betas = sorted(set(table.beta))
     failed = table.groupby(["dataset", "alpha", "beta"]).collapsed.transform("any")
     # Where the baseline too is worse than a constant, the penalty has broken nothing.
@@ -81,7 +82,7 @@ def active_penalty(table: pd.DataFrame) -> Figure:
             axes.margins(y=0.35)
             axes.set(ylabel=label, xlim=(-0.5, len(betas) - 0.5))
             axes.set_xticks(range(len(betas)), [f"{beta:g}" for beta in betas])
-        column[0].set_title(find_dataset(dataset).title)
+        column[0].set_title(title_of(dataset))
         column[1].set_xlabel("β")
     return style.legend_below(figure, 3)
 

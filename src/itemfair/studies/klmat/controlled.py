@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -14,8 +14,7 @@ from itemfair.datasets.records import Records
 from itemfair.metrics.exposure import spread
 from itemfair.metrics.lists import Outcome
 from itemfair.seeds import stream
-from itemfair.solvers.factorization import Factors, Training, fit_cosine, rating_scale
-from itemfair.solvers.rank_lasso import fit_alpha
+from itemfair.solvers.factorization import Factors, Training, fit_cosines, rating_scale
 from itemfair.solvers.top_n import top_n
 from itemfair.storage import load_arrays, save_arrays
 
@@ -65,54 +64,52 @@ class ControlledSplit:
         return {"ndcg": outcome.each_user("ndcg").mean(), **spread(outcome.exposure)}
 
 
-def save_baselines(path: Path, fits: Sequence[Factors]) -> None:
-    """Keep each seed's cosine MF, with which every later experiment compares."""
-    sides = {f"users{at}": fit.users for at, fit in enumerate(fits)}
-    save_arrays(path, sides | {f"items{at}": fit.items for at, fit in enumerate(fits)}, len(fits))
+class Baseline(NamedTuple):
+    """One split, its cosine MF, with which every experiment compares, and the alpha from that."""
+
+    labels: dict[str, Any]
+    split: ControlledSplit
+    cosine_mf: Factors
+    alpha: Array
 
 
-def repeats(
-    records: Path, baselines: Path, settings: ControlledSettings, seed: int
-) -> Iterator[tuple[dict[str, Any], ControlledSplit, Factors]]:
-    """Yield each seed's labels, its split, and the cosine MF that was kept for it."""
-    X, (sides, seeds) = Records.load(records).interactions().matrix, load_arrays(baselines)
-    for at in range(seeds):
-        split = ControlledSplit(X, settings, seed, records.stem, at)
-        cosine_mf = Factors(sides[f"users{at}"], sides[f"items{at}"])
-        yield {"dataset": records.stem, "seed": at}, split, cosine_mf
+def splits(
+    records: Path, settings: dict[str, Any], seed: int, count: int
+) -> Iterator[ControlledSplit]:
+    X, protocol = Records.load(records).interactions().matrix, ControlledSettings(**settings)
+    return (ControlledSplit(X, protocol, seed, records.stem, repeat) for repeat in range(count))
 
 
-def run(
-    split: ControlledSplit,
-    cosine_mf: Factors,
-    *,
-    betas: Sequence[float],
-    unstable_from: float,
-    lasso: dict[str, Any],
-) -> tuple[pd.DataFrame, dict[str, Any], Array]:
-    """Return KL-Mat at each beta beside the baseline (beta = 0), the Lasso's summary, and alpha."""
-    length = split.settings.list_length
-    plain, with_intercept = (
-        fit_alpha(cosine_mf, split.train, list_length=length, intercept=intercept, **lasso)
-        for intercept in (False, True)
-    )
-    baseline = split.evaluate_cosine(cosine_mf)
+def save_baselines(path: Path, dataset: str, fits: Sequence[tuple[Factors, Array]]) -> None:
+    arrays = {
+        f"{name}{at}": array
+        for at, (fit, alpha) in enumerate(fits)
+        for name, array in (("users", fit.users), ("items", fit.items), ("alpha", alpha))
+    }
+    save_arrays(path, arrays, {"dataset": dataset, "seeds": len(fits)})
+
+
+def load_baselines(
+    records: Path, baselines: Path, settings: dict[str, Any], seed: int
+) -> Iterator[Baseline]:
+    kept, about = load_arrays(baselines)
+    for at, split in enumerate(splits(records, settings, seed, about["seeds"])):
+        labels = {"dataset": about["dataset"], "seed": at}
+        cosine_mf = Factors(kept[f"users{at}"], kept[f"items{at}"])
+        yield Baseline(labels, split, cosine_mf, kept[f"alpha{at}"])
+
+
+def run(baseline: Baseline, *, betas: Sequence[float], unstable_from: float) -> pd.DataFrame:
+    """Tabulate KL-Mat at each beta beside the baseline, which is KL-Mat at beta = 0."""
+    labels, split, cosine_mf, alpha = baseline
+    plain = split.evaluate_cosine(cosine_mf)
+    fits = iter(fit_cosines(split.train, split.training, [(b, alpha) for b in betas if b]))
     rows = []
     for beta in betas:
-        ours = baseline | {"skipped": 1.0}
+        ours = plain | {"skipped": 1.0}
         if beta:
-            klmat = fit_cosine(split.train, split.training, beta=beta, alpha=plain.alpha)
+            klmat = next(fits)
             ours = split.evaluate_cosine(klmat) | {"skipped": 1 - klmat.penalised}
         rows.append({"method": "klmat", "beta": beta, **ours, "unstable": beta >= unstable_from})
-        rows.append({"method": "vanilla_mf", "beta": beta, **baseline, "unstable": False})
-    table = pd.DataFrame(rows).assign(protocol="controlled", dropped=split.dropped)
-    summary = {
-        "users": len(plain.alpha),
-        "nonzero": (plain.alpha > 0).sum(),
-        "r_squared": plain.r_squared,
-        "nonzero_with_intercept": (with_intercept.alpha > 0).sum(),
-        "r_squared_with_intercept": with_intercept.r_squared,
-        "converged": plain.converged and with_intercept.converged,
-        "penalised": 1 - table.skipped.min(),
-    }
-    return table, summary, plain.alpha
+        rows.append({"method": "vanilla_mf", "beta": beta, **plain, "unstable": False})
+    return pd.DataFrame(rows).assign(protocol="controlled", dropped=split.dropped, **labels)

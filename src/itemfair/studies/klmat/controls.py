@@ -1,4 +1,4 @@
-"""What KL-Mat's figures show without training, with a penalty that acts, and on known skew."""
+"""What KL-Mat's figures show without training, and with a penalty that acts."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -6,9 +6,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from itemfair.metrics.exposure import spread
 from itemfair.metrics.intervals import mean_interval
-from itemfair.solvers.factorization import Factors, fit_cosine
+from itemfair.solvers.factorization import Factors, fit_cosines
 from itemfair.solvers.rank_lasso import fit_alpha
 from itemfair.studies.klmat.controlled import ControlledSplit
 
@@ -37,14 +36,15 @@ def active_penalty(
     alpha: float,
     betas: Sequence[float],
     further_betas: Sequence[float],
-    constant: float,
+    constant: float | None,
 ) -> pd.DataFrame:
     """Tabulate KL-Mat with the author's Lasso penalty, and with an α that acts wherever U·V > 0.
 
     That α also gets the `further_betas`. A fit has `collapsed` if it predicts ratings worse
-    than a constant does.
+    than a constant does: the one given, or else the median rating.
     """
     train, training = split.train, split.training
+    trivial = split.mae(float(np.median(train.data)) if constant is None else constant)
     baseline = {"beta": 0, "penalised": 0, **split.evaluate_cosine(cosine_mf)}
     lasso = fit_alpha(
         cosine_mf, train, list_length=split.settings.list_length, penalty=lasso_penalty
@@ -54,19 +54,10 @@ def active_penalty(
         ("lasso", lasso.alpha, betas),
         ("constant", np.full(train.shape[0], alpha), sorted({*betas, *further_betas})),
     ):
-        fits = {beta: fit_cosine(train, training, beta=beta, alpha=weights) for beta in tried}
+        fits = fit_cosines(train, training, [(beta, weights) for beta in tried])
         each = [
-            {"beta": b, "penalised": f.penalised, **split.evaluate_cosine(f)}
-            for b, f in fits.items()
+            {"beta": beta, "penalised": fit.penalised, **split.evaluate_cosine(fit)}
+            for beta, fit in zip(tried, fits, strict=True)
         ]
         rows += [{"alpha": name, **row} for row in (baseline, *each)]
-    return pd.DataFrame(rows).assign(collapsed=lambda table: table.mae > split.mae(constant))
-
-
-def known_skew(*, items: Sequence[int], exponents: Sequence[float]) -> pd.DataFrame:
-    """Measure exposures proportional to rank^−exponent, for catalogues of several sizes."""
-    return pd.DataFrame(
-        {"items": n, "exponent": exponent, **spread(np.arange(1.0, n + 1) ** -exponent)}
-        for n in items
-        for exponent in exponents
-    )
+    return pd.DataFrame(rows).assign(collapsed=lambda table: table.mae > trivial)

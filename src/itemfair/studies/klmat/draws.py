@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from itemfair.arrays import Array
-from itemfair.studies.klmat.twister import sample_rows
+from itemfair.studies.klmat.twister import as_floats, sample_rows
 
 _AUTHORS_SEED = 0
 
@@ -79,7 +79,7 @@ class Sampler:
             U, V = (sample_rows(random, (ids[-1] + 1, factors), ids) for ids in self.ids)
             users = random.random_sample(count) if users is None else users
             rows = self._rows(users, random.random_sample(self.samples))
-            drawn.append((rows, U[self.users[rows]], V[self.items[rows]]))
+            drawn.append((rows, as_floats(U[self.users[rows]]), as_floats(V[self.items[rows]])))
         return Draws(*map(np.array, zip(*drawn, strict=True)))
 
     def _rows(self, users: Array, ratings: Array) -> Array:

@@ -7,20 +7,20 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from itemfair.datasets.dataset import find_dataset
+from itemfair.datasets.dataset import title_of
 from itemfair.report import style
-from itemfair.studies.klmat.as_published import AUTHORS_RUN
+from itemfair.studies.klmat.published_points import AUTHORS_RUN, compare
 
 MAE, MATTHEW = "Mean absolute error", "Degree of Matthew Effect"
 # Hollow, so that KL-Mat shows where the two coincide.
 _BASELINE: dict[str, Any] = {"linestyle": "--", "markerfacecolor": "none", "markersize": 6}
 
 
-def mae(table: pd.DataFrame, points: pd.DataFrame | None = None, *, of: str) -> Figure:
+def mae(table: pd.DataFrame, points: pd.DataFrame | None = None, *, of: str = "") -> Figure:
     return _both_protocols(table, points, of, MAE, lambda rows: "")
 
 
-def matthew(table: pd.DataFrame, points: pd.DataFrame | None = None, *, of: str) -> Figure:
+def matthew(table: pd.DataFrame, points: pd.DataFrame | None = None, *, of: str = "") -> Figure:
     def beside(rows: pd.DataFrame) -> str:
         return f": Gini {rows.gini.mean():.3f}, coverage {rows.coverage.mean():.3f}"
 
@@ -56,11 +56,15 @@ def _both_protocols(
             changes = _BASELINE if method == "vanilla_mf" else {}
             axes.plot(x, line, **look.line(label=look.title + remark(stable), **changes))
             style.shade(axes, x, seeds.min(axis=1), seeds.max(axis=1), look.colour)
-        title = find_dataset(table.dataset.iloc[0]).title
+        title = title_of(table.dataset.iloc[0])
         axes.set(title=f"{title}, {protocol} protocol", ylabel=ylabel)
     authors_axis(left, "β (KL-Mat) or step size (MF)")
     if points is not None and len(own := points[points.figure == of]):
-        authors_points(left, own)
+        runs = table[table.protocol == "published"]
+        authors_points(
+            left,
+            compare(own, runs.assign(mae=runs.value, matthew=runs.value).drop(columns="value")),
+        )
         right.title.set_fontsize(left.title.get_fontsize())
     _label_betas(right, table[table.protocol == "controlled"])
     for axes in left, right:

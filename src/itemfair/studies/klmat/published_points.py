@@ -3,8 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from itemfair.studies.klmat.as_published import AUTHORS_RUN
-
+AUTHORS_RUN = 0  # the `seed` of the run that takes the very draws of the author's program
 _MEASURES = {"fig1": "mae", "fig2": "matthew", "fig3": "mae", "fig4": "matthew"}
 _COLUMNS = "figure dataset method x published value deviation tolerance matches"
 

@@ -16,13 +16,20 @@ _WORDS, _LAG = 624, 397
 
 
 def sample_rows(random: np.random.RandomState, shape: tuple[int, int], rows: Array) -> Array:
-    """Return `random.random_sample(shape)[rows]`, and leave `random` as that would. Rows ascend."""
+    """Return the words of `random.random_sample(shape)[rows]`, and leave `random` as that would.
+
+    The rows ascend. `as_floats` turns any of them into the numbers.
+    """
     state: Any = random.get_state(legacy=False)
     own, width = state["state"], 2 * shape[1]  # a float takes two words
     words = np.empty((len(rows), width), np.uint32)
     own["pos"] = _copy_words(own["key"], own["pos"], rows * width, shape[0] * width, words)
     random.set_state(state)
-    return _floats(words.ravel()).reshape(len(rows), shape[1])
+    return words
+
+
+def as_floats(words: Array) -> Array:
+    return _floats(words.ravel()).reshape(len(words), words.shape[1] // 2)
 
 
 @njit(cache=True)
@@ -30,11 +37,16 @@ def _copy_words(key: Array, used: int, starts: Array, total: int, words: Array) 
     """Pass `total` words, and copy a row from each start. Return how much of the key is used."""
     first = -used  # the place of key[0] among those words
     for row, start in enumerate(starts):
-        for column in range(words.shape[1]):
-            while start + column - first >= _WORDS:
+        done = 0
+        while done < words.shape[1]:
+            while start + done - first >= _WORDS:
                 _twist(key)
                 first += _WORDS
-            words[row, column] = key[start + column - first]
+            source, target = key[start + done - first :], words[row, done:]
+            count = min(len(source), len(target))
+            for at in range(count):
+                target[at] = source[at]
+            done += count
     while total - first > _WORDS:
         _twist(key)
         first += _WORDS

@@ -1,6 +1,6 @@
 """Controls for the PCA paper's Figure 3 on the fitted users, with paired 95% intervals."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
@@ -16,12 +16,13 @@ from itemfair.solvers.objective import METHODS, objective
 from itemfair.solvers.pca import fit_pca
 from itemfair.studies.pca import matrices as preprocess
 from itemfair.studies.pca.curves import mean_auc
+from itemfair.studies.pca.cuts import highlighted
 
 # "_sign" fits on sign(X) and, like the others, scores XP′; "_binary" also scores sign(X)P′.
 WITH_SIGNS = (*METHODS, "vanilla_sign", "vanilla_binary", "item_weighted_binary")
 # Item-Weighted PCA at gamma = 0: the signs in its objective, without the weights.
 UNWEIGHTED = "unweighted"
-HIGHLIGHTED = range(50, 251, 5)  # the paper names 50 to 250 against column-normalized PCA
+COMPARED = (*METHODS, UNWEIGHTED, "vanilla_sign")
 COLUMNS = "method rank auc auc_low auc_high lead lead_low lead_high"
 Streams: TypeAlias = Sequence[np.random.Generator]
 Samples: TypeAlias = dict[str, Array]  # for each method, its AUC as repeats × ranks
@@ -33,12 +34,14 @@ class Scoring:
 
     gamma: float
     ranks: Array
+    highlighted: Array
 
     @classmethod
     def for_items(cls, items: int, gamma: float, rank: int) -> "Scoring":
         """Take the ranks up to 20, where curves bend, then every fifth, and the one given."""
-        ranks = np.unique([*range(1, 20), *range(20, items, 5), rank, items - 1])
-        return cls(gamma, ranks[ranks < items])
+        named = highlighted(items)
+        ranks = np.unique([*range(1, 20), *range(20, items, 5), *named, rank, items - 1])
+        return cls(gamma, ranks[ranks < items], named)
 
     def components(self, X: Sparse, method: str) -> Array:
         gamma = self.gamma
@@ -53,24 +56,30 @@ class Scoring:
         scored = scored.sign() if method.endswith("_binary") else scored
         return item_auc(scored, self.components(fitted, method), self.ranks)
 
-    def in_sample(self, matrices: Iterable[Sparse]) -> Samples:
-        """Fit and score the paper's three methods on each matrix."""
-        runs = [[mean_auc(self.auc(X, X, method)) for method in METHODS] for X in matrices]
-        return dict(zip(METHODS, np.swapaxes(runs, 0, 1), strict=True))
+    def in_sample(self, matrices: Iterable[Sparse], methods: Sequence[str] = METHODS) -> Samples:
+        """Fit and score some methods on each matrix."""
+        runs = [[mean_auc(self.auc(X, X, method)) for method in methods] for X in matrices]
+        return dict(zip(methods, np.swapaxes(runs, 0, 1), strict=True))
 
     def by_rank(self, samples: Samples) -> pd.DataFrame:
         return paired_summary(samples, self.ranks)
 
     def over_highlighted(self, samples: Samples) -> pd.DataFrame:
-        """Average each repeat over the highlighted ranks. Data with few items has none of them."""
-        inside = np.isin(self.ranks, HIGHLIGHTED)
+        """Average each repeat over the highlighted ranks."""
+        inside = np.isin(self.ranks, self.highlighted)
         means = {method: mean_auc(auc[:, inside])[:, None] for method, auc in samples.items()}
-        return paired_summary(means, np.nan).drop(columns="rank")
+        return paired_summary(means, np.nan)
+
+    def at_chosen(self, samples: Samples, chosen: Mapping[str, Any]) -> pd.DataFrame:
+        """Take each method at a place in `ranks`, or at one for each repeat. Show their median."""
+        taken = {m: samples[m][np.arange(len(samples[m])), at, None] for m, at in chosen.items()}
+        medians = [np.median(self.ranks[at]) for at in chosen.values()]
+        return paired_summary(taken, np.nan).assign(rank=medians)
 
 
 def shuffled(X: Sparse, scoring: Scoring, streams: Streams) -> Samples:
     """The paper's in-sample metric, on data in which no item says anything of another."""
-    return scoring.in_sample(shuffle_columns(X, rng) for rng in streams)
+    return scoring.in_sample((shuffle_columns(X, rng) for rng in streams), COMPARED)
 
 
 def each_item(X: Sparse, scoring: Scoring) -> Samples:

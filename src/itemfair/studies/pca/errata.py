@@ -2,7 +2,8 @@
 
 from scipy.stats import chisquare
 
-from itemfair.studies.claim import Claims, Finding, Table, on_each, select, some
+from itemfair.studies.claim import Claims, Table, each_dataset, on_each, select, some
+from itemfair.studies.finding import Finding, under
 
 CLAIMS = Claims()
 _SIZES = ["controls/sizes"]
@@ -17,7 +18,7 @@ def _shape(sizes: Table, dataset: str, stated: tuple[int, int]) -> Finding:
         "{} × {} by the steps of the authors' code; {} × {} by those of the text".format(
             *used, *literal
         ),
-        [used == stated, literal == stated],
+        under("steps", {"the code's": used == stated, "the text's": literal == stated}),
     )
 
 
@@ -59,7 +60,10 @@ def movielens_size(sizes: Table) -> Finding:
 def data_description(sizes: Table) -> Finding:
     artists = select(sizes, dataset="lastfm", reading="whole").most_per_user.item()
     genres = select(sizes, dataset="movielens", reading="whole").genres.item()
-    return Finding(f"up to {artists} artists; {genres} genres", [artists <= 25, genres == 17])
+    return Finding(
+        f"up to {artists} artists; {genres} genres",
+        under("part", {"artists": artists <= 25, "genres": genres == 17}),
+    )
 
 
 @CLAIMS.add(
@@ -73,14 +77,15 @@ def data_description(sizes: Table) -> Finding:
 def jessica_simpson(errors: Table) -> Finding:
     own = select(errors, item="Jessica Simpson").set_index("rank").error
     first = some(own[own < 0.8]).index[0]
-    return Finding(
-        f"rank {first}; its steepest fall is at rank {own.diff().idxmin()}", [first > 200]
-    )
+    return Finding(f"rank {first}; its steepest fall is at rank {own.diff().idxmin()}", first > 200)
 
 
-def _group_sizes(table: Table) -> dict[str, list[int]]:
-    rows = table.drop_duplicates(["dataset", "group"])
-    return {dataset: own["items"].tolist() for dataset, own in rows.groupby("dataset")}
+def _group_sizes(rows: Table) -> list[int]:
+    return rows.drop_duplicates("group")["items"].tolist()
+
+
+def _listed(sizes: list[int]) -> str:
+    return ", ".join(map(str, sizes))
 
 
 @CLAIMS.add(
@@ -92,10 +97,10 @@ def _group_sizes(table: Table) -> dict[str, list[int]]:
     kind="erratum",
 )
 def equal_groups(table: Table) -> Finding:
-    sizes = _group_sizes(table)
+    sizes = each_dataset(table, _group_sizes)
     return Finding(
-        on_each({dataset: ", ".join(map(str, each)) for dataset, each in sizes.items()}),
-        [chisquare(each).pvalue > 0.05 for each in sizes.values()],
+        on_each(sizes, _listed),
+        under("data set", {title: chisquare(each).pvalue > 0.05 for title, each in sizes.items()}),
     )
 
 
@@ -106,7 +111,8 @@ def equal_groups(table: Table) -> Finding:
     rule="With the cuts that match each published panel, the groups have the same sizes.",
     evidence=["pca/fig2_specialization", "pca/fig4_auc_by_popularity"],
     kind="erratum",
+    on=["movielens"],
 )
 def same_groups(figure2: Table, figure4: Table) -> Finding:
-    a, b = (", ".join(map(str, _group_sizes(t)["movielens"])) for t in (figure2, figure4))
-    return Finding(f"{a} movies in Figure 2, and {b} in Figure 4", [a == b])
+    a, b = (_listed(_group_sizes(table)) for table in (figure2, figure4))
+    return Finding(f"{a} movies in Figure 2, and {b} in Figure 4", a == b)

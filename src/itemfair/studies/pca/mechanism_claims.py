@@ -1,23 +1,26 @@
-"""The PCA paper's claims about the two mechanisms of unfairness, and about its solver."""
+"""The PCA paper's claims about the two mechanisms of unfairness."""
 
 import numpy as np
 import pandas as pd
 
-from itemfair.datasets.dataset import find_dataset
+from itemfair.data.popularity import GROUPS
+from itemfair.datasets.dataset import title_of
 from itemfair.studies.claim import (
     Claims,
-    Finding,
     Table,
     below,
     curves,
+    each_dataset,
     interval,
     on_each,
     select,
     some,
 )
+from itemfair.studies.finding import Finding, under
+from itemfair.studies.pca.evidence import FIG5, MEANS
 
 CLAIMS = Claims()
-_DATASETS, _FIG2 = ("lastfm", "movielens"), "pca/fig2_specialization"
+_FIG1B, _FIG2 = "pca/fig1b_half_rank", "pca/fig2_specialization"
 
 
 @CLAIMS.add(
@@ -34,28 +37,51 @@ def sharp_drops(errors: Table) -> Finding:
     return Finding(
         f"the overall gain rises at {rises} ranks; the artists' errors fall most at ranks "
         f"{steepest.min()} to {steepest.max()}",
-        [rises == 0, steepest.min() > 1],
+        under("part", {"overall": rises == 0, "single artists": steepest.min() > 1}),
     )
+
+
+def _mean_half_ranks(table: Table) -> list[float]:
+    """Return the mean for the most popular fifth of the items, and for the rest."""
+    ranks = table.sort_values("popularity", ascending=False, kind="stable").half_rank.to_numpy()
+    return [part.mean() for part in np.split(ranks, [len(ranks) // 5])]
 
 
 @CLAIMS.add(
     "Abstract, 2.1.1",
     "Under vanilla PCA, less popular items rely on trailing components.",
-    stated="the top fifth halve their error at rank 36, and the rest at 147",
-    rule="Each mean rounds to the stated value. Control: with the error measured on held-out "
-    "users, the top fifth's interval over splits is below the rest's.",
-    evidence=["pca/fig1b_half_rank", "controls/held_out_half_rank"],
+    stated="as in Figure 1B",
+    rule="The most popular fifth of the items halve their error at a lower mean rank than the "
+    "rest. Control: with the error measured on held-out users, the top fifth's interval over "
+    "splits is below the rest's.",
+    evidence=[_FIG1B, "controls/held_out_half_rank"],
     kind="main",
+    on=["lastfm"],
+    general=True,
 )
 def popular_items_first(table: Table, held_out: Table) -> Finding:
-    ranks = table.sort_values("popularity", ascending=False).half_rank.to_numpy()
-    top, rest = np.split(ranks, [len(ranks) // 5])
-    new = select(held_out, dataset="lastfm")
+    top, rest = _mean_half_ranks(table)
     return Finding(
-        f"{top.mean():.2f} against {rest.mean():.2f}",
-        [round(top.mean()) == 36, round(rest.mean()) == 147],
-        f"On held-out users, it is {new.top_fifth.mean():.0f} against {new.rest.mean():.0f}.",
-        [below(new.top_fifth, new.rest)],
+        f"{top:.2f} against {rest:.2f}",
+        top < rest,
+        f"On held-out users, it is {held_out.top_fifth.mean():.0f} against "
+        f"{held_out.rest.mean():.0f}.",
+        below(held_out.top_fifth, held_out.rest),
+    )
+
+
+@CLAIMS.add(
+    "2.1.1",
+    "The most popular fifth of the artists, and the rest, halve their error at the stated ranks.",
+    stated="36 and 147, on average",
+    rule="Each mean rounds to the stated value.",
+    evidence=[_FIG1B],
+)
+def stated_half_ranks(table: Table) -> Finding:
+    top, rest = _mean_half_ranks(table)
+    return Finding(
+        f"{top:.2f} and {rest:.2f}",
+        under("part", {"top fifth": round(top) == 36, "rest": round(rest) == 147}),
     )
 
 
@@ -63,20 +89,22 @@ def popular_items_first(table: Table, held_out: Table) -> Finding:
     "2.1.2",
     "Leading components specialise in popular artists, whose diagonal of P nears 1 at low ranks.",
     stated="as in Figure 1C",
-    rule="At every rank up to the paper's own, the mean diagonal rises from group to group.",
-    evidence=["pca/fig1c_diagonal", "pca/fig5_missing_data"],
+    rule="At each rank up to Figure 5's, the mean diagonal rises from group to group.",
+    evidence=["pca/fig1c_diagonal", FIG5],
+    on=["lastfm"],
+    general="Under vanilla PCA, leading components specialise in popular items.",
 )
 def specialization(table: Table, missing: Table) -> Finding:
     rank = missing["rank"].iloc[0]
-    wide = some(curves(table, "rank", "diagonal", by="group", dataset="lastfm").loc[:rank])
+    wide = curves(table, "rank", "diagonal", by="group").reindex(columns=GROUPS)
+    wide = some(wide.loc[:rank].dropna())
     return Finding(
         f"at rank {rank}: {wide.high.iloc[-1]:.2f} (high) against {wide.low.iloc[-1]:.2f} (low)",
-        [((wide.high > wide.medium) & (wide.medium > wide.low)).all()],
+        under("rank", (wide.high > wide.medium) & (wide.medium > wide.low)),
     )
 
 
-def _diagonals(table: Table, dataset: str) -> Table:
-    rows = select(table, dataset=dataset)
+def _diagonals(rows: Table) -> Table:
     return rows.pivot(index="rank", columns=["method", "group"], values="diagonal").dropna()
 
 
@@ -86,25 +114,34 @@ def _diagonals(table: Table, dataset: str) -> Table:
     stated="the diagonal of P varies less with popularity",
     rule="On each data set, the range of the groups' diagonals, averaged over ranks, is smaller. "
     "Control: on each data set's held-out users, the other items predict the most popular group "
-    "better than under vanilla PCA, by the interval of the mean lead over ranks 50 to 250.",
-    evidence=[_FIG2, "controls/mean_leads"],
+    "better than under vanilla PCA, by the lead's interval, over the fixed ranks and at each "
+    "method's best.",
+    evidence=[_FIG2, MEANS, "controls/best_rank"],
     kind="main",
+    general=True,
 )
-def less_specialization(table: Table, means: Table) -> Finding:
-    ranges = {}
-    for dataset in _DATASETS:
-        wide = _diagonals(table, dataset)
+def less_specialization(table: Table, means: Table, best: Table) -> Finding:
+    def mean_ranges(rows: Table) -> list[float]:
+        wide = _diagonals(rows)
         pair = wide.item_weighted, wide.vanilla
-        ranges[dataset] = [(each.max(axis=1) - each.min(axis=1)).mean() for each in pair]
-    leads = select(means.dropna(subset="lead"), users="held_out", group="high", method="vanilla")
+        return [(each.max(axis=1) - each.min(axis=1)).mean() for each in pair]
+
+    ranges = each_dataset(table, mean_ranges)
+    fresh = {
+        ranks: each_dataset(select(rows, group="high", method="vanilla"), lambda own: own.iloc[0])
+        for ranks, rows in (("fixed", select(means, users="held_out")), ("best", best))
+    }
     return Finding(
-        on_each({d: "a range of {:.3f} against {:.3f}".format(*r) for d, r in ranges.items()}),
-        [ours < vanilla for ours, vanilla in ranges.values()],
+        on_each(ranges, lambda pair: "a range of {:.3f} against {:.3f}".format(*pair)),
+        under("data set", {title: ours < vanilla for title, (ours, vanilla) in ranges.items()}),
         "The diagonal belongs to the fit, and is the same for any users. So we test what it should "
         "bring: that other items predict the popular ones better. On held-out users, that group's "
-        "mean lead over ranks 50 to 250 is, on "
-        f"{on_each({row.dataset: interval(row) for _, row in leads.iterrows()})}.",
-        list(leads.lead_low > 0),
+        f"lead over the fixed ranks is {on_each(fresh['fixed'], interval)}. At each method's best "
+        f"rank it is {on_each(fresh['best'], interval)}.",
+        under(
+            ["ranks", "data set"],
+            {(r, title): own.lead_low > 0 for r in fresh for title, own in fresh[r].items()},
+        ),
     )
 
 
@@ -116,12 +153,12 @@ def less_specialization(table: Table, means: Table) -> Finding:
     evidence=[_FIG2],
 )
 def largest_drop(table: Table) -> Finding:
-    wide = {dataset: _diagonals(table, dataset) for dataset in _DATASETS}
-    drops = pd.concat({d: (w.vanilla - w.item_weighted).mean() for d, w in wide.items()})
-    dataset, group = drops.idxmax()
+    wide = each_dataset(table, _diagonals)
+    drops = pd.concat({title: (w.vanilla - w.item_weighted).mean() for title, w in wide.items()})
+    title, group = drops.idxmax()
     return Finding(
-        f"{find_dataset(dataset).title}, {group} popularity, by {drops.max():.3f}",
-        [(dataset, group) == ("lastfm", "high")],
+        f"{title}, {group} popularity, by {drops.max():.3f}",
+        (title, group) == (title_of("lastfm"), "high"),
     )
 
 
@@ -137,22 +174,5 @@ def linear_growth(table: Table) -> Finding:
     last = table.iloc[-1]
     return Finding(
         f"{last.limit:,.0f} predicted; {last.p01:,.0f} to {last.p99:,.0f} drawn",
-        [last.p01 <= last.limit <= last.p99],
-    )
-
-
-@CLAIMS.add(
-    "6",
-    "The method needs a slow semidefinite program (SDP) for each rank.",
-    stated="P at one rank cannot be deduced from P at the next",
-    rule="At some rank checked, the SDP's objective is above that of the ordered components of "
-    "one eigendecomposition by more than the solver's tolerance, 1e-4.",
-    evidence=["checks/sdp_agreement"],
-    kind="main",
-)
-def needs_sdp(table: Table) -> Finding:
-    return Finding(
-        f"one eigendecomposition gives every rank; in {len(table)} checks the SDP's objective is "
-        f"{'within' if table.relative_gap.max() <= 1e-4 else 'not within'} 1e-4 of its own",
-        [(table.objective > (1 + 1e-4) * table.objective_eigh).any()],
+        last.p01 <= last.limit <= last.p99,
     )

@@ -1,6 +1,7 @@
 """PCA Figures 1A and 1B: how vanilla PCA serves each item as the rank grows."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -9,8 +10,20 @@ from itemfair.arrays import Array, column_sums
 from itemfair.data.interactions import Interactions
 from itemfair.errors import ItemfairError
 from itemfair.metrics.reconstruction import item_errors
+from itemfair.studies.pca.cuts import PAPERS_CUT, Cut
 
 OVERALL = "overall"
+
+
+def windows(
+    cut: Cut, *, steepest_after: Sequence[int], window: int, named: Sequence[str]
+) -> dict[str, Any]:
+    """Adapt the config's choice of artists to a cut. Its names are those of the paper's own."""
+    if cut.name != PAPERS_CUT:
+        window, named = cut.rank(window), []
+        last = cut.matrix.shape[1] - window
+        steepest_after = [min(cut.rank(start), last) for start in steepest_after]
+    return {"steepest_after": steepest_after, "window": window, "named": named}
 
 
 def error_curves(

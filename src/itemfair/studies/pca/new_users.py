@@ -11,18 +11,16 @@ from itemfair.data.popularity import GROUPS
 from itemfair.data.splits import split_users
 from itemfair.metrics.auc import item_auc
 from itemfair.metrics.reconstruction import item_errors
-from itemfair.solvers.objective import METHODS
-from itemfair.studies.pca.controls import UNWEIGHTED, Samples, Scoring, Streams, paired_summary
+from itemfair.studies.pca.controls import COMPARED, Samples, Scoring, Streams
 from itemfair.studies.pca.curves import mean_auc
 from itemfair.tuning.choosing import first_of_the_best
-
-_METHODS = (*METHODS, UNWEIGHTED, "vanilla_sign")
 
 
 class NewUsers:
     """Every method, fitted once on each split of the users.
 
     Attributes:
+        best: for each method, the place in the ranks that each split chose.
         by_group: for "all" items and for each popularity group, the splits' Item AUC.
         half_ranks: for each split, Figure 1B's mean for the most popular fifth and for the rest.
     """
@@ -30,16 +28,15 @@ class NewUsers:
     def __init__(
         self, X: Sparse, groups: Array, scoring: Scoring, streams: Streams, share: float
     ) -> None:
-        self.ranks = scoring.ranks
-        self.best: dict[str, list[int]] = {method: [] for method in _METHODS}
-        auc: dict[str, list[Array]] = {method: [] for method in _METHODS}
+        self.best: dict[str, list[int]] = {method: [] for method in COMPARED}
+        auc: dict[str, list[Array]] = {method: [] for method in COMPARED}
         by_popularity, halves = np.argsort(-X.sum(axis=0), kind="stable"), []
         for rng in streams:
             train, test = split_users(X, share, rng)
             inner, validation = split_users(train, share, rng)
-            fits = {method: scoring.components(train, method) for method in _METHODS}
+            fits = {method: scoring.components(train, method) for method in COMPARED}
             for method, components in fits.items():
-                auc[method].append(item_auc(test, components, self.ranks))
+                auc[method].append(item_auc(test, components, scoring.ranks))
                 tried = mean_auc(scoring.auc(inner, validation, method))
                 self.best[method].append(first_of_the_best(tried))
             each = _half_ranks(test, fits["vanilla"])[by_popularity]
@@ -47,16 +44,10 @@ class NewUsers:
         self.half_ranks = pd.DataFrame(halves, columns=["top_fifth", "rest"])
         members = {name: (groups == name) | (name == "all") for name in ("all", *GROUPS)}
         self.by_group: dict[str, Samples] = {
-            group: {m: np.array([mean_auc(each[:, inside]) for each in auc[m]]) for m in _METHODS}
+            group: {m: np.array([mean_auc(each[:, inside]) for each in auc[m]]) for m in COMPARED}
             for group, inside in members.items()
             if inside.any()
         }
-
-    def at_best_rank(self, samples: Samples) -> pd.DataFrame:
-        """Take each split at the rank chosen for it. The `rank` shown is the median choice."""
-        chosen = {m: auc[np.arange(len(auc)), self.best[m], None] for m, auc in samples.items()}
-        medians = [np.median(self.ranks[self.best[method]]) for method in chosen]
-        return paired_summary(chosen, np.nan).assign(rank=medians)
 
 
 def _half_ranks(X: Sparse, components: Array) -> Array:

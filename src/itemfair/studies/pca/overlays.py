@@ -5,14 +5,15 @@ from matplotlib.figure import Figure
 
 from itemfair.datasets.dataset import find_dataset
 from itemfair.report import style
+from itemfair.studies.pca.published_points import compare
 
 _SOURCE = "Grey dots: every point that the paper plots, read from its PDF"
 
 
-def with_points(figure: Figure, points: pd.DataFrame | None, number: int) -> Figure:
-    """Draw in each panel the points that the paper plots there. Synthetic data has none."""
+def with_points(figure: Figure, points: pd.DataFrame | None, **tables: pd.DataFrame) -> Figure:
+    """Draw in each panel the points that the paper plots there. Other data has none."""
     if points is not None:
-        panels = style.by(points[points.figure.str.startswith(f"fig{number}")], "figure", "dataset")
+        panels = style.by(compare(points, tables), "figure", "dataset")
         for axes, (_, rows) in zip(figure.axes, panels, strict=True):
             style.published_dots(axes, rows)
             style.count_matches(axes, rows, _largest_gap(rows))

@@ -21,9 +21,10 @@ _PANELS = {
 
 
 def compare(points: pd.DataFrame, tables: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
-    """Put our `value` beside each published point. One that we lack does not match."""
-    points = points.fillna({"method": ""}).astype({"x": float}).rename(columns={"y": "published"})
-    ours = pd.concat(_as_points(panel, tables[panel], points) for panel in _PANELS)
+    """Put our `value` beside each point of some panels. One that we lack does not match."""
+    points = points[points.figure.isin(tables)].rename(columns={"y": "published"})
+    points = points.fillna({"method": ""}).astype({"x": float})
+    ours = pd.concat(_as_points(panel, table, points) for panel, table in tables.items())
     table = points.merge(ours, how="left", on=_KEYS)
     table["deviation"], table["tolerance"] = table.value - table.published, _tolerances(table)
     table["matches"] = table.deviation.abs() <= table.tolerance

@@ -1,14 +1,15 @@
-"""The claims of the 2025 version's abstract, under the protocol of its authors' code."""
+"""What the experiment in the authors' code of the 2025 version shows. We have not read its text."""
 
-from itemfair.studies.claim import Claims, Finding, Table, interval, on_each
+from itemfair.studies.claim import Claims, Table, each_dataset, interval, on_each
+from itemfair.studies.finding import Finding, under
 
 CLAIMS = Claims()
 
 
 @CLAIMS.add(
-    "Abstract",
-    "On held-out lists, Item-Weighted PCA beats the PCA baselines.",
-    stated="better recommendations",
+    "its code",
+    "In the experiment that the code runs, Item-Weighted PCA's lists beat the PCA baselines'.",
+    stated="we have not read the text, so this judges the code alone",
     rule="On each data set, with each method at its best rank on the authors' one split, the "
     "interval over users of its lead in NDCG is above 0 for both baselines. Control: the same for "
     "the normalised baseline, when it and Item-Weighted PCA each take the best of three ways to "
@@ -18,16 +19,16 @@ CLAIMS = Claims()
 )
 def beats_baselines(leads: Table, rescaled: Table) -> Finding:
     theirs = leads[leads.method.isin(["vanilla", "column_normalized"])]
-    closest = theirs.loc[theirs.groupby("dataset").lead_low.idxmin()]
-    again = {
-        row.dataset: f"{row.ndcg:.3f} against {row.rival_ndcg:.3f}, a lead of {interval(row)}"
-        for _, row in rescaled.iterrows()
-    }
+    closest = each_dataset(theirs, lambda rows: rows.loc[rows.lead_low.idxmin()])
+    again = each_dataset(rescaled, lambda rows: rows.iloc[0])
     return Finding(
-        "its lead in NDCG over the better baseline. "
-        + on_each({row.dataset: interval(row) for _, row in closest.iterrows()}),
-        list(closest.lead_low > 0),
-        "Its NDCG against the normalised baseline's, with the scores of each scaled in the way "
-        f"that suits it best. {on_each(again)}.",
-        list(rescaled.lead_low > 0),
+        f"a lead in NDCG over the better baseline of {on_each(closest, interval)}",
+        under("data set", {title: row.lead_low > 0 for title, row in closest.items()}),
+        "With the scores of each scaled in the way that suits it best, its NDCG against the "
+        "normalised baseline's is "
+        + on_each(
+            again, lambda r: f"{r.ndcg:.3f} against {r.rival_ndcg:.3f}, a lead of {interval(r)}"
+        )
+        + ".",
+        under("data set", {title: row.lead_low > 0 for title, row in again.items()}),
     )
