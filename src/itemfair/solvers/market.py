@@ -93,7 +93,7 @@ def first_that_fit(offers: Offers, width: int) -> Array:
 @njit(cache=True)
 def improve(offers: Offers, chosen: Array, boosts: Array, prices: Array) -> float:
     """Make each list the best at fixed boosts and prices of the items. Return their net score."""
-    held, nets = np.zeros(np.diff(offers.indptr).max(), np.bool_), np.empty(chosen.shape[1])
+    held, nets = np.zeros(most_offers(offers), np.bool_), np.empty(chosen.shape[1])
     total = 0.0
     for user in range(len(chosen)):
         start, stop, weight = offers.indptr[user], offers.indptr[user + 1], offers.weights[user]
@@ -166,7 +166,7 @@ def sweep(
         quote(unit)
     for account in range(len(tolls.posted)):
         book(account, 0)
-    held, nets = np.zeros(np.diff(offers.indptr).max(), np.bool_), np.empty(chosen.shape[1])
+    held, nets = np.zeros(most_offers(offers), np.bool_), np.empty(chosen.shape[1])
     total = 0.0
     for user in turns:
         start, stop, weight = offers.indptr[user], offers.indptr[user + 1], offers.weights[user]
@@ -230,6 +230,15 @@ def _marginal(market: Market, unit: int, place: int, step: float) -> float:
     true = market.base[unit] + market.ladder[place]
     limit = market.posted[unit] + step * (place - market.wanted[unit] - 0.5)
     return min(true, limit) if place > market.wanted[unit] else max(true, limit)
+
+
+@njit(cache=True)
+def most_offers(offers: Offers) -> int:
+    """Return the most that any user has. `np.diff` would take seconds to compile."""
+    most = 0
+    for user in range(len(offers.indptr) - 1):
+        most = max(most, offers.indptr[user + 1] - offers.indptr[user])
+    return most
 
 
 @njit(cache=True)

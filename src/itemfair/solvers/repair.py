@@ -16,7 +16,7 @@ from scipy.sparse.csgraph import maximum_flow
 from itemfair.arrays import Array
 from itemfair.limits import require_memory
 from itemfair.solvers.accounts import Accounts
-from itemfair.solvers.market import Offers, net
+from itemfair.solvers.market import Offers, most_offers, net
 
 _REACHES = (0.01, 0.04, 0.16, 0.6, 2.5, 10.0, np.inf)  # in mean scores
 
@@ -39,7 +39,7 @@ def _within_reach(
     offers: Offers, chosen: Array, boosts: Array, prices: Array, reach: float
 ) -> Array:
     """Mark the entries whose net score is near that of the weakest in their user's list."""
-    near, nets = np.zeros(len(offers.items), np.bool_), np.empty(np.diff(offers.indptr).max())
+    near, nets = np.zeros(len(offers.items), np.bool_), np.empty(most_offers(offers))
     for user in range(len(chosen)):
         start, stop, least = offers.indptr[user], offers.indptr[user + 1], np.inf
         for entry in range(start, stop):
