@@ -10,9 +10,21 @@ from helpers import environment
 
 from itemfair import ItemfairError, limits
 
-SETUP = """
-import numpy as np, scipy.sparse as sp, itemfair
+TOO_LARGE = {
+    "VanillaPCA(10_001)": "above the limit of 10,000",
+    "VanillaPCA(1000)": "Rank 1,000 on 200,000 items needs about",
+    "VanillaPCA(5, solver='dense')": "A dense eigendecomposition on 200,000 items needs",
+    "ItemWeightedPCA(5, solver='scs')": "The SDP on 200,000 items",
+    "KLMat(5000)": "Training 5,000 factors needs about",
+}
+FIT_EACH = """
+import sys, numpy as np, scipy.sparse as sp, itemfair
 X = sp.csr_array((np.arange(1.0, 200_001), (np.arange(200_000),) * 2))
+for model in sys.argv[1:]:
+    try:
+        eval(f"itemfair.{model}").fit(X)
+    except itemfair.ItemfairError as error:
+        print(model, error, sep="\\t")
 """
 
 
@@ -21,28 +33,23 @@ def cap():
     resource.setrlimit(resource.RLIMIT_CPU, (30, 30))
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces a cap on address space")
-@pytest.mark.parametrize(
-    ("model", "message"),
-    [
-        ("VanillaPCA(10_001)", "above the limit of 10,000"),
-        ("VanillaPCA(1000)", "Rank 1,000 on 200,000 items needs about"),
-        ("VanillaPCA(5, solver='dense')", "A dense eigendecomposition on 200,000 items needs"),
-        ("ItemWeightedPCA(5, solver='scs')", "The SDP on 200,000 items"),
-        ("KLMat(5000)", "Training 5,000 factors needs about"),
-    ],
-)
-def test_refused(model, message):
+@pytest.fixture(scope="module")
+def refusals():
     run = subprocess.run(
-        [sys.executable, "-W", "ignore", "-c", f"{SETUP}itemfair.{model}.fit(X)"],
+        [sys.executable, "-W", "ignore", "-c", FIT_EACH, *TOO_LARGE],
         env=environment(OMP_NUM_THREADS="1"),
         preexec_fn=cap,
         capture_output=True,
         text=True,
     )
-    last = run.stderr.splitlines()[-1]
-    assert "ItemfairError" in last
-    assert message in last
+    assert run.returncode == 0, run.stderr
+    return dict(line.split("\t") for line in run.stdout.splitlines())
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces a cap on address space")
+@pytest.mark.parametrize(("model", "message"), TOO_LARGE.items())
+def test_refused(refusals, model, message):
+    assert message in refusals[model]
 
 
 @pytest.mark.parametrize(
