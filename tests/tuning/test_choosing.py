@@ -1,5 +1,6 @@
 """The walk over a grid, and the choices in the committed comparison."""
 
+from functools import cache
 from itertools import product
 
 import numpy as np
@@ -100,18 +101,20 @@ def test_a_rank_near_the_number_of_users_is_solved_among_them():
     assert found.T @ found == pytest.approx(expected.T @ expected, abs=1e-8)
 
 
+@cache
 def searches():
-    """Yield each committed search: its grid, its validation NDCG by setting, and its choice."""
-    rows = table("comparison/top_n")
+    """Return each committed search: its grid, its validation NDCG by setting, and its choice."""
+    rows, found = table("comparison/top_n"), []
     for (_, _, method), own in rows.groupby(["dataset", "seed", "method"]):
         if grid := {name: each.values for name, each in find(method).grid.items()}:
             tried, chosen = (own[own.role == role] for role in ("tried", "chosen"))
             scores = dict(zip(map(tuple, tried[list(grid)].to_numpy()), tried.ndcg, strict=True))
-            yield method, grid, scores, chosen[list(grid)].to_dict("records")[0]
+            found.append((method, grid, scores, chosen[list(grid)].to_dict("records")[0]))
+    return found
 
 
 def test_no_committed_winner_lies_at_an_edge():
-    found = list(searches())
+    found = searches()
     assert len(found) == 2 * 3 * 8
     for method, grid, scores, chosen in found:
         for name in (name for name in grid if len(grid[name]) > 1):
