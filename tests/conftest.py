@@ -3,6 +3,8 @@ import shutil
 import pytest
 from helpers import ROOT, itemfair
 
+COMPILED = shutil.ignore_patterns("__pycache__")
+
 
 class Checkout:
     """A copy of the project, in a path with a space, whose code and figures a test may change."""
@@ -11,8 +13,16 @@ class Checkout:
         self.path = path
         self.env = {"PYTHONPATH": str(path / "src")}
         for folder in "src", "scripts", "workflow", "config", "profiles", "figures":
-            shutil.copytree(ROOT / folder, path / folder)
+            shutil.copytree(ROOT / folder, path / folder, ignore=COMPILED)
         shutil.copy(ROOT / "Snakefile", path)
+        for module in list(path.glob("src/**/__init__.py")):
+            self._share(module.with_name("__pycache__"))
+
+    def _share(self, cache):
+        """Python and Numba both check what they find there against the source."""
+        original = ROOT / cache.relative_to(self.path)
+        original.mkdir(exist_ok=True)
+        cache.symlink_to(original)
 
     def __truediv__(self, name):
         return self.path / name

@@ -4,7 +4,6 @@ Root ignores permissions, so here a file stands wherever a cache's folder would 
 """
 
 import os
-import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -18,7 +17,7 @@ CACHES = "XDG_CACHE_HOME", "XDG_CONFIG_HOME", "MPLCONFIGDIR", "NUMBA_CACHE_DIR"
 @pytest.fixture(autouse=True)
 def container(checkout, tmp_path, monkeypatch):
     for module in list((checkout / "src").rglob("__init__.py")):
-        shutil.rmtree(module.with_name("__pycache__"), ignore_errors=True)
+        module.with_name("__pycache__").unlink()
         module.with_name("__pycache__").touch()
     for name in CACHES:
         monkeypatch.delenv(name, raising=False)
