@@ -1,4 +1,10 @@
+import os
 import shutil
+
+# Before NumPy loads: on matrices this small, further threads of BLAS and OpenMP only spin.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+os.environ.setdefault("OMP_WAIT_POLICY", "passive")
+os.environ.setdefault("OMP_NUM_THREADS", "2")  # itemfair's own threads are still tested
 
 import pytest
 from helpers import ROOT, itemfair
