@@ -1,3 +1,4 @@
+import gc
 import os
 import shutil
 
@@ -8,6 +9,7 @@ os.environ.setdefault("OMP_NUM_THREADS", "2")  # itemfair's own threads are stil
 
 import pytest
 from helpers import ROOT, itemfair
+from warm import TWIN, WARM
 
 COMPILED = shutil.ignore_patterns("__pycache__")
 
@@ -38,6 +40,15 @@ class Checkout:
 
     def reproduce_from(self, folder, *arguments):
         return itemfair("reproduce", *arguments, "-d", self.path, cwd=folder, env=self.env)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def quick_pythons():
+    gc.freeze()  # else the collector walks all that was imported, again and again
+    gc.set_threshold(50_000)
+    yield
+    WARM.stop()
+    TWIN.stop()
 
 
 @pytest.fixture(scope="module")

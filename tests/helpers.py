@@ -11,6 +11,7 @@ import psutil
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from warm import WARM
 
 from itemfair.arrays import as_sparse
 from itemfair.data.interactions import Interactions
@@ -59,6 +60,7 @@ def projector(components):
 
 
 def command(*arguments):
+    """Return the command line for a new Python, which a test may signal or confine."""
     return [sys.executable, "-m", "itemfair", *map(str, arguments)]
 
 
@@ -67,16 +69,20 @@ def environment(**more):
     return {k: v for k, v in os.environ.items() if not k.startswith("ITEMFAIR_")} | more
 
 
-def itemfair(*arguments, env=None, **options):
-    """Run the command; its stdout holds both streams."""
+def python(*arguments, env=None, via=WARM, **options):
+    """Run a script or a module; its stdout holds both streams. warm.py explains `via`."""
     return subprocess.run(
-        command(*arguments),
+        [via.python(), *map(str, arguments)],
         env=environment(**env or {}),
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
         text=True,
         **options,
     )
+
+
+def itemfair(*arguments, **options):
+    return python("-m", "itemfair", *arguments, **options)
 
 
 def succeeded(run):

@@ -16,10 +16,11 @@ import time
 from pathlib import Path
 
 from helpers import command, contents, environment, itemfair, succeeded
+from warm import NEW
 
 
 def finish(folder):
-    succeeded(itemfair("reproduce", "--demo", cwd=folder))
+    succeeded(itemfair("reproduce", "--demo", cwd=folder, via=NEW))
     return contents(Path(folder, "results/demo/figures"))
 
 

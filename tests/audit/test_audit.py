@@ -24,6 +24,7 @@ from helpers import (
     succeeded,
     wait_until,
 )
+from warm import TWIN
 
 from itemfair import __version__, load
 from itemfair.audit.settings import AUDIT_FILES
@@ -198,7 +199,7 @@ def test_shuffled_rows_change_nothing(audited, tmp_path):
     file, out = audited
     rows = pd.read_csv(file, dtype=str, keep_default_na=False)
     rows.sample(frac=1, random_state=0).to_csv(file, index=False)
-    succeeded(itemfair("audit", file, "--out", tmp_path))
+    succeeded(itemfair("audit", file, "--out", tmp_path, via=TWIN))
     assert results(tmp_path) == results(out)
 
 

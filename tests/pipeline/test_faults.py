@@ -16,6 +16,7 @@ import pytest
 import yaml
 from helpers import ROOT, command, contents, environment, itemfair, refused, succeeded, wait_until
 from matplotlib.image import imread
+from warm import NEW
 
 from itemfair import ItemfairError
 from itemfair.datasets.dataset import find_dataset
@@ -109,7 +110,8 @@ def test_a_write_that_fails_is_explained_and_damages_nothing(checkout, published
 
     plot = checkout / "results/figures/klmat/fig1_mae_small.png"
     plot.unlink()
-    refused(checkout.reproduce(*TARGET, preexec_fn=cap_files), "disk has room", "same command")
+    run = checkout.reproduce(*TARGET, via=NEW, preexec_fn=cap_files)
+    refused(run, "disk has room", "same command")
     assert not plot.exists()
     assert not list(checkout.path.rglob("*.partial"))
     assert contents(checkout / "figures") == published

@@ -1,12 +1,10 @@
 """The last step of a run, in a folder that is no checkout."""
 
 import shutil
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
-from helpers import ROOT, contents, environment
+from helpers import ROOT, contents, python, succeeded
 
 TABLE = Path("pca/fig6_singular_value.csv")
 
@@ -23,7 +21,7 @@ def test_a_users_own_readme_stays_and_a_module_copies_nothing(tmp_path, monkeypa
     flags = f"--files {built / TABLE} {built}/README.md --results results --check False "
     flags += f"--accept False --deliver {not as_module} --verdict verdict.json --log log"
     script = ROOT / "scripts/shared/publish.py"
-    subprocess.run([sys.executable, script, *flags.split()], env=environment(), check=True)
+    succeeded(python(script, *flags.split()))
     copied = {} if as_module else {TABLE: (built / TABLE).read_bytes()}
     assert contents(own) == {Path("README.md"): b"theirs"} | copied
     assert "All 1 tables match" in Path("verdict.json").read_text()

@@ -2,12 +2,12 @@
 
 import re
 import shutil
-import subprocess
 import sys
 from contextlib import contextmanager
 
 import pytest
-from helpers import ROOT, contents, environment, itemfair, refused, succeeded
+from helpers import ROOT, contents, itemfair, python, refused, succeeded
+from warm import NEW, TWIN
 
 from itemfair.tables import read_table
 
@@ -115,13 +115,8 @@ def test_the_catalogs_snakefile_plans_the_same_run(checkout, whole_plan, tmp_pat
         "--configfile",
         checkout / "config/demo.yaml",
     )
-    run = subprocess.run(
-        [sys.executable, "-m", "snakemake", "--cores", "all", "--dry-run", *flags],
-        cwd=tmp_path,
-        env=environment(**checkout.env),
-        stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT,
-        text=True,
+    run = python(
+        "-m", "snakemake", "--cores", "all", "--dry-run", *flags, cwd=tmp_path, env=checkout.env
     )
     assert jobs_in(succeeded(run)) == jobs_in(whole_plan)
 
@@ -151,8 +146,8 @@ def test_without_the_als_extra_only_its_jobs_are_left_out(checkout, tmp_path):
     (tmp_path / "sitecustomize.py").write_text("import sys; sys.modules['implicit'] = None")
     hidden = {"PYTHONPATH": f"{tmp_path}:{checkout / 'src'}"}
     plans = (
-        succeeded(itemfair("reproduce", "all", "comparison", "-n", cwd=tmp_path, env=env))
-        for env in (checkout.env, hidden)
+        succeeded(itemfair("reproduce", "all", "comparison", "-n", cwd=tmp_path, **options))
+        for options in ({"env": checkout.env}, {"env": hidden, "via": NEW})
     )
     assert [("method=als" in plan, "pca2025_weighted_mf" in plan) for plan in plans] == [
         (1, 1),
@@ -170,9 +165,8 @@ def test_a_profile_is_never_passed_over(checkout, tmp_path):
 def test_another_core_count_and_order_give_the_same_bytes(checkout, demo):
     names = "pca/fig7_missing_data_by_rank.csv", "klmat/fig1_mae_small.png"
     targets = [f"results/again/figures/{name}" for name in names]
-    succeeded(
-        checkout.reproduce("--demo", *targets, "--cores", 1, "--config", "results=results/again")
-    )
+    flags = "--cores", 1, "--config", "results=results/again"
+    succeeded(checkout.reproduce("--demo", *targets, *flags, via=TWIN))
     again = contents(checkout / "results/again/figures")
     assert len(again) == 14
     assert again.items() <= contents(demo / "figures").items()

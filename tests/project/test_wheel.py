@@ -1,13 +1,11 @@
 """The workflow as a wheel installs it: run alone, and as a module of another Snakefile."""
 
 import re
-import subprocess
-import sys
 import zipfile
 
 import pytest
 from hatchling.builders.wheel import WheelBuilder
-from helpers import ROOT, environment, itemfair, succeeded
+from helpers import ROOT, itemfair, python, succeeded
 
 from itemfair.studies.article.text import Article
 
@@ -42,14 +40,7 @@ def test_the_docs_snakefile_uses_the_workflow_as_a_module(site, tmp_path):
     page = (ROOT / "docs/workflow.md").read_text("utf-8")
     (snakefile,) = re.findall(r"```snakemake\n(.*?)```", page, re.DOTALL)
     (tmp_path / "Snakefile").write_text(snakefile)
-    run = subprocess.run(
-        [sys.executable, "-m", "snakemake", "--cores", "1"],
-        cwd=tmp_path,
-        env=environment(PYTHONPATH=str(site)),
-        stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT,
-        text=True,
-    )
+    run = python("-m", "snakemake", "--cores", 1, cwd=tmp_path, env={"PYTHONPATH": str(site)})
     assert re.findall(r"Finished jobid.*Rule: (\w+)", succeeded(run)) == [
         "itemfair_bernoulli",
         "last_row",
