@@ -1,7 +1,17 @@
+import gc
+import os
 import shutil
+
+# Before NumPy loads: on matrices this small, further threads of BLAS and OpenMP only spin.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+os.environ.setdefault("OMP_WAIT_POLICY", "passive")
+os.environ.setdefault("OMP_NUM_THREADS", "2")  # itemfair's own threads are still tested
 
 import pytest
 from helpers import ROOT, itemfair
+from warm import TWIN, WARM
+
+COMPILED = shutil.ignore_patterns("__pycache__")
 
 
 class Checkout:
@@ -11,8 +21,16 @@ class Checkout:
         self.path = path
         self.env = {"PYTHONPATH": str(path / "src")}
         for folder in "src", "scripts", "workflow", "config", "profiles", "figures":
-            shutil.copytree(ROOT / folder, path / folder)
+            shutil.copytree(ROOT / folder, path / folder, ignore=COMPILED)
         shutil.copy(ROOT / "Snakefile", path)
+        for module in list(path.glob("src/**/__init__.py")):
+            self._share(module.with_name("__pycache__"))
+
+    def _share(self, cache):
+        """Python and Numba both check what they find there against the source."""
+        original = ROOT / cache.relative_to(self.path)
+        original.mkdir(exist_ok=True)
+        cache.symlink_to(original)
 
     def __truediv__(self, name):
         return self.path / name
@@ -22,6 +40,15 @@ class Checkout:
 
     def reproduce_from(self, folder, *arguments):
         return itemfair("reproduce", *arguments, "-d", self.path, cwd=folder, env=self.env)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def quick_pythons():
+    gc.freeze()  # else the collector walks all that was imported, again and again
+    gc.set_threshold(50_000)
+    yield
+    WARM.stop()
+    TWIN.stop()
 
 
 @pytest.fixture(scope="module")
