@@ -17,21 +17,19 @@ default-resources:
 set-resources:
   bernoulli: {runtime: 4} # 14 s
   theorems: {runtime: 4} # 10 s
-  missing_data: {runtime: 8} # 65 s
+  read: {mem_mb: 1700, runtime: 8} # 880 MB, 70 s, both for Online Retail
+  missing_data: {runtime: 5} # 25 s
+  evaluate: {mem_mb: 800, runtime: 5} # 280 MB, 25 s
+  looks: {mem_mb: 800} # 270 MB, 3 s
   pca2025_mechanisms: {mem_mb: 800} # 330 MB, 4 s
   pca2025_in_sample: {mem_mb: 900, runtime: 6} # 370 MB, 40 s
   pca2025_shuffled: {mem_mb: 900, runtime: 6} # 400 MB, 40 s
   pca2025_lists: {mem_mb: 1000, runtime: 4} # 450 MB, 13 s
   pca2025_weighted_mf: {mem_mb: 800, runtime: 6} # 320 MB, 45 s
   pca2025_gamma: {mem_mb: 800, runtime: 4} # 330 MB, 20 s
-  plot_pca2025: {mem_mb: 800, runtime: 4} # 300 MB, 20 s
-  as_published_movielens: &published {mem_mb: 1000, runtime: 4} # 450 MB, 24 s
-  as_published_movielens_small: *published
-  plot_klmat: {mem_mb: 800} # 310 MB, 9 s
-  controlled: {mem_mb: 1000, runtime: 6} # 430 MB, 47 s
+  plot: {mem_mb: 800, runtime: 4} # 300 MB, 10 s
   further_methods: {mem_mb: 900, runtime: 14} # 340 MB, 130 s
-  active_penalty: {mem_mb: 1000, runtime: 8} # 460 MB, 62 s
-  pca_controls: {runtime: 5} # 32 s
+  pca_controls: {mem_mb: 800, runtime: 6} # 270 MB, 45 s
   sensitivity: {mem_mb: 800, runtime: 8} # 300 MB, 65 s
   article: {mem_mb: 1000, runtime: 4} # 450 MB, 10 s
   solve_sdp: {mem_mb: 1000, runtime: 10} # 430 MB, 19 s; SCS's time varies widely with the rank
@@ -43,6 +41,14 @@ set-resources:
   knobs: {mem_mb: 2000, runtime: 15}
   frontier: {mem_mb: 2000, runtime: 30}
   benchmark_frontier: {mem_mb: 3000, runtime: 120}
+  # KL-Mat's jobs grow with the ratings, of which MovieLens 1M has 24 MB.
+  cosine_mf: &ratings # 460 MB, 60 s
+    mem_mb: 800 + 12 * input.size_mb
+    runtime: 3 + input.size_mb // 4
+  controlled: *ratings
+  active_penalty: *ratings
+  as_published: *ratings
+  cut: {mem_mb: 700 + 8 * input.size_mb}
   # The rest grow with the input, and are measured on 19 million synthetic ratings, where it has
   # 230 MB. audit_read is sized in workflow/audit/rules.smk, since a user's file is no rule's input.
   tune: &tune # 2,400 MB, 510 s; EASE on its largest matrix, of 8,000 items, 2,700 MB and 150 s

@@ -55,7 +55,9 @@ def out(folder):
 
 
 def delivered(out):
-    return {str(name) for name in contents(out) if name.parts[0] != "work"} - {".itemfair-files.json"}
+    return {str(name) for name in contents(out) if name.parts[0] != "work"} - {
+        ".itemfair-files.json"
+    }
 
 
 def test_each_figure_and_table_has_the_name_and_columns_of_ours(out):

@@ -177,9 +177,13 @@ def test_the_leads_of_an_independent_implementation(choices, expected):
 
 
 def test_its_fitted_leads_which_are_means_over_only_five_ranks():
-    auc = table("other_data/pca/fig3").pivot(index="rank", columns=["method", "dataset"], values="auc")
+    auc = table("other_data/pca/fig3").pivot(
+        index="rank", columns=["method", "dataset"], values="auc"
+    )
     leads = (auc.item_weighted - auc.vanilla)[list(SETS)]
-    assert leads.loc[50:250:50].mean().tolist() == approx([0.058, 0, 0.006, 0.023, 0.021, 0.03], abs=0.001)
+    assert leads.loc[50:250:50].mean().tolist() == approx(
+        [0.058, 0, 0.006, 0.023, 0.021, 0.03], abs=0.001
+    )
     choices = {"cut": "top", "values": "values", "ranks": "fixed", "baseline": "vanilla"}
     listed = select(table("other_data/leads"), users="fitted", **choices).lead
     assert listed.tolist() == approx(leads.loc[50:250:5].mean().tolist(), abs=1e-6)

@@ -160,7 +160,8 @@ def _auc(scores: Array, fans: Array, bins: Array, close: Array) -> float:
                 halves += (positives[at] < score) + (positives[at] <= score)
         else:
             crowd = positives[first:end]
-            halves += np.searchsorted(crowd, score) + np.searchsorted(crowd, score, "right")
+            for or_equal in False, True:
+                halves += _count_below(crowd, score, or_equal)
     pairs = 2 * count * (len(scores) - count)
     return (pairs - halves) / pairs
 
@@ -181,17 +182,31 @@ def _fill_bins(bins: Array, scores: Array, fans: Array, last: int) -> None:
 
 @njit(cache=True)
 def _finish_sorting(values: Array) -> None:
-    """Sort by insertion, unless the values turn out to be far from in order."""
-    moves = 0
-    for at in range(1, len(values)):
-        value, to = values[at], at
-        while to and values[to - 1] > value:
-            values[to], to = values[to - 1], to - 1
-        values[to] = value
-        moves += at - to
-        if moves > _CROWDED * len(values):
-            values.sort()
-            return
+    """Sort by insertion or, if the values turn out to be far from in order, by Shell's method.
+
+    Numba's own sort and search are left out of this file, since they are slow to compile.
+    """
+    gap, allowed = 1, _CROWDED * len(values)
+    while gap:
+        for at in range(gap, len(values)):
+            value, to = values[at], at
+            while to >= gap and values[to - gap] > value:
+                values[to], to = values[to - gap], to - gap
+            values[to], allowed = value, allowed - (at - to)
+            if allowed < 0:
+                gap, allowed = len(values), 2**62
+                break
+        gap = gap * 4 // 9 | 1 if gap > 1 else 0
+
+
+@njit(cache=True)
+def _count_below(ascending: Array, value: float, or_equal: bool) -> int:
+    low, high = 0, len(ascending)
+    while low < high:
+        middle = (low + high) // 2
+        below = (ascending[middle] < value) | (or_equal & (ascending[middle] == value))
+        low, high = (middle + 1, high) if below else (low, middle)
+    return low
 
 
 @njit(cache=True)

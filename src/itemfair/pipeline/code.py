@@ -75,7 +75,10 @@ def _imports(file: Path) -> frozenset[Path]:
 
 def _imported_names(tree: ast.Module) -> Iterator[tuple[int, str]]:
     """Yield whatever may be a module, each with the number of dots before it."""
-    for node in ast.walk(tree):
+    nodes = list(_statements(tree))
+    if any(isinstance(n, ast.Import) and "itemfair" in ast.unparse(n) for n in nodes):
+        nodes = list(ast.walk(tree))  # a name such as itemfair.EASE may stand in any expression
+    for node in nodes:
         if isinstance(node, ast.Import):
             yield from ((0, alias.name) for alias in node.names)
         elif isinstance(node, ast.ImportFrom):
@@ -85,6 +88,14 @@ def _imported_names(tree: ast.Module) -> Iterator[tuple[int, str]]:
                 yield node.level, node.module
         elif isinstance(node, ast.Attribute) and getattr(node.value, "id", "") == "itemfair":
             yield 0, f"itemfair.{node.attr}"
+
+
+def _statements(node: ast.AST) -> Iterator[ast.AST]:
+    """Walk past the expressions, which are nine nodes in ten. A Snakefile does so at each start."""
+    for block in "body", "orelse", "finalbody", "handlers", "cases":
+        for child in getattr(node, block, ()):
+            yield child
+            yield from _statements(child)
 
 
 @cache

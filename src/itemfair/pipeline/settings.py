@@ -17,11 +17,12 @@ from itemfair.loading import find
 from itemfair.methods import registry
 from itemfair.pipeline.code import ROOT
 
+_LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)  # every start reads some thirty files
 _HOW_NOT_WHAT = ("results", "data_dir", "datasets", "audit", "check", "accept")
 
 
 def read_yaml(path: Path) -> Any:
-    return yaml.safe_load(path.read_bytes())
+    return yaml.load(path.read_bytes(), _LOADER)
 
 
 def read_config(path: Path) -> dict[str, Any]:

@@ -30,7 +30,9 @@ def replication_page(folder: Path, facts: dict[str, Any], synthetic: bool) -> st
         claims=claims.sort_values("kind", ascending=False, kind="stable").to_dict("records"),
         studies={key: study for key, study in studies().items() if key in set(claims.paper)},
         figures=replicated(ratings)["figures"],
-        drawn_items=unescaped(read_table(folder / "pca/fig1a_item_error.csv")["item"].unique()[:-1]),
+        drawn_items=unescaped(
+            read_table(folder / "pca/fig1a_item_error.csv")["item"].unique()[:-1]
+        ),
         image=lambda name: data_uri((folder / f"{name}.png").read_bytes(), "image/png"),
         synthetic=synthetic,
     )
