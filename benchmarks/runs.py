@@ -30,9 +30,10 @@ CORES, COPIES = 2, 10
 def timed(name: str, command: list[Any], timings: Path, **env: str) -> dict[str, Any]:
     """Run a command. Each job has one thread, so the longest is compared with the CPU time."""
     start, before = time.perf_counter(), children_time()
-    subprocess.run(
-        [*command, "--cores", str(CORES)], env=os.environ | env, check=True, capture_output=True
-    )
+    command = [*command, "--cores", str(CORES)]
+    run = subprocess.run(command, env=os.environ | env, capture_output=True, text=True)
+    if run.returncode:
+        sys.exit(run.stderr)
     seconds, cpu, rules = time.perf_counter() - start, children_time() - before, costs(timings)
     return {
         "run": name,

@@ -53,6 +53,15 @@ def test_users_who_differ_only_in_the_item_itself_tie(rng):
     np.testing.assert_allclose(item_auc(X, components)[0], by_scikit_learn(X, components))
 
 
+@for_seeds(3)
+def test_scores_that_crowd_into_one_bin_match_scikit_learn(rng):
+    X = (rng.random((3000, 3)) < 0.5) * rng.uniform(1, 2, (3000, 3))
+    X[0] = 1e12  # one user sets the scale of the bins
+    components = rng.normal(size=(2, 3))
+    expected = by_scikit_learn(X, components)
+    np.testing.assert_allclose(item_auc(X, components)[0], expected, atol=1e-6)
+
+
 def test_round_off_is_no_signal():
     X = random_matrix(np.random.default_rng(0))
     identity = fit_pca(objective(X, "vanilla"), [12]).components

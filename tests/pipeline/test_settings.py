@@ -121,7 +121,5 @@ def test_the_slurm_profile_sizes_only_rules_that_exist():
     """Snakemake passes over an unknown name, so a renamed rule would lose its memory."""
     source = "\n".join(file.read_text("utf-8") for file in ROOT.glob("workflow/**/*.smk"))
     rules = set(re.findall(r"^(?:rule|use rule \w+ as) (\w+)", source, re.MULTILINE))
-    made_in_loops = {f"plot_{study}" for study in settings.studies()}
-    made_in_loops |= {"as_published_movielens", "as_published_movielens_small"}
     sized = settings.read_yaml(ROOT / "profiles/slurm/config.yaml")["set-resources"]
-    assert set(sized) - rules - made_in_loops == set()
+    assert set(sized) - rules == set()

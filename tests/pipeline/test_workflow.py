@@ -14,7 +14,7 @@ from itemfair.tables import read_table
 
 @pytest.fixture(scope="module")
 def demo(checkout):
-    succeeded(checkout.reproduce("--demo", "all", "benchmark"))
+    succeeded(checkout.reproduce("--demo", "all", "other_data", "benchmark"))
     return checkout / "results/demo"
 
 
@@ -50,7 +50,7 @@ def test_builds_every_figure_and_table_marked_as_synthetic(demo):
     assert left_out == {"published_curves", "published_points", "untrained"}  # need the real data
     assert built <= set(contents(ROOT / "figures"))
     assert "**Synthetic data.**" in (demo / "figures/README.md").read_text("utf-8")
-    assert len([p for p in built if p.match("fig*.png")]) == 18
+    assert len([p for p in built if p.match("fig*.png")]) == 18 + 6  # six on other data
     for path in built:
         if path.suffix == ".csv" and path.stem != "claims":
             table = read_table(demo / "figures" / path)
@@ -83,24 +83,53 @@ def test_a_second_run_does_nothing(checkout, demo):
 
 def test_a_setting_reruns_what_depends_on_it(checkout, demo):
     plan = would_run(checkout, "paper", "--config", "pca={bernoulli: {draws: 41}}")
-    assert plan == {"bernoulli": 1, "plot_pca": 1, "gallery": 1}
+    assert plan == {"bernoulli": 1, "plot": 1, "gallery": 1}
     plan = would_run(checkout, "paper", "--config", "pca={gamma: -0.5}")
-    assert plan == {"fit": 2, "evaluate": 1, "missing_data": 1, "plot_pca": 1, "gallery": 1}
+    assert plan == {
+        "fit": 2,
+        "evaluate": 1,
+        "missing_data": 6,
+        "missing_data_tables": 1,
+        "plot": 6,
+        "gallery": 1,
+    }
 
 
 def test_a_module_reruns_what_depends_on_it(checkout, demo):
     with edited(checkout / "src/itemfair/studies/klmat/plots.py"):
-        assert would_run(checkout, "paper") == {"plot_klmat": 1, "gallery": 1}
+        assert would_run(checkout, "paper") == {"plot": 4, "gallery": 1}
     with edited(checkout / "src/itemfair/metrics/auc.py"):
         assert set(would_run(checkout, "paper")) == {
             "evaluate",
             "missing_data",
-            "plot_pca",
+            "missing_data_tables",
+            "plot",
             "gallery",
         }
     with edited(checkout / "src/itemfair/methods/ease.py"):
         # One for each data set, and no other method's.
         assert would_run(checkout, "comparison")["tune"] == 2
+
+
+def test_one_figure_takes_only_its_own_experiment(checkout, tmp_path):
+    names = "pca/fig6_singular_value", "klmat/fig1_mae_small"
+    figures = (f"results/figures/{name}.png" for name in names)
+    plan = succeeded(checkout.reproduce(*figures, "--dry-run", "--directory", tmp_path))
+    klmat = "fetch", "read", "cosine_mf", "controlled", "as_published", "klmat_table"
+    assert jobs_in(plan) == dict.fromkeys(["bernoulli", *klmat, "looks"], 1) | {"plot": 2}
+
+
+def test_every_command_can_be_spelt_in_any_locale(checkout, tmp_path):
+    (tmp_path / "orders.csv").touch()
+    (tmp_path / "mine.yaml").write_text(
+        "pca: {artists: {named: [Björk, 坂本]}}\ndatasets: {shop: {path: orders.csv, value: 数量}}",
+        "utf-8",
+    )
+    flags = "--dry-run", "--printshellcmds", "--configfile", tmp_path / "mine.yaml", "-d", tmp_path
+    plan = succeeded(checkout.reproduce("all", "replicate", "other_data", "benchmark", *flags))
+    commands = "\n".join(re.findall("CODE=.*", plan))
+    assert commands.isascii()
+    assert all(ascii(letter)[1:-1] in commands for letter in "α坂数")
 
 
 def test_results_without_their_history_are_rebuilt(checkout, demo, whole_plan, tmp_path):
@@ -168,7 +197,7 @@ def test_another_core_count_and_order_give_the_same_bytes(checkout, demo):
     flags = "--cores", 1, "--config", "results=results/again"
     succeeded(checkout.reproduce("--demo", *targets, *flags, via=TWIN))
     again = contents(checkout / "results/again/figures")
-    assert len(again) == 14
+    assert len(again) == 5  # Figures 5 and 7's tables, and one figure with its table
     assert again.items() <= contents(demo / "figures").items()
 
 

@@ -5,9 +5,10 @@ import zipfile
 
 import pytest
 from hatchling.builders.wheel import WheelBuilder
-from helpers import ROOT, itemfair, python, succeeded
+from helpers import ROOT, itemfair, python, refused, succeeded
 
 from itemfair.studies.article.text import Article
+from itemfair.tables import read_table
 
 
 @pytest.fixture(scope="module")
@@ -24,6 +25,27 @@ def test_the_wheel_carries_a_workflow_that_runs(site, tmp_path):
     run = itemfair("reproduce", "--demo", target, cwd=tmp_path, env={"PYTHONPATH": str(site)})
     assert str(site / "itemfair/_workflow") in succeeded(run)
     assert (tmp_path / target).is_file()
+
+
+def test_a_checkouts_snakefile_runs_its_own_edits_whatever_is_installed(site, checkout):
+    def edit(name, old, new):
+        (checkout / name).write_text(
+            (checkout / name).read_text("utf-8").replace(old, new), "utf-8"
+        )
+
+    edit("config/config.yaml", "2500, 5000, 10000, 25000, 50000, 100000", "7")
+    edit("scripts/pca/bernoulli.py", "**sizes)", "**sizes).assign(script='edited')")
+    edit("src/itemfair/studies/pca/bernoulli.py", '"limit"]', '"module"]')
+    target, installed = "results/figures/pca/fig6_singular_value.csv", {"PYTHONPATH": str(site)}
+    succeeded(python("-m", "snakemake", target, cwd=checkout.path, env=installed))
+    table = read_table(checkout / target)
+    assert (table.users.iloc[-1], *table.columns[-2:]) == (7, "module", "script")
+
+    run = itemfair("reproduce", target, cwd=checkout.path, env=installed)
+    refused(run, "is a checkout", str(site), "pip install -e .")
+    (checkout / "src").rename(checkout / "elsewhere")
+    run = python("-m", "snakemake", target, cwd=checkout.path, env=installed)
+    refused(run, "This Snakefile is in", str(site), "pip install -e .")
 
 
 def test_the_wheel_carries_what_the_article_compares_with_and_quotes(site):

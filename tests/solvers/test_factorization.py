@@ -8,7 +8,7 @@ from sklearn.linear_model import Lasso
 from itemfair import ItemfairError
 from itemfair.metrics.exposure import exposure, gini
 from itemfair.solvers import exposure_kl, sgd
-from itemfair.solvers.factorization import Training, fit_cosine, fit_dot
+from itemfair.solvers.factorization import Training, fit_cosine, fit_cosines, fit_dot
 from itemfair.solvers.rank_lasso import fit_alpha
 from itemfair.solvers.top_n import top_n
 
@@ -149,3 +149,11 @@ def test_klmat_without_its_penalty_is_the_baseline():
 def test_divergence_stops_and_says_what_to_change():
     with pytest.raises(ItemfairError, match=r"diverged in epoch 1.*Lower the step"):
         fit_dot(ratings().matrix, Training(step=5), l2=0, start_below=1)
+
+
+def test_models_trained_side_by_side_are_those_trained_alone():
+    X, training = ratings().matrix, Training(epochs=3)
+    penalties = [(1, np.ones(X.shape[0])), (0.1, np.arange(X.shape[0]) % 2 * 3.0)]
+    for (beta, alpha), fit in zip(penalties, fit_cosines(X, training, penalties), strict=True):
+        alone = fit_cosine(X, training, beta=beta, alpha=alpha)
+        assert np.array_equal(fit.items, alone.items) and fit.penalised == alone.penalised

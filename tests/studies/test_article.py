@@ -9,7 +9,7 @@ from markdown_it import MarkdownIt
 from itemfair.report.html import templates
 from itemfair.studies.article import typeset
 from itemfair.studies.article.gallery import gallery
-from itemfair.studies.article.text import Article
+from itemfair.studies.article.text import Article, drawn_studies
 
 ARTICLE = Article.committed()
 REFRESH = "run `python -m itemfair.studies.article`"
@@ -22,7 +22,7 @@ def text():
 
 def test_the_committed_pages_follow_from_the_committed_tables(text):
     assert (ROOT / "docs/results.md").read_text("utf-8") == text, REFRESH
-    index = gallery(ROOT / "figures", ARTICLE.studies, as_in_papers=True, synthetic=False)
+    index = gallery(ROOT / "figures", drawn_studies(), as_in_papers=True, synthetic=False)
     assert (ROOT / "figures/README.md").read_text("utf-8") == index, REFRESH
 
 

@@ -5,12 +5,13 @@ import pytest
 from helpers import ROOT
 
 from itemfair.pipeline.settings import studies
-from itemfair.studies.article.verdicts import judge, load_claims, load_tables
-from itemfair.studies.claim import Finding
+from itemfair.studies.finding import Finding
+from itemfair.studies.verdicts import judge, judge_each, load_claims, load_tables
 from itemfair.tables import read_table
 
 PAPERS = load_claims({name: studies()[name]["claims"] for name in ("pca", "pca2025", "klmat")})
 CLAIMS = {claim.key: claim for claims in PAPERS.values() for claim in claims}
+OTHER_DATA = "figures/other_data"
 OURS, KLMAT = "method == 'item_weighted'", "method == 'klmat'"
 
 
@@ -40,10 +41,11 @@ FLIPS = {
     "sharp_drops": ("not reproduced", put("error", "1 - (rank == 1) - 0.1 * (rank == 9)")),
     "same_groups": ("reproduced", *[put("items", 100)] * 2),
     "jessica_simpson": ("reproduced", sharpen),
+    "stated_half_ranks": ("not reproduced", put("half_rank", 100)),
     "popular_items_first": ("not reproduced", put("half_rank", 100)),
     "specialization": ("not reproduced", put("diagonal", 0.5)),
     "linear_growth": ("not reproduced", put("p99", "users ** 0.5")),
-    "needs_sdp": ("reproduced", put("objective", "objective * 1.01")),
+    "beats_vanilla": ("partly", put("lead_low", -0.001, "values == 'signs'")),
     "gain": ("not reproduced", put("auc", 0.8)),
     "every_rank": ("reproduced", put("auc", 1, OURS)),
     "larger_on_lastfm": ("not reproduced", put("auc", 0.8, "dataset == 'lastfm'")),
@@ -62,7 +64,6 @@ FLIPS = {
     "robust_at_all_ranks": ("not reproduced", put("auc", 0.5, OURS)),
     "comparable_at_all_ranks": ("not reproduced", put("auc", 0.1, OURS)),
     "beats_baselines": ("not reproduced", put("lead_low", -0.001)),
-    "overfits": ("not reproduced", put("lead", 0)),
     "much_fairer": ("partly", put("value", -0.05, KLMAT)),
     "figure2_fairer": ("not reproduced", put("value", -0.05, KLMAT)),
     "figure4_fairer": ("not reproduced", put("value", -0.06, KLMAT)),
@@ -73,7 +74,7 @@ FLIPS = {
     "sometimes_worse": ("not reproduced", put("value", 0.1, KLMAT)),
     "less_accurate": ("reproduced", *[put("value", 2, KLMAT)] * 2),
     "trade_off": ("partly", put("value", 0.1, KLMAT)),
-    "better_on_1m": ("reproduced", put("value", 2)),
+    "better_on_1m": ("not reproduced", put("value", "value - 0.1", KLMAT)),
     "matthew_measures_skew": ("reproduced", put("matthew", "-exponent")),
     "data_sizes": ("not reproduced", put("users", 1)),
 }
@@ -87,20 +88,21 @@ def tables():
 @pytest.mark.parametrize("key", CLAIMS)
 def test_a_changed_table_flips_the_verdict(key, tables):
     claim, (flipped, *edits) = CLAIMS[key], FLIPS[key]
-    evidence = [tables[name] for name in claim.evidence]
-    edited = [edit(table) for edit, table in zip(edits, evidence, strict=False)]
-    assert claim.measure(*evidence).verdict != flipped
-    assert claim.measure(*edited, *evidence[len(edits) :]).verdict == flipped
+    edited = {name: edit(tables[name]) for edit, name in zip(edits, claim.tables, strict=False)}
+    assert claim.judge(tables).verdict != flipped
+    assert claim.judge(tables | edited).verdict == flipped
 
 
 # For each claim with a control: an answer, and the edit of one table that must bring it about.
 CONTROL_FLIPS = {
+    "beats_vanilla": ("partly", "controls/paper_leads", put("lead_low", 0, "ranks == 'best'")),
+    "better_on_1m": ("yes", "klmat/fig1_mae_small", put("value", "value + 0.1", KLMAT)),
     "gain": ("no", "controls/held_out", put("lead_low", 0.09)),
-    "beats_column_normalized": ("yes", "controls/best_rank", put("lead_low", 0.01)),
+    "beats_column_normalized": ("yes", "controls/paper_leads", put("lead_low", 0.01)),
     "every_group": ("yes", "controls/mean_leads", put("lead_low", 0.01)),
     "popular_items_first": ("no", "controls/held_out_half_rank", put("top_fifth", "rest")),
-    "less_specialization": ("no", "controls/mean_leads", put("lead_low", -0.01)),
-    "much_fairer": ("yes", "controls/active_penalty", put("gini", 0.5, "beta > 0")),
+    "less_specialization": ("partly", "controls/mean_leads", put("lead_low", -0.01)),
+    "much_fairer": ("partly", "controls/active_penalty", put("gini", 0.5, "beta > 0")),
     "figure2_fairer": ("yes", "controls/rounds", put("matthew", -0.03)),
     "figure1_steadier": ("yes", "controls/rounds", put("mae_sd", 0.05)),
     "beats_baselines": ("yes", "pca2025/best_scoring", put("lead_low", 0.001)),
@@ -108,7 +110,7 @@ CONTROL_FLIPS = {
     "figure3_steadier": ("yes", "controls/rounds", put("mae_sd", 0.05)),
     "figure4_steadier": ("yes", "controls/rounds", put("matthew_sd", 0.05)),
     "lower_variance": ("partly", "klmat/fig1_mae_small", put("value", 0.7, KLMAT)),
-    "trade_off": ("partly", "klmat/fig2_matthew_small", put("gini", 0.5, KLMAT)),
+    "trade_off": ("yes", "klmat/fig2_matthew_small", put("gini", 0.5, KLMAT)),
 }
 
 
@@ -119,35 +121,59 @@ def test_every_control_has_such_an_edit(tables):
 def test_equal_training_can_also_save_the_claim_of_fairness(tables):
     name = "klmat/fig2_matthew_small"
     fairer = tables | {name: put("gini", 0.5, KLMAT)(tables[name])}
-    claim = CLAIMS["much_fairer"]
-    assert claim.measure(*map(fairer.get, claim.evidence)).survives == "partly"
+    assert CLAIMS["much_fairer"].judge(fairer).survives == "partly"
+
+
+def test_up_to_a_tenth_turns_on_the_ranks_that_one_reads(tables):
+    found = CLAIMS["gain"].judge(tables).columns()
+    assert (found["survives"], found["share"]) == ("partly", "1 of 3")
+    assert found["decided_by"] == "ranks (all: holds; 50 to 250: fails; each method's best: fails)"
+
+
+def test_an_easier_data_set_does_not_make_klmat_better(tables):
+    name, claim = "klmat/fig3_mae_1m", CLAIMS["better_on_1m"]
+    easier = tables | {name: put("value", "value - 0.3")(tables[name])}
+    assert claim.judge(easier).columns() == claim.judge(tables).columns()
 
 
 def test_an_error_that_is_clearly_lower_is_not_inconclusive(tables):
-    small, million, rounds = map(tables.get, CLAIMS["less_accurate"].evidence)
-    lower = put("value", 0.1, KLMAT)
-    verdict = CLAIMS["less_accurate"].measure(lower(small), lower(million), rounds).verdict
-    assert verdict == "not reproduced"
+    claim, lower = CLAIMS["less_accurate"], put("value", 0.1, KLMAT)
+    edited = {name: lower(tables[name]) for name in claim.tables[:2]}
+    assert claim.judge(tables | edited).verdict == "not reproduced"
 
 
 @pytest.mark.parametrize("key", CONTROL_FLIPS)
 def test_a_changed_table_flips_the_control(key, tables):
     claim, (flipped, name, edit) = CLAIMS[key], CONTROL_FLIPS[key]
-    before, after = (
-        claim.measure(*map(each.get, claim.evidence))
-        for each in (tables, tables | {name: edit(tables[name])})
-    )
+    before, after = map(claim.judge, (tables, tables | {name: edit(tables[name])}))
     assert before.survives != flipped == after.survives
 
 
 def test_the_committed_verdicts_follow_from_the_committed_tables(tables):
-    committed = read_table(ROOT / "figures/claims.csv").fillna("")
-    assert committed.to_dict("records") == judge(PAPERS, tables).to_dict("records")
+    committed, others = (
+        read_table(ROOT / folder / "claims.csv").fillna("") for folder in ("figures", OTHER_DATA)
+    )
+    assert committed.to_dict("records") == judge(PAPERS, tables, others).to_dict("records")
+    again = judge_each({"pca": PAPERS["pca"]}, ROOT / OTHER_DATA, others.dataset.unique(), False)
+    assert others.to_dict("records") == again.to_dict("records")
+
+
+def test_other_data_has_its_own_column_and_changes_no_verdict(tables):
+    others = read_table(ROOT / OTHER_DATA / "claims.csv").assign(verdict="partly", survives="no")
+    quoted, alone = (
+        judge(PAPERS, tables, others[others.dataset == "gowalla"]),
+        judge(PAPERS, tables),
+    )
+    assert set(quoted.pop("other_data")) == {
+        "",
+        "Partly seen on Gowalla. Does not survive on Gowalla.",
+    }
+    assert quoted.equals(alone.drop(columns="other_data"))
 
 
 def test_conditions_become_verdicts():
     verdicts = [Finding("", conditions).verdict for conditions in ([1, 1], [0, 1], [0, 0])]
-    answers = [Finding("", [1], "", each).survives for each in ([1, 1], [0, 1], [0, 0], [])]
+    answers = [Finding("", [1], "", each).survives for each in ([1, 1], [0, 1], [0, 0], None)]
     assert answers == ["yes", "partly", "no", ""]
     assert verdicts == ["reproduced", "partly", "not reproduced"]
     unsure = [Finding("", each, undecided=True).verdict for each in ([1, 1], [0, 1], [0, 0])]

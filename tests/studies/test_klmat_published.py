@@ -12,7 +12,7 @@ from itemfair.pipeline.settings import defaults
 from itemfair.studies.klmat.as_published import Experiment
 from itemfair.studies.klmat.draws import PublishedSettings
 from itemfair.studies.klmat.published_points import compare, without_training
-from itemfair.studies.klmat.twister import sample_rows
+from itemfair.studies.klmat.twister import as_floats, sample_rows
 from itemfair.tables import read_table
 
 POINTS = read_table(ROOT / "workflow/klmat/published-points.csv")
@@ -41,7 +41,8 @@ def test_some_rows_are_those_of_the_whole_sample(rng):
     for _ in range(3):
         shape = rng.integers(1, 400), rng.choice([1, 30, 312, 700])
         rows = np.flatnonzero(rng.random(shape[0]) < rng.choice([0, 0.02, 1]))
-        assert np.array_equal(sample_rows(ours, shape, rows), numpys.random_sample(shape)[rows])
+        found = as_floats(sample_rows(ours, shape, rows))
+        assert np.array_equal(found, numpys.random_sample(shape)[rows])
         assert ours.randint(2**31 - 1) == numpys.randint(2**31 - 1)
 
 

@@ -58,7 +58,9 @@ def script(name, *modules, files=()):
     that these import, so that Snakemake reruns the rule when any of them is edited.
     """
     code = code_digest([ROOT / f"scripts/{name}.py", *map(module_file, modules)], files)
-    command = f'CODE={code} "$ITEMFAIR_PYTHON" -P -m itemfair.pipeline "$ITEMFAIR_SCRIPTS/{name}.py"'
+    command = (
+        f'CODE={code} "$ITEMFAIR_PYTHON" -P -m itemfair.pipeline "$ITEMFAIR_SCRIPTS/{name}.py"'
+    )
     return f"{command} --synthetic" if SYNTHETIC else command
 
 

@@ -2,7 +2,7 @@
 
 JUDGED = [study for study, each in REPORTED.items() if "claims" in each]
 TEMPLATES = [*PACKAGE.glob("studies/article/templates/*"), *PACKAGE.glob("report/templates/*")]
-QUOTED = [ROOT / "figures/other_data/claims.csv"] * AS_IN_PAPERS
+QUOTED = [*ROOT.glob("figures/other_data/claims.csv")] * AS_IN_PAPERS
 DRAWN = {study: each for study, each in OUTPUTS.items() if each["figures"]}
 
 
