@@ -31,7 +31,7 @@ def main(
     groups = popularity_groups(X, medium.get(cut.dataset))
     new = NewUsers(X, groups, scoring, splits, settings["share"])
     usual = {method: median_low(places) for method, places in new.best.items()}
-    every = [
+    every: list[tuple[str, str, controls.Samples, dict[str, Any]]] = [
         ("fitted", "all", controls.each_item(X, scoring), usual),
         ("shuffled", "all", controls.shuffled(X, scoring, shuffles), usual),
         *(("held_out", group, samples, new.best) for group, samples in new.by_group.items()),

@@ -83,8 +83,8 @@ class Experiment:
         """Score the test pairs whose user and item were drawn; an item's exposure is its pairs."""
         if not (np.isfinite(factors.users).all() and np.isfinite(factors.items).all()):
             raise ItemfairError("SGD diverged. Lower klmat.published.step or its grid.")
-        drawn = factors.users.any(axis=1), factors.items.any(axis=1)
-        touched = drawn[0][self.test.users] & drawn[1][self.test.items]
+        touched = factors.users.any(axis=1).take(self.test.users)
+        touched &= factors.items.any(axis=1).take(self.test.items)
         users, items, values = (column[touched] for column in self.test)
         with np.errstate(invalid="ignore"):  # a vector that was never drawn has no direction
             cosines = factors.unit().at(users, items)

@@ -305,7 +305,7 @@ def better_on_1m(small: Table, million: Table) -> Finding:
             high,
         )
 
-    seeds, alike = ([read(table) for table in (million, small)] for read in (_by_seed, _controlled))
+    seeds, alike = map(_by_seed, (million, small)), map(_controlled, (million, small))
     published, low, high = compared([each.klmat - each.vanilla_mf for each in seeds])
     controlled, _, most = compared([klmat.mean(axis=1) - baseline for klmat, baseline in alike])
     return Finding(

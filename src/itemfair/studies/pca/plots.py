@@ -26,8 +26,8 @@ def mechanisms(
     diagonal: pd.DataFrame,
     points: pd.DataFrame | None = None,
 ) -> Figure:
-    figure, row = panels(1, 3, height=3.9, width=8.8)
-    _mechanisms(*row, errors, half_ranks, diagonal, noun="artists")
+    figure, (a, b, c) = panels(1, 3, height=3.9, width=8.8)
+    _mechanisms(a, b, c, errors, half_ranks, diagonal, noun="artists")
     return with_points(figure, points, fig1a=errors, fig1b=half_ranks, fig1c=diagonal)
 
 

@@ -96,7 +96,7 @@ def similar_on_movielens(table: Table) -> Finding:
 )
 def robust_at_all_ranks(table: Table, means: Table, auc: Table) -> Finding:
     found = lead(table, *BASELINES)
-    return _robust(found, found[found.index > named_ranks(auc)[0]], "rank", means)
+    return _robust(found, found[found.index > named_ranks(auc)[0]], "ranks", means)
 
 
 @CLAIMS.add(
