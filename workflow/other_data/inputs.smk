@@ -18,4 +18,4 @@ def files_of(scope):
 
 
 def is_evidence(file):
-    return file.endswith(".csv") and not file.endswith("/claims.csv")
+    return file.endswith(".csv") and Path(file).name != "claims.csv"

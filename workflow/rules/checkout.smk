@@ -9,7 +9,7 @@ HERE = Path(workflow.snakefile).resolve().parents[2]
 if (HERE / "src/itemfair").is_dir():
     sys.path.insert(0, str(HERE / "src"))
     others = filter(None, [os.environ.get("PYTHONPATH")])
-    os.environ["PYTHONPATH"] = os.pathsep.join([str(HERE / "src"), *others])  # for the jobs
+    os.environ.update(PYTHONPATH=os.pathsep.join([str(HERE / "src"), *others]))  # for the jobs
 
 from itemfair.pipeline.code import ROOT
 

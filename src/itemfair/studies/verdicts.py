@@ -54,7 +54,7 @@ def judge(papers: Papers, tables: Mapping[str, Table] | None, others: Table | No
         for claim in claims
     )
     quoted = {} if others is None else {key: _in_short(own) for key, own in others.groupby("key")}
-    return rows.assign(other_data=rows.key.map(quoted).fillna(""))
+    return rows.assign(other_data=[quoted.get(key, "") for key in rows.key])
 
 
 def judge_each(papers: Papers, folder: Path, datasets: Sequence[str], synthetic: bool) -> Table:
