@@ -10,12 +10,25 @@ from pathlib import Path
 import pandas as pd
 
 import itemfair
-from itemfair import EASE, Balanced, ItemWeightedPCA, KLMat, VanillaPCA
+from itemfair import EASE, Balanced, ItemWeightedPCA, KLMat, Reranker, VanillaPCA
 from itemfair.methods.random import Random
 from itemfair.methods.vanilla_mf import CosineMF
 from itemfair.testing import DATA, LONG, WIDE
 
 SELLERS = {item: f"seller {at % 4}" for at, item in enumerate(WIDE.columns)}
+RULES = {
+    "groups": SELLERS | {"new": "seller 0"},
+    "max_per_group": 2,
+    "limits": [{"item": "new", "at_least": 4}, {"group": "seller 1", "at_most": "20%"}],
+    "exclude": [WIDE.columns[2]],
+}
+
+
+def candidates():
+    """Return each user's items with fixed scores, which no later change to a model can move."""
+    pairs = pd.MultiIndex.from_product([WIDE.index, WIDE.columns], names=["user", "item"])
+    scores = [(at * 37 % 101 + 1) / (3 + at % WIDE.shape[1]) for at in range(len(pairs))]
+    return pairs.to_frame(index=False).assign(score=scores)
 
 
 def fitted():
@@ -39,6 +52,7 @@ def fitted():
         "balanced_strength": Balanced(VanillaPCA(4), strength=0.3, **small),
         "balanced_groups": Balanced(EASE(5), strength=0.5, groups=SELLERS, **small),
         "balanced_all_3": Balanced(EASE(5), strength=0.3, scale="all", power=3, **small),
+        "balanced_rules": Balanced(EASE(5), strength=1, objective="takers", **RULES, **small),
         "balanced_none_2": Balanced(
             KLMat(4, epochs=5), strength=0.3, scale="none", power=2, **small
         ),
@@ -47,11 +61,18 @@ def fitted():
     return {name: model.fit(LONG) for name, model in on_text_ids.items()} | {
         "ease_few_users": EASE(5).fit(WIDE[:15]),
         "balanced_numbers": Balanced(EASE(5), 0.1, groups=numbered, **small).fit(DATA),
+        "reranker_kl": Reranker(5, 0.3).fit(candidates()),
+        "reranker_rules": Reranker(5, objective="takers", **RULES).fit(candidates(), train=LONG),
     }
 
 
 def lists_of(model):
     """Ask for lists in each way, and name the way in the column `asked`."""
+    if isinstance(model, Reranker):
+        some = candidates()[: 6 * WIDE.shape[1]]
+        served = {"alone": model.transform(some), "history": model.transform(some, LONG)}
+        found = [lists.assign(asked=name) for name, lists in served.items()]
+        return pd.concat(found, ignore_index=True).astype({"user": str, "item": str})
     some, rows = model.user_ids_[::8], model.interactions_.to_frame()
     new = rows[rows.user.isin(some)][::2]
     requests = {

@@ -8,7 +8,9 @@ import pytest
 from samples import SELLERS, lists_of
 
 import itemfair
+from itemfair.methods import saving
 from itemfair.methods.registry import built_in
+from itemfair.storage import load_arrays
 
 HERE = Path(__file__).parent
 FIRST = sorted(HERE.glob("format1/*.npz"))
@@ -43,8 +45,21 @@ def test_lists_are_the_same_and_stay_so_when_saved_again(file, tmp_path):
     assert_as_given(lists_of(itemfair.load(tmp_path / "again")), file)
 
 
-def test_every_class_has_a_sample():
-    assert {itemfair.load(file).key for file in LATER} >= {*built_in(), "balanced"}
+@pytest.mark.filterwarnings("ignore::itemfair.ItemfairWarning")
+@pytest.mark.parametrize("file", [*FIRST, *LATER], ids=named)
+def test_a_later_format_would_take_no_step_twice(file, monkeypatch, tmp_path):
+    itemfair.load(file).save(tmp_path / "today")
+    monkeypatch.setattr(saving, "FORMAT_VERSION", saving.FORMAT_VERSION + 1)
+    later = itemfair.load(file)
+    monkeypatch.undo()
+    later.save(tmp_path / "later")
+    today, again = (load_arrays(tmp_path / name)[1] for name in ("today", "later"))
+    assert again["sha256"] == today["sha256"]  # of all that it holds
+
+
+def test_every_class_has_a_sample_of_the_last_release():
+    keys = {itemfair.load(file).key for file in HERE.glob("5c9c6fc/*.npz")}
+    assert keys >= {*built_in(), "balanced", "reranker"}
 
 
 def test_arguments_keep_their_meaning():

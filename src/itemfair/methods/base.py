@@ -28,7 +28,7 @@ from itemfair.limits import check_list_length
 from itemfair.methods import inputs
 from itemfair.methods.description import Described
 from itemfair.methods.listing import as_table, popular_first, warn_of_blind
-from itemfair.methods.saving import Values
+from itemfair.methods.migrations import Values
 from itemfair.metrics.ranking import ndcg
 from itemfair.reading.frames import is_long
 from itemfair.solvers.top_n import Scorer, same_for_all, top_n
@@ -193,11 +193,6 @@ class Recommender(Described):
         self._remember(self.interactions_)
         if named:
             self.feature_names_in_ = self.item_ids_.to_numpy(object)
-
-    @classmethod
-    def _migrate(cls, version: int, params: Values, state: Values) -> tuple[Values, Values]:
-        """A model of format 1 gives every tie to the earlier item, until it is fitted again."""
-        return params, state and state | {"ties_by_id_": True}
 
     def _top_n_for(
         self, X: Sparse, n: int, offered: Array | None = None, keep_seen: bool = False

@@ -19,7 +19,6 @@ from itemfair.methods import inputs
 from itemfair.methods.arguments import Setting
 from itemfair.methods.base import Recommender
 from itemfair.methods.list_rank import choose_list_rank
-from itemfair.methods.saving import Values
 from itemfair.reading.frames import is_long
 from itemfair.solvers.fit import Fit, check_rank
 from itemfair.solvers.top_n import Scorer
@@ -124,10 +123,6 @@ class Projection(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Recommender)
         signs = Interactions(X, data.users, data.items)
         with warnings.catch_warnings(action="ignore", category=ItemfairWarning):  # of tied ranks
             return self._solve(signs, choose_list_rank(signs, fits)).components
-
-    @classmethod
-    def _migrate(cls, version: int, params: Values, state: Values) -> tuple[Values, Values]:
-        return super()._migrate(version, params, state and state | {"list_components_": None})
 
     def _check_state(self) -> None:
         self._check_arrays(components_=(None, self.n_features_in_))

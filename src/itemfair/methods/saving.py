@@ -15,11 +15,11 @@ from itemfair.arrays import Array
 from itemfair.data.interactions import Interactions
 from itemfair.errors import ItemfairError
 from itemfair.methods import registry
+from itemfair.methods.migrations import Stored, Values, migrated
 from itemfair.methods.packing import Packer, Unpacker, interactions_from, under
 from itemfair.storage import PathLike, load_arrays, save_arrays
 
 FORMAT_VERSION = 2
-Values = dict[str, Any]  # arguments or fitted attributes, by name
 _DAMAGE = (
     LookupError,
     TypeError,
@@ -87,11 +87,6 @@ class Saveable(BaseEstimator):
         """Take back what `_stored_state` gave."""
         self.__dict__.update(state)
 
-    @classmethod
-    def _migrate(cls, version: int, params: Values, state: Values) -> tuple[Values, Values]:
-        """Return what an earlier format stored as this one would. Unfitted, `state` is empty."""
-        return params, state
-
     def _check_state(self) -> None:
         """Raise ValueError if what was loaded does not fit together."""
 
@@ -142,7 +137,7 @@ class _ModelUnpacker(Unpacker):
                 {name: self.unpack(each) for name, each in value[part].items()}
                 for part in ("params", "state")
             )
-            return _build(value, self.version, params, state)
+            return _build(Stored(self.version, _class_of(value), params, state))
         return super().unpack(value)
 
 
@@ -168,16 +163,15 @@ def _from_format_1(meta: Values, arrays: dict[str, Array], data: Interactions | 
         into, own = (state, data) if name.endswith("_") else (params, None)
         into[name] = _from_format_1(inner, under(arrays, name), own)
     state |= {"interactions_": data, "named_columns": meta["named_columns"]}
-    return _build(meta, 1, params, {} if data is None else state)
+    return _build(Stored(1, _class_of(meta), params, {} if data is None else state))
 
 
-def _build(meta: Values, version: int, params: Values, state: Values) -> Saveable:
-    kind = _class_of(meta)
-    if version < FORMAT_VERSION:
-        params, state = kind._migrate(version, params, state)
+def _build(stored: Stored) -> Saveable:
+    """A migration may have put a further estimator into the state."""
+    _, kind, params, state = migrated(stored, FORMAT_VERSION)
     model = kind(**params)
     if state:
-        model._restore(state)
+        model._restore({k: _build(v) if isinstance(v, Stored) else v for k, v in state.items()})
         model._check_state()
     return model
 

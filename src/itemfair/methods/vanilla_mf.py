@@ -15,7 +15,6 @@ from itemfair.data.interactions import Interactions
 from itemfair.errors import ItemfairError, ItemfairWarning
 from itemfair.methods.arguments import check_numbers, seed_of
 from itemfair.methods.base import Recommender
-from itemfair.methods.saving import Values
 from itemfair.solvers.factorization import (
     Factors,
     Training,
@@ -117,12 +116,6 @@ class CosineMF(Recommender):
         factors = self._train(X, training)
         self.user_factors_, self.item_factors_ = factors.users, factors.items
         self.scale_, self.logged_ = rating_scale(X), logged
-
-    @classmethod
-    def _migrate(cls, version: int, params: Values, state: Values) -> tuple[Values, Values]:
-        """The first release learnt the values as they were."""
-        params, state = {"outliers": "warn"} | params, state and {"logged_": False} | state
-        return super()._migrate(version, params, state)
 
     def _check_state(self) -> None:
         (users, items), size = self.interactions_.matrix.shape, self.item_factors_.shape[-1]

@@ -20,9 +20,8 @@ from itemfair.evaluation.holdout import split
 from itemfair.methods.arguments import check_numbers, seed_of
 from itemfair.methods.base import Recommender
 from itemfair.methods.ease import EASE
-from itemfair.methods.saving import Values
+from itemfair.methods.migrations import Values
 from itemfair.reading.rules import GivenRules
-from itemfair.reranking import format1
 from itemfair.reranking.candidates import as_candidates, candidates_from
 from itemfair.reranking.posing import extended, pose
 from itemfair.reranking.reranker import Reranker
@@ -244,10 +243,6 @@ class Balanced(Recommender):
     def _stored_params(self) -> Values:
         fitted = self.reranker_.contents() if hasattr(self, "reranker_") else {}  # not files
         return super()._stored_params() | fitted
-
-    @classmethod
-    def _migrate(cls, version: int, params: Values, state: Values) -> tuple[Values, Values]:
-        return format1.migrate(params, state)
 
     def _check_state(self) -> None:
         self._check_arrays(lists_=(len(self.user_ids_), min(self.reranker_.n, len(self.item_ids_))))

@@ -12,7 +12,8 @@ from sklearn.utils.validation import check_is_fitted
 from itemfair.arrays import Sparse
 from itemfair.errors import ItemfairError, ItemfairWarning
 from itemfair.methods.listing import as_table
-from itemfair.methods.saving import Saveable, Values
+from itemfair.methods.migrations import Values
+from itemfair.methods.saving import Saveable
 from itemfair.reading.lists import read_lists
 from itemfair.reranking.base import Problem
 from itemfair.reranking.budget import Validation
