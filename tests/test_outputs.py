@@ -33,13 +33,6 @@ def refused(by, folder, names, phrase, **options):
     assert contents(folder) == before
 
 
-def written_with_no_command(folder, *names):
-    for name in names:
-        (folder / name).write_text(name)
-    digests = [hashlib.sha256(name.encode()).hexdigest() for name in names]
-    (folder / RECORD).write_text(json.dumps(digests))
-
-
 def test_a_command_replaces_its_own_files_alone(tmp_path):
     write("audit", tmp_path, AUDIT, b"old")
     write("rerank", tmp_path, ["even.csv"])
@@ -62,25 +55,6 @@ def test_an_input_is_never_written_to(tmp_path):
     refused("rerank", tmp_path, ["part.parquet"], "an input", inputs=[tmp_path])
 
 
-def test_a_record_that_names_no_command_still_tells_them_apart(tmp_path):
-    written_with_no_command(tmp_path, *AUDIT, "even.csv")
-    refused("evaluate", tmp_path, EVALUATION, "`itemfair audit` wrote")
-    for name in "model.npz", "lists.csv":
-        refused("rerank", tmp_path, [name], "`itemfair audit` wrote")
-    write("audit", tmp_path, AUDIT)
-    write("rerank", tmp_path, ["even.csv"])
-
-
-def test_such_a_record_of_an_evaluation_or_of_both(tmp_path):
-    written_with_no_command(tmp_path, *EVALUATION, "lists.csv")
-    refused("audit", tmp_path, AUDIT, "`itemfair evaluate` wrote")
-    write("evaluate", tmp_path, EVALUATION)
-    write("rerank", tmp_path, ["lists.csv"])
-    written_with_no_command(tmp_path, *EVALUATION, *AUDIT)
-    refused("audit", tmp_path, AUDIT, "report.html")
-    refused("evaluate", tmp_path, EVALUATION, "report.html")
-
-
 def test_copies_vouch_for_files_whose_record_is_lost(tmp_path):
     for folder in tmp_path, tmp_path / "work":
         write("audit", folder, AUDIT, b"old")
@@ -93,7 +67,8 @@ def test_copies_vouch_for_files_whose_record_is_lost(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "damage", [b"", b'["ab', b"\xff\x00\xfe", b"7", b"null", b"{}", b'{"files": {"a": 1}}']
+    "damage",
+    [b"", b'["ab', b"\xff\x00\xfe", b"7", b"null", b"{}", b'["ab"]', b'{"files": {"a": 1}}'],
 )
 def test_a_damaged_record_vouches_for_nothing(tmp_path, damage):
     write("rerank", tmp_path, ["a"])
@@ -101,6 +76,14 @@ def test_a_damaged_record_vouches_for_nothing(tmp_path, damage):
     refused("rerank", tmp_path, ["a"], "is damaged")
     write("rerank", tmp_path, ["b"], b"old")
     write("rerank", tmp_path, ["b"])
+
+
+def test_only_what_a_command_wrote_and_nobody_edited_is_withdrawn(tmp_path):
+    write("replicate", tmp_path, ["a/ours", "edited"])
+    write("rerank", tmp_path, ["anothers"])
+    (tmp_path / "edited").write_text("mine")
+    Destination("replicate", tmp_path).withdraw(["a/ours", "edited", "anothers", "absent"])
+    assert {file.name for file in tmp_path.rglob("[!.]*")} == {"a", "edited", "anothers"}
 
 
 def test_commands_at_work_together_all_keep_their_claims(tmp_path):

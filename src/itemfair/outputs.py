@@ -16,13 +16,6 @@ from itemfair.storage import PathLike, replacing, write_text
 
 _RECORD = ".itemfair-files.json"
 
-# A record may be a bare list of digests, which names no command. The files' names then tell.
-_ONLY_BY = {
-    "audit": ("model.npz", "costs.csv", "mechanisms.csv", "auc.csv"),
-    "evaluate": ("popularity.csv",),
-}
-_BY_EITHER = "report.html", "metrics.csv", "items.csv", "groups.csv"
-
 
 class Destination:
     """Where one run of a command writes.
@@ -114,42 +107,24 @@ class _Record:
     def __init__(self, folder: Path) -> None:
         self.folder, self.damaged = folder, False
         self.files: dict[str, dict[str, list[str]]] = {}  # by command, then by name
-        self.unnamed: list[str] = []
         try:
             found = json.loads((folder / _RECORD).read_bytes())
-            found = {"files": {}, "unnamed": found} if isinstance(found, list) else found
-            files = {
+            self.files = {
                 command: {name: list(map(str, digests)) for name, digests in own.items()}
                 for command, own in found["files"].items()
             }
-            self.files, self.unnamed = files, list(map(str, found["unnamed"]))
         except FileNotFoundError:
             pass
         except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
             self.damaged = True
 
     def writers(self, name: str, digest: str) -> list[str]:
-        named = [command for command, own in self.files.items() if digest in own.get(name, ())]
-        return named or (self._by_name(name) if digest in self.unnamed else [])
+        return [command for command, own in self.files.items() if digest in own.get(name, ())]
 
     def note(self, command: str, digests: Mapping[str, list[str]]) -> None:
         own = {name: list(filter(None, each)) for name, each in digests.items()}
         self.files[command] = self.files.get(command, {}) | own
-        found = {"files": self.files, "unnamed": self.unnamed}
-        write_text(self.folder / _RECORD, json.dumps(found, sort_keys=True))
-
-    def _by_name(self, name: str) -> list[str]:
-        """If both an audit and an evaluation wrote here, a name that they share is neither's."""
-        present = [
-            command
-            for command, names in _ONLY_BY.items()
-            if any(_digest_of(self.folder / each) in self.unnamed for each in names)
-        ]
-        if name in _BY_EITHER:
-            return present if len(present) == 1 else []
-        if name == "lists.csv" and "audit" in present:
-            return ["audit"]
-        return [command for command, names in _ONLY_BY.items() if name in names] or ["rerank"]
+        write_text(self.folder / _RECORD, json.dumps({"files": self.files}, sort_keys=True))
 
 
 def _digest_of(file: Path) -> str:

@@ -24,11 +24,17 @@ def saved(name):
     return settings.resolved(settings.read_config(SAVED / name))
 
 
+def moved(key):
+    """Return where a key of an earlier release stands today."""
+    ways = {"strengths": "kl", "exponents": "discount", "alphas": "fairrec", "places": "filler"}
+    return (*key[:-1], "values", ways[key[-1]]) if "frontier" in key and key[-1] in ways else key
+
+
 @pytest.mark.parametrize("name", sorted(str(f.relative_to(SAVED)) for f in SAVED.glob("*/*.yaml")))
 def test_an_earlier_releases_config_keeps_each_value_that_it_set(name):
     given, found = leaves(settings.read_yaml(SAVED / name)), leaves(saved(name))
     assert given
-    assert {key: found.get(key, "lost") for key in given} == given
+    assert {key: found.get(moved(key), "lost") for key in given} == given
 
 
 def test_what_the_first_release_had_no_key_for_resolves_to_what_it_did():

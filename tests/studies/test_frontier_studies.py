@@ -70,9 +70,10 @@ def test_intervals_are_over_the_splits_if_there_are_several():
 
 
 def test_the_last_releases_config_sweeps_the_values_that_it_names():
-    saved = settings.resolved(settings.read_config(ROOT / "tests/saved/574223d/config.yaml"))
-    own = saved["benchmark"]["frontier"] | {"rerankers": ["kl", "discount"], "budgets": [0.1]}
-    curves = frontier_of(split_of(0)[1], 5, own)[0].assign(dataset="made_up", method="ease")
+    given = settings.read_config(ROOT / "tests/saved/574223d/config.yaml")
+    given["benchmark"]["frontier"] |= {"rerankers": ["kl", "discount"], "budgets": [0.1]}
+    own, today = (each["benchmark"]["frontier"] for each in (given, settings.resolved(given)))
+    curves = frontier_of(split_of(0)[1], 5, today)[0].assign(dataset="made_up", method="ease")
     swept = curves[curves.role == "swept"].groupby("way").value.agg(list)
     assert swept.to_dict() == {"discount": own["exponents"], "kl": own["strengths"]}
 

@@ -29,7 +29,3 @@ properties:
           values: {type: object, additionalProperties: {$ref: "#amounts"}}
           budgets: {$ref: "#list", items: {$ref: "#share"}}
           losses: {$ref: "#list", items: {$ref: "#share"}}
-          strengths: {$ref: "#amounts"}
-          exponents: {$ref: "#amounts"}
-          alphas: {$ref: "#list", items: {$ref: "#amount", maximum: 1}}
-          places: {$ref: "#amounts"}

@@ -31,9 +31,5 @@ properties:
           values: {type: object, additionalProperties: {$ref: "#amounts"}}
           budgets: {$ref: "#list", items: {$ref: "#share"}}
           losses: {$ref: "#list", items: {$ref: "#share"}}
-          strengths: {$ref: "#amounts"}
-          exponents: {$ref: "#amounts"}
-          alphas: {$ref: "#list", items: {$ref: "#amount", maximum: 1}}
-          places: {$ref: "#amounts"}
           gammas: {$ref: "#list", items: {$ref: "#number"}}
           betas: {type: array, uniqueItems: true, items: {$ref: "#amount"}}

@@ -16,6 +16,7 @@ from itemfair.errors import ItemfairError
 from itemfair.loading import find
 from itemfair.methods import registry
 from itemfair.pipeline.code import ROOT
+from itemfair.pipeline.migrations import migrate
 
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)  # every start reads some thirty files
 _HOW_NOT_WHAT = ("results", "data_dir", "datasets", "audit", "check", "accept")
@@ -98,7 +99,8 @@ def schema() -> dict[str, Any]:
 def resolved(given: dict[str, Any]) -> dict[str, Any]:
     """Lay some settings over the defaults, and check them."""
     plain = json.loads(json.dumps(given, default=str))  # as scripts get them
-    validate(config := _overlaid(defaults(), plain))
+    migrate(config := _overlaid(defaults(), plain))
+    validate(config)
     return config
 
 

@@ -22,7 +22,6 @@ _PMMF_GRID: dict[str, Sequence[Any]] = {
     "step": (0.005, 0.01, 0.02, 0.04, 0.08, 0.16, 0.32, 0.64),
     "scale": ("user", "all"),
 }
-_VALUES_OF = {"strengths": "kl", "exponents": "discount", "alphas": "fairrec", "places": "filler"}
 
 
 def ground_of(part: Part, n: int) -> Ground:
@@ -62,8 +61,7 @@ def frontier_of(
     """Return one split's curves, with a row for each budget; and its rows at each loss."""
     validation, test = (ground_of(part, n) for part in split)
     ways = named_rerankers(config["rerankers"])
-    values = {way: config[key] for key, way in _VALUES_OF.items() if key in config and way in ways}
-    values = config["values"] | values
+    values = config["values"]
     check_sweeps(ways, values, config["losses"])
     settings = {}
     for name, way in ways.items():
