@@ -1,7 +1,5 @@
 """No file is lost, and none is left half written."""
 
-import hashlib
-import json
 import os
 import signal
 import subprocess

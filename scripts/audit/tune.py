@@ -6,8 +6,8 @@ from typing import Any
 
 from itemfair.audit.trial import Trial
 from itemfair.data.interactions import Interactions
-from itemfair.loading import find
 from itemfair.pipeline.job import Output, run
+from itemfair.registry import find
 from itemfair.storage import save_arrays
 from itemfair.tables import write_table
 

@@ -4,8 +4,8 @@ from pathlib import Path
 from typing import Any
 
 from itemfair.data.interactions import Interactions
-from itemfair.loading import find
 from itemfair.pipeline.job import Output, run
+from itemfair.registry import find
 from itemfair.studies.benchmark.protocol import LIST_LENGTH, shop_parts, standard_parts
 from itemfair.studies.comparison.parts import save_splits
 

@@ -6,8 +6,8 @@ from typing import Any
 import pandas as pd
 
 from itemfair.data.interactions import Interactions
-from itemfair.loading import find
 from itemfair.pipeline.job import Output, run
+from itemfair.registry import find
 from itemfair.studies.benchmark.protocol import standard_task
 from itemfair.tables import write_table
 

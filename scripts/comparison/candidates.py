@@ -4,8 +4,8 @@ from pathlib import Path
 from typing import Any
 
 from itemfair.data.interactions import Interactions
-from itemfair.loading import find
 from itemfair.pipeline.job import Output, run
+from itemfair.registry import find
 from itemfair.studies.comparison.parts import parts_of, save_splits
 from itemfair.tuning.leaderboard import read_choice
 from itemfair.tuning.task import Task

@@ -6,9 +6,9 @@ from typing import Any
 import pandas as pd
 
 from itemfair.data.interactions import Interactions
-from itemfair.loading import find
 from itemfair.metrics.lists import METRICS
 from itemfair.pipeline.job import Output, run
+from itemfair.registry import find
 from itemfair.tables import write_table
 from itemfair.tuning.leaderboard import read_choice
 from itemfair.tuning.task import Task

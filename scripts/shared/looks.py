@@ -2,7 +2,7 @@
 
 import json
 
-from itemfair.methods import registry
+from itemfair import registry
 from itemfair.pipeline.job import Output, run
 from itemfair.report import style
 from itemfair.storage import write_text

@@ -27,8 +27,8 @@ from .reading.rules import read_shares as read_shares
 from .report.evaluation import write_report as write_report
 from .report.frontier import write_frontier as write_frontier
 from .reranking.balanced import Balanced as Balanced
-from .reranking.base import Problem as Problem
 from .reranking.base import RerankMethod as RerankMethod
+from .reranking.problem import Problem as Problem
 from .reranking.rerank import rerank as rerank
 from .reranking.reranker import Reranker as Reranker
 from .tuning.frontier import Frontier as Frontier

@@ -22,8 +22,8 @@ from itemfair.audit.settings import audit_settings
 from itemfair.audit.shop import Shop
 from itemfair.audit.trial import Trial
 from itemfair.evaluation.holdout import split
-from itemfair.loading import find
 from itemfair.pipeline.settings import defaults, is_default, resolved, validate
+from itemfair.registry import find
 from itemfair.solvers.objective import objective
 from itemfair.solvers.pca import fit_pca
 from itemfair.tuning.leaderboard import combine
@@ -207,7 +207,7 @@ def test_a_method_that_will_not_fit_is_left_out_with_its_reason(monkeypatch):
     trial = Trial(DATA, SETTINGS, 0)
     found = trial.tune(EASE, (10**5, 10**5))  # the sample would fit, but not all
     assert (list(found.rows.role), "8,000 rows" in found.reason) == (["too_large"], True)
-    monkeypatch.setattr("itemfair.limits.available_memory", lambda: 10**5)
+    monkeypatch.setattr("itemfair.capacity.available_memory", lambda: 10**5)
     assert "of memory" in trial.tune(EASE, DATA.matrix.shape).reason
 
 

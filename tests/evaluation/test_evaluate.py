@@ -346,7 +346,7 @@ def test_a_catalogue_that_is_mostly_unsold_still_has_a_tail():
 def test_one_huge_list_with_a_huge_n_stops_cleanly(monkeypatch):
     lists, test, train = case(np.random.default_rng(0))
     huge = pd.DataFrame({"user": 1, "item": range(5000), "rank": range(5000)})
-    monkeypatch.setattr("itemfair.limits.available_memory", lambda: 10**6)
+    monkeypatch.setattr("itemfair.capacity.available_memory", lambda: 10**6)
     with pytest.raises(ItemfairError, match="smaller n"):
         evaluate(pd.concat([lists, huge]), test, train=train, n=5000, catalogue=range(5000))
 

@@ -26,7 +26,7 @@ from itemfair import (
     VanillaPCA,
     item_auc,
 )
-from itemfair.methods.registry import built_in
+from itemfair.registry import built_in
 from itemfair.testing import DATA, LONG, WIDE, Contract
 
 PCAS = [VanillaPCA, ColumnNormalizedPCA, ItemWeightedPCA]

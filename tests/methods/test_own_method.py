@@ -11,7 +11,7 @@ import pytest
 from helpers import ROOT, itemfair, ratings, succeeded
 from toy import Neighbours
 
-from itemfair.methods.registry import built_in
+from itemfair.registry import built_in
 from itemfair.report import style
 from itemfair.testing import LONG, Contract
 

@@ -10,9 +10,8 @@ from scipy import sparse
 
 import itemfair
 from itemfair import EASE, ItemfairError, Recommender
-from itemfair.loading import find
-from itemfair.methods.registry import built_in
 from itemfair.methods.saving import Saveable
+from itemfair.registry import built_in, find
 from itemfair.testing import DATA, LONG, Contract
 
 

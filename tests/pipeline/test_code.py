@@ -4,8 +4,8 @@ import sys
 
 import pytest
 
-from itemfair.methods.registry import built_in
 from itemfair.pipeline import code
+from itemfair.registry import built_in
 
 FILES = {
     "shop/__init__.py": "",

@@ -5,7 +5,7 @@ import gzip
 import pandas as pd
 import pytest
 
-from itemfair import limits
+from itemfair import capacity
 from itemfair.errors import ItemfairError
 from itemfair.reading import text
 from itemfair.reading.reader import read_interactions
@@ -117,7 +117,7 @@ def test_limits_hold_for_unpacked_text(refusal, monkeypatch):
         ("available_memory", lambda: 2 * 10**7, "of memory"),
     ]:
         with monkeypatch.context() as patch:
-            patch.setattr(limits, name, limit)
+            patch.setattr(capacity, name, limit)
             assert words in refusal(packed)
 
 

@@ -9,12 +9,12 @@ from scipy.optimize import brentq
 
 from itemfair import ItemfairError, Problem
 from itemfair.data.rules import Partition
+from itemfair.registry import RERANKERS, find_reranker
+from itemfair.reranking.baselines.discount import PopularityDiscount
+from itemfair.reranking.baselines.fairrec import FairRec
+from itemfair.reranking.baselines.filler import RandomFiller
 from itemfair.reranking.candidates import as_candidates
-from itemfair.reranking.discount import PopularityDiscount
-from itemfair.reranking.fairrec import FairRec
-from itemfair.reranking.filler import RandomFiller
 from itemfair.reranking.pmmf import PMMF
-from itemfair.reranking.registry import BUILT_IN, find_reranker
 
 ITEMS, N = 12, 3
 THREE = as_candidates(np.tile(np.arange(6), (3, 1)), np.tile([6.0, 5, 4, 3, 2, 1], (3, 1)), 6)
@@ -142,6 +142,6 @@ def test_the_random_filler_stops_where_no_item_is_left():
 
 
 def test_each_key_finds_its_class_and_no_two_look_alike():
-    found = list(map(find_reranker, BUILT_IN))
-    assert tuple(way.key for way in found) == BUILT_IN
+    found = list(map(find_reranker, RERANKERS))
+    assert tuple(way.key for way in found) == RERANKERS
     assert len({way.look[0] for way in found}) == len({way.title for way in found}) == len(found)

@@ -1,5 +1,6 @@
 """Serving users one at a time: from the model, from its file, and from its table in SQL."""
 
+import inspect
 import re
 import sqlite3
 from contextlib import closing
@@ -13,7 +14,7 @@ from offering_tables import pairs, plain
 from sklearn.base import clone
 from sklearn.exceptions import NotFittedError
 
-from itemfair import EASE, ItemfairError, ItemfairWarning, Reranker, from_frame, load
+from itemfair import EASE, ItemfairError, ItemfairWarning, Reranker, from_frame, load, rerank
 
 pytestmark = pytest.mark.filterwarnings("ignore:`limits` hold only")
 TABLE = ratings(users=400, items=150, draws=8000).to_frame()
@@ -169,3 +170,10 @@ def test_excluded_ids_of_another_kind_are_refused_without_training_data():
         with pytest.raises(ItemfairError, match="Use the same ids"):
             Reranker(5, exclude=[wrong]).fit(candidates)
         assert Reranker(5, exclude=[absent]).fit(candidates).table().excluded.sum() == 1
+
+
+def test_rerank_shows_and_explains_each_option_with_its_default():
+    shown = inspect.signature(rerank).parameters
+    for name, default in Reranker().get_params().items():
+        assert shown[name].default == default
+        assert f"\n    {name}: " in inspect.getdoc(rerank)

@@ -9,7 +9,7 @@ from samples import SELLERS, lists_of
 
 import itemfair
 from itemfair.methods import saving
-from itemfair.methods.registry import built_in
+from itemfair.registry import built_in
 from itemfair.storage import load_arrays
 
 HERE = Path(__file__).parent
@@ -55,6 +55,13 @@ def test_a_later_format_would_take_no_step_twice(file, monkeypatch, tmp_path):
     later.save(tmp_path / "later")
     today, again = (load_arrays(tmp_path / name)[1] for name in ("today", "later"))
     assert again["sha256"] == today["sha256"]  # of all that it holds
+
+
+def test_a_reranker_is_stored_under_the_names_of_the_last_release(tmp_path):
+    itemfair.load(sample := HERE / "5c9c6fc/reranker_rules.npz").save(tmp_path / "again")
+    then, now = (load_arrays(file)[1]["state"] for file in (sample, tmp_path / "again"))
+    assert now.keys() == then.keys()
+    assert now["tariff_"] == then["tariff_"]
 
 
 def test_every_class_has_a_sample_of_the_last_release():

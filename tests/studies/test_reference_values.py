@@ -14,8 +14,8 @@ from sklearn.metrics import roc_auc_score
 
 from itemfair import item_auc
 from itemfair.data.splits import split_users
-from itemfair.loading import find
 from itemfair.pipeline.settings import defaults
+from itemfair.registry import find
 from itemfair.seeds import streams
 from itemfair.studies.claim import select
 from itemfair.studies.pca import controls, mechanisms

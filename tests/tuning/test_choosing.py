@@ -9,9 +9,9 @@ import pytest
 from helpers import ROOT, for_seeds, ratings, table
 
 from itemfair import evaluate
-from itemfair.loading import find
 from itemfair.metrics.lists import METRICS
 from itemfair.pipeline.settings import read_yaml
+from itemfair.registry import find
 from itemfair.solvers.objective import objective
 from itemfair.solvers.pca import fit_pca
 from itemfair.tuning.choosing import climb

@@ -5,8 +5,8 @@ from helpers import ROOT, ratings
 
 from itemfair import ItemfairError
 from itemfair.arrays import as_sparse, with_values
-from itemfair.loading import find
 from itemfair.pipeline.settings import read_yaml
+from itemfair.registry import find
 from itemfair.tuning.choosing import first_of_the_best
 from itemfair.tuning.task import Task
 

@@ -12,9 +12,9 @@ from toy_reranker import PopularityTax
 import itemfair
 from itemfair import EASE, ItemfairError, ItemfairWarning, RerankMethod, cli, evaluate, rerank
 from itemfair.metrics.lists import METRICS
+from itemfair.registry import RERANKERS
 from itemfair.report.frontier import FILES
 from itemfair.reranking.pmmf import PMMF
-from itemfair.reranking.registry import BUILT_IN
 
 pytestmark = pytest.mark.filterwarnings("ignore::itemfair.ItemfairWarning")
 
@@ -101,7 +101,7 @@ def test_the_others_are_set_against_the_first():
 def test_neither_the_order_of_the_rows_nor_the_test_data_sways_the_lists():
     first = frontier("all")
     shuffled = frontier("all", OFFERS.sample(frac=1, random_state=0))
-    assert first.at_loss.way.unique().tolist() == ["plain", *BUILT_IN]
+    assert first.at_loss.way.unique().tolist() == ["plain", *RERANKERS]
     pd.testing.assert_frame_equal(first.at_loss, shuffled.at_loss)
     other = frontier("all", test=TEST.keep(np.arange(TEST.matrix.nnz) % 2 == 0))
     assert other.curves.gini.tolist() == first.curves.gini.tolist()

@@ -1,6 +1,6 @@
 # The input functions of the rules beside this file.
 
-from itemfair.loading import module_of
+from itemfair.registry import module_of
 from itemfair.audit.settings import AUDIT_FILES, FILTERS, SHOP, audit_settings
 
 AUDITED = audit_settings(config)["methods"]

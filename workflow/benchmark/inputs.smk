@@ -1,6 +1,6 @@
 # The input functions of the rules beside this file.
 
-from itemfair.loading import module_of
+from itemfair.registry import module_of
 
 BENCHMARK = config["benchmark"]
 SPLITS = BENCHMARK["datasets"]

@@ -1,8 +1,7 @@
 # The settings and input functions of the rules beside this file.
 
-from itemfair.loading import module_of
 from itemfair.pipeline.code import missing_packages
-from itemfair.reranking.registry import find_reranker, reranker_module, spelt_out
+from itemfair.registry import find_reranker, module_of, spelt_out
 
 COMPARISON = config["comparison"]
 FRONTIER = COMPARISON["frontier"]
@@ -23,4 +22,4 @@ def sweep_settings(frontier):
 
 
 def frontier_script(frontier):
-    return script("comparison/frontier", *map(reranker_module, spelt_out(frontier["rerankers"])))
+    return script("comparison/frontier", *map(module_of, spelt_out(frontier["rerankers"])))

@@ -1,6 +1,6 @@
 # The input functions of the rules that draw.
 
-from itemfair.loading import module_of
+from itemfair.registry import module_of
 
 FIGURES = {
     name: entry | {"study": study}

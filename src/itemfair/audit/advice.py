@@ -16,17 +16,17 @@ from itemfair.data.interactions import Interactions
 from itemfair.data.rules import Rules
 from itemfair.errors import ItemfairError
 from itemfair.evaluation.scoring import Evaluation, evaluate
-from itemfair.loading import find
 from itemfair.methods.listing import as_table
 from itemfair.metrics.lists import Outcome
 from itemfair.metrics.ranking import held
 from itemfair.reading.groups import read_groups
-from itemfair.reranking.base import Problem
+from itemfair.registry import find
 from itemfair.reranking.budget import Attempt, Validation
 from itemfair.reranking.costs import costs
-from itemfair.reranking.objective import Objective, Solved
-from itemfair.reranking.posing import pose
-from itemfair.reranking.settings import Settings
+from itemfair.reranking.inputs import read_problem
+from itemfair.reranking.objectives.base import Objective, Solved
+from itemfair.reranking.options import RerankOptions
+from itemfair.reranking.problem import Problem
 from itemfair.tuning.choosing import first_of_the_best
 
 BUDGETS = (0.01, 0.02, 0.05, 0.1)
@@ -82,7 +82,7 @@ def validation_scores(metrics: pd.DataFrame) -> pd.Series:
 def aims(shop: Shop, settings: Mapping[str, Any]) -> dict[str, Objective]:
     """Return the objective for each way to balance. `shares` goes with the way that it is for."""
     asked = shop.across or ("groups" if shop.one_each else "items")
-    given = Settings(
+    given = RerankOptions(
         settings["list_length"],
         max_loss=0,
         objective=settings.get("objective"),
@@ -119,9 +119,9 @@ def advise(
 
     def posed(part: str) -> tuple[Problem, Sparse]:
         found = trial.task.candidates(find(method), chosen[method], part, plan["depth"])
-        rules = Settings(n, **shop.trial_rules(part, len(found.users) / users))
+        rules = RerankOptions(n, **shop.trial_rules(part, len(found.users) / users))
         candidates = replace(found, items=items, positional=False)
-        problem, relevant = pose(candidates, rules, *_halves(trial, part))
+        problem, relevant = read_problem(candidates, rules, *_halves(trial, part))
         assert relevant is not None
         return problem, relevant
 

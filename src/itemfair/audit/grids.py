@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from itemfair.loading import find
+from itemfair.registry import find
 from itemfair.report.html import shown
 from itemfair.tuning.leaderboard import describe_setting
 

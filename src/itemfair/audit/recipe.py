@@ -10,9 +10,9 @@ import itemfair
 from itemfair.audit.settings import input_files
 from itemfair.audit.shop import Shop
 from itemfair.data.interactions import Interactions
-from itemfair.loading import find
 from itemfair.methods.base import Recommender
 from itemfair.reading.times import as_date, as_seconds
+from itemfair.registry import find
 from itemfair.reranking.balanced import Balanced
 
 

@@ -17,7 +17,7 @@ from itemfair.errors import ItemfairError
 from itemfair.reading.groups import read_catalogue, read_groups, read_memberships
 from itemfair.reading.rules import GivenRules, read_limits, read_shares
 from itemfair.reading.times import as_date
-from itemfair.reranking.posing import extended
+from itemfair.reranking.inputs import extended
 
 
 @dataclass(frozen=True, eq=False)

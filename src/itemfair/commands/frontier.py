@@ -12,7 +12,7 @@ from itemfair.commands.flags import (
     reading_options,
     share,
 )
-from itemfair.reranking.registry import ALL, BUILT_IN
+from itemfair.registry import ALL, RERANKERS
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -23,7 +23,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--n", type=int, default=20, metavar="N", help="the length of a list (default: 20)")
     add("--groups", type=Path, metavar="FILE", help="each item's one seller, author or genre")
     add("--group", metavar="COLUMN", help="the column of groups in that file")
-    ways = f"any of {', '.join(BUILT_IN)}; {ALL}, the default; or module.Class for one of yours"
+    ways = f"any of {', '.join(RERANKERS)}; {ALL}, the default; or module.Class for one of yours"
     add("--rerankers", nargs="+", metavar="NAME", help=ways)
     losses = "the losses of NDCG at which to compare (default: 2%% 5%%)"
     add("--losses", nargs="+", type=share, metavar="SHARE", help=losses)

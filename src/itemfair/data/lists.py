@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from itemfair.arrays import Array
-from itemfair.limits import require_memory
+from itemfair.capacity import require_memory
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,11 +10,11 @@ import pandas as pd
 from scipy import sparse
 
 from itemfair.arrays import Array, Sparse, entry_rows, keep_entries
+from itemfair.capacity import require_memory
 from itemfair.data.ids import comparable, examples, new_ids, positions, sorted_codes
 from itemfair.data.interactions import Interactions
 from itemfair.data.lists import Lists
 from itemfair.errors import ItemfairError
-from itemfair.limits import require_memory
 from itemfair.reading.frames import as_interactions, from_frame, is_long
 from itemfair.reading.groups import check_same_ids
 from itemfair.reading.id_cells import GAPS

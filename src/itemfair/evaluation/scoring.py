@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from itemfair.arrays import entry_rows, keep_entries, popularity
+from itemfair.capacity import check_list_length
 from itemfair.data.groups import Groups
 from itemfair.data.ids import positions
 from itemfair.errors import ItemfairError, ItemfairWarning
@@ -17,7 +18,6 @@ from itemfair.evaluation.breaches import COLUMNS, find_breaches
 from itemfair.evaluation.comparing import differences, on_their_own
 from itemfair.evaluation.counts import check_lists, count_in_data, data_notes
 from itemfair.evaluation.matching import Placed, Split
-from itemfair.limits import check_list_length
 from itemfair.metrics.lists import Outcome
 from itemfair.reading.groups import as_memberships, read_catalogue, read_groups
 from itemfair.reading.lists import BY_NAME, prefixed, read_lists

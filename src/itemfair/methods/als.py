@@ -8,11 +8,12 @@ import numpy as np
 from scipy import sparse
 
 from itemfair.arrays import Array, Sparse, binary, keep_entries, positive, with_values
+from itemfair.capacity import require_memory
 from itemfair.data.interactions import Interactions
 from itemfair.errors import ItemfairError
-from itemfair.limits import require_memory
 from itemfair.methods.arguments import Setting, check_numbers, seed_of
 from itemfair.methods.base import Recommender
+from itemfair.registry import NEEDS
 from itemfair.solvers.threads import own_threads
 from itemfair.solvers.top_n import Scorer
 
@@ -44,7 +45,7 @@ class ImplicitALS(Recommender):
         "confidence": Setting((0.0, 1.0, 4.0, 16.0, 64.0, 256.0), symbol="α", start=[4.0]),
         "regularization": Setting((1.0, 3.0, 10.0, 30.0, 100.0, 300.0), symbol="λ", start=[30.0]),
     }
-    needs = ("implicit",)
+    needs = NEEDS[key]
     threaded = True
 
     def __init__(

@@ -20,11 +20,11 @@ from itemfair.arrays import (
     popularity,
     positive,
 )
+from itemfair.capacity import check_list_length
 from itemfair.data.ids import positions
 from itemfair.data.interactions import Interactions
 from itemfair.data.splits import hold_out_per_user
 from itemfair.errors import ItemfairError, ItemfairWarning
-from itemfair.limits import check_list_length
 from itemfair.methods import inputs
 from itemfair.methods.description import Described
 from itemfair.methods.listing import as_table, popular_first, warn_of_blind
@@ -43,9 +43,12 @@ class Recommender(Described):
     that shape, whose ids are its index and columns; a DataFrame with one row for each interaction;
     or `Interactions`. A Polars or Arrow table serves as a DataFrame.
 
-    A subclass may also describe itself: `help(Recommender.__base__)` has those parts.
-
-    Class attributes:
+    Class attributes, all optional:
+        title: its name in figures and pages; by default the class's.
+        look: its colour and marker; by default a pair that no other method has.
+        grid: the settings that the comparison and audits try, by their names in tables.
+        learns_values: whether they give it the values, rather than binary data.
+        needs: the packages that fitting imports. Without one, they leave the method out.
         threaded: whether its scorers may be called from several threads at once.
 
     Attributes:

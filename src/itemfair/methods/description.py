@@ -11,15 +11,7 @@ from itemfair.methods.saving import Saveable
 
 
 class Described(Saveable):
-    """The optional parts of a method.
-
-    Class attributes:
-        title: its name in figures and pages; by default the class's.
-        look: its colour and marker; by default a pair that no other method has.
-        grid: the settings that the comparison and audits try, by their names in tables.
-        learns_values: whether they give it the values, rather than binary data.
-        needs: the packages that fitting imports. Without one, they leave the method out.
-    """
+    """The optional parts of a method, which `Recommender` explains."""
 
     title: ClassVar[str]
     look: ClassVar[tuple[str, str] | None]

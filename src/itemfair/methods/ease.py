@@ -7,8 +7,8 @@ import numpy as np
 from scipy import linalg
 
 from itemfair.arrays import Array, Sparse, binary, positive, row_blocks
+from itemfair.capacity import require_memory
 from itemfair.data.interactions import Interactions
-from itemfair.limits import require_memory
 from itemfair.methods.arguments import Setting, check_numbers
 from itemfair.methods.base import Recommender
 from itemfair.solvers.products import symmetric_product, times_wide

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from itemfair.methods import registry
+from itemfair import registry
 
 Values = dict[str, Any]  # arguments or fitted attributes, by name
 

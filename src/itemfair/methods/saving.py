@@ -11,10 +11,10 @@ import numpy as np
 from sklearn.base import BaseEstimator, clone
 from sklearn.utils.validation import check_is_fitted
 
+from itemfair import registry
 from itemfair.arrays import Array
 from itemfair.data.interactions import Interactions
 from itemfair.errors import ItemfairError
-from itemfair.methods import registry
 from itemfair.methods.migrations import Stored, Values, migrated
 from itemfair.methods.packing import Packer, Unpacker, interactions_from, under
 from itemfair.storage import PathLike, load_arrays, save_arrays

@@ -10,7 +10,7 @@ from importlib.machinery import ModuleSpec, PathFinder
 from importlib.util import find_spec
 from pathlib import Path
 
-from itemfair.loading import find, module_of
+from itemfair.registry import NEEDS, find
 
 PACKAGE = Path(__file__).parents[1]
 # Where the Snakefile is: inside the package if it came from a wheel, and else in the checkout.
@@ -40,17 +40,8 @@ def module_file(name: str) -> Path:
 
 
 def missing_packages(key: str) -> list[str]:
-    """Return what a method `needs` that is not installed.
-
-    Ours are slow to import, and a Snakefile asks at every start, so their source is read instead.
-    """
-    if "." in key:
-        needs = find(key).needs
-    else:
-        nodes = ast.walk(_tree(module_file(module_of(key))))
-        stated = (n for n in nodes if isinstance(n, ast.Assign) and isinstance(n.value, ast.Tuple))
-        found = (n.value for n in stated if ast.unparse(n.targets[0]) == "needs")
-        needs = next(map(ast.literal_eval, found), ())
+    """Return what a method `needs` that is not installed, without importing one of ours."""
+    needs = find(key).needs if "." in key else NEEDS.get(key, ())
     return [package for package in needs if find_spec(package) is None]
 
 

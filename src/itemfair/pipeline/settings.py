@@ -11,12 +11,12 @@ import yaml
 from jsonschema import Draft202012Validator, ValidationError
 from referencing import Registry, Resource
 
+from itemfair import registry
 from itemfair.datasets.dataset import find_dataset
 from itemfair.errors import ItemfairError
-from itemfair.loading import find
-from itemfair.methods import registry
 from itemfair.pipeline.code import ROOT
 from itemfair.pipeline.migrations import migrate
+from itemfair.registry import find
 
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)  # every start reads some thirty files
 _HOW_NOT_WHAT = ("results", "data_dir", "datasets", "audit", "check", "accept")

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from itemfair import limits
+from itemfair import capacity
 from itemfair.errors import ItemfairError
 from itemfair.reading.columns import ITEMS, USERS, matching
 
@@ -35,7 +35,7 @@ def from_json(source: Any, encoding: str | None) -> Any:
             while block := file.read(2**25):
                 text += block
                 needed = _BYTES_PER_CHARACTER * len(text)
-                limits.require_memory(needed, f"Reading {path}", "Save it as CSV or Parquet.")
+                capacity.require_memory(needed, f"Reading {path}", "Save it as CSV or Parquet.")
     except (OSError, UnicodeError, LookupError, EOFError, zlib.error):
         return source
     try:

@@ -10,7 +10,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from itemfair import limits
+from itemfair import capacity
 from itemfair.arrays import Array
 from itemfair.data.interactions import Interactions
 from itemfair.errors import ItemfairError, ItemfairWarning
@@ -182,7 +182,7 @@ def _read_ids(table: FileTable, cells: Cells, role: str) -> tuple[Array, pd.Inde
     """Return each row's position among the sorted ids, those ids, and how many had padding."""
     codes, texts = cells.distinct()
     size = 200 * len(texts) + 2 * texts.nbytes
-    limits.require_memory(size, f"Holding the {role} ids", f"Check --{role}, or keep fewer rows.")
+    capacity.require_memory(size, f"Holding the {role} ids", f"Check --{role}, or keep fewer rows.")
     ids = table.ids(texts)
     if found := cells.first(are_gaps(ids)[codes]):
         skip = "give --skip-anonymous (skip_anonymous=True) to skip such rows"

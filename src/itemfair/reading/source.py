@@ -16,7 +16,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pyarrow import dataset, parquet
 
-from itemfair import limits
+from itemfair import capacity
 from itemfair.errors import ItemfairError
 from itemfair.reading import json_lines, text
 from itemfair.reading.cells import Cells, as_text, unpadded
@@ -96,7 +96,7 @@ def open_table(
             raise ItemfairError(
                 "This is not a file." if file.exists() else "There is no such file."
             )
-        limits.require_room(size=file.stat().st_size)
+        capacity.require_room(size=file.stat().st_size)
         with ExitStack() as stack:
             stream = None if file.is_dir() else stack.enter_context(file.open("rb"))
             magic = b"" if stream is None else stream.read(8)
@@ -147,7 +147,7 @@ def _parquet_folder(folder: Path) -> FileTable:
 
 def _parquet_table(first: pa.Table, rows: int, load: Callable[..., pa.Table]) -> FileTable:
     names = first.column_names
-    limits.require_room(rows, columns=len(names))
+    capacity.require_room(rows, columns=len(names))
 
     def read(positions: Sequence[int]) -> dict[int, Cells]:
         columns = {i: load(columns=[names[i]]).column(names[i]) for i in positions}
@@ -161,7 +161,7 @@ def _parquet_table(first: pa.Table, rows: int, load: Callable[..., pa.Table]) ->
 def _json_table(blocks: _Blocks) -> FileTable:
     first = [found for _, found in islice(json_lines.read_objects(blocks()), _SAMPLE_ROWS)]
     keys = list(dict.fromkeys(key for found in first for key in found))
-    limits.require_room(columns=len(keys))
+    capacity.require_room(columns=len(keys))
     typed = (any(isinstance(found.get(key), Number) for found in first) for key in keys)
     return FileTable(
         keys,
@@ -181,7 +181,7 @@ def _adjacency_table(blocks: _Blocks, delimiter: str | None, header: bool | None
 
 
 def _text_table(blocks: _Blocks, layout: Layout, dialect: text.Dialect) -> FileTable:
-    limits.require_room(columns=layout.width)
+    capacity.require_room(columns=layout.width)
     if layout.doubts and not dialect.lenient:
         raise ItemfairError(layout.doubts[0])
     dialect = replace(dialect, bare=text.has_bare_quotes(blocks(), layout))
@@ -217,7 +217,7 @@ def _collect(rows: text.Rows, positions: Sequence[int]) -> dict[int, Cells]:
             lines.append(line)
             cells += row[:width]
         if not cells:
-            limits.require_room(len(lines))
+            capacity.require_room(len(lines))
             return {
                 i: Cells(pa.chunked_array(chunks[i]), "Line", np.asarray(lines)) for i in chunks
             }

@@ -13,7 +13,7 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import TypeAlias
 
-from itemfair import limits
+from itemfair import capacity
 from itemfair.errors import ItemfairError
 from itemfair.reading.columns import is_usual
 from itemfair.reading.layout import GAP, Layout, unaligned
@@ -68,7 +68,7 @@ def read_blocks(path: Path, encoding: str, compression: str | None) -> Iterator[
                     raise ItemfairError(f"Line {lines} is over {MAX_LINE:,} characters long.")
                 block = (block if size else block.removeprefix(BOM)) + "\n"
                 size += len(block.encode())
-                limits.require_room(lines, size)
+                capacity.require_room(lines, size)
                 yield block
     except LookupError:
         raise ItemfairError(f"--encoding {encoding} is not a known text encoding.") from None

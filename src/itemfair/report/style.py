@@ -11,8 +11,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
-from itemfair.loading import find
-from itemfair.methods import registry
+from itemfair import registry
+from itemfair.registry import find
 
 GREY = "#777777"
 GROUP_COLOURS = {"low": "#DDAA33", "medium": "#BB5566", "high": "#004488", "top": "#000000"}

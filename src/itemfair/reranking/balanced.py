@@ -23,9 +23,9 @@ from itemfair.methods.ease import EASE
 from itemfair.methods.migrations import Values
 from itemfair.reading.rules import GivenRules
 from itemfair.reranking.candidates import as_candidates, candidates_from
-from itemfair.reranking.posing import extended, pose
+from itemfair.reranking.inputs import extended, read_problem
+from itemfair.reranking.options import NAMES
 from itemfair.reranking.reranker import Reranker
-from itemfair.reranking.settings import NAMES
 from itemfair.solvers.top_n import Scorer
 
 
@@ -42,7 +42,7 @@ class Balanced(Recommender):
         split: how that share is chosen: the latest by "time", or at "random" with `random_state`.
             By default it is by time if the data has times.
         depth: how many candidates each user has.
-        others: the settings of `rerank`.
+        others: the options of `rerank`.
 
     Attributes:
         estimator_, reranker_: the two fitted parts. The second has the costs and the prices.
@@ -101,13 +101,13 @@ class Balanced(Recommender):
     @property
     def prices_(self) -> pd.Series:
         """Each item's price: of the scaled score if the scale is `user`, else of score^power."""
-        tariff = self.reranker_.tariff_
-        if tariff.boosts.any():
+        policy = self.reranker_.policy_
+        if policy.boosts.any():
             raise AttributeError(
                 "This model has the objective takers, which gives items boosts, so prices alone "
                 "would not serve its lists. Use reranker_.table(), or fit with objective='kl'."
             )
-        prices = tariff.prices[: len(self.item_ids_)] * (tariff.scaling.unit or 1) ** self.power_
+        prices = policy.prices[: len(self.item_ids_)] * (policy.scaling.unit or 1) ** self.power_
         return pd.Series(prices, self.item_ids_, name="price")
 
     def recommend(self, users: Any = None, n: int | None = None, **options: Any) -> pd.DataFrame:
@@ -166,7 +166,7 @@ class Balanced(Recommender):
 
         self.estimator_ = clone(model).fit(data)
         self.estimator_._remember(data)  # one copy serves both
-        solved = reranker.solve(pose(self._candidates(self.estimator_), reranker, data)[0])
+        solved = reranker.solve(read_problem(self._candidates(self.estimator_), reranker, data)[0])
         if trial:
             reranker.validated_by(trial)
         self.reranker_ = reranker
@@ -190,7 +190,9 @@ class Balanced(Recommender):
                 "`validation=`, or a `strength` in place of the budget."
             ) from None
         trial = clone(reranker)
-        trial.solve(*pose(self._candidates(clone(model).fit(train)), trial, train, held, ours=True))
+        trial.solve(
+            *read_problem(self._candidates(clone(model).fit(train)), trial, train, held, ours=True)
+        )
         return trial
 
     def _candidates(self, model: Recommender) -> Lists:
@@ -225,9 +227,9 @@ class Balanced(Recommender):
         keep_seen: bool,
     ) -> tuple[Array, Array]:
         (users, items), depth = history.shape, max(self.depth_, n)
-        tariff, keep_seen = self.reranker_.tariff_, keep_seen or self.reranker_.keep_seen
+        policy, keep_seen = self.reranker_.policy_, keep_seen or self.reranker_.keep_seen
         if offered is not None:
-            tariff = tariff.among(np.pad(offered, (0, len(tariff.items) - items)))
+            policy = policy.among(np.pad(offered, (0, len(policy.items) - items)))
         lists, scores = np.empty((users, min(n, items)), np.int64), np.empty((users, min(n, items)))
         for block in row_blocks(users, min(depth, items)):
             best = _best(
@@ -235,8 +237,8 @@ class Balanced(Recommender):
                 lambda some, start=block.start: scorer_of(start + some),  # type: ignore[misc]
                 *(history[block], depth, offered, keep_seen),
             )
-            candidates = replace(as_candidates(*best, items), items=tariff.items)
-            found = tariff.serve(candidates, n, history[block], keep_seen)
+            candidates = replace(as_candidates(*best, items), items=policy.items)
+            found = policy.serve(candidates, n, history[block], keep_seen)
             lists[block], scores[block] = _padded(*found, lists.shape[1])
         return lists, scores
 
@@ -246,7 +248,7 @@ class Balanced(Recommender):
 
     def _check_state(self) -> None:
         self._check_arrays(lists_=(len(self.user_ids_), min(self.reranker_.n, len(self.item_ids_))))
-        known = self.reranker_.tariff_.items[: len(self.item_ids_)].equals(self.item_ids_)
+        known = self.reranker_.policy_.items[: len(self.item_ids_)].equals(self.item_ids_)
         inside = self.lists_.min() >= -1 and self.lists_.max() < len(self.item_ids_)
         scored = self.scores_.shape == self.lists_.shape and not np.isnan(self.scores_).any()
         if not (known and inside and scored):

@@ -9,8 +9,8 @@ import numpy as np
 from itemfair.arrays import Array, Sparse
 from itemfair.errors import ItemfairError
 from itemfair.metrics.ranking import held, ndcg
-from itemfair.reranking.base import Problem
-from itemfair.reranking.objective import Objective
+from itemfair.reranking.objectives.base import Objective
+from itemfair.reranking.problem import Problem
 
 _HALVINGS = 7
 _MOST_NEEDED = 100  # users with a hit, however small the budget
@@ -93,7 +93,7 @@ class Validation:
         return self._tried[key]
 
     def _bisect(self, objective: Objective, max_loss: float) -> Attempt | None:
-        (low, high), allowed = objective.octaves, None
+        (low, high), allowed = objective.log2_strengths, None
         for _ in range(_HALVINGS):
             middle = (low + high) / 2
             attempt = self.attempt(objective, float(f"{2**middle:.3g}"))

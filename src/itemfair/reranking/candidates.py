@@ -7,9 +7,9 @@ import numpy as np
 from numba import njit
 
 from itemfair.arrays import Array, Sparse, row_blocks
+from itemfair.capacity import require_memory
 from itemfair.data.lists import Lists
 from itemfair.errors import ItemfairError
-from itemfair.limits import require_memory
 
 _ROUND_OFF = 1e-11
 _MASK_GAP = 100  # times the range of the plain lists' scores

@@ -7,10 +7,10 @@ import pandas as pd
 
 from itemfair.arrays import Array
 from itemfair.data.rules import Rules
-from itemfair.reranking.base import Problem
 from itemfair.reranking.budget import Validation
 from itemfair.reranking.candidates import take
-from itemfair.reranking.objective import Objective, Solved
+from itemfair.reranking.objectives.base import Objective, Solved
+from itemfair.reranking.problem import Problem
 from itemfair.reranking.scaling import light_weights
 
 

@@ -7,8 +7,9 @@ from numba import njit
 
 from itemfair.arrays import Array
 from itemfair.data.ids import ranks
-from itemfair.reranking.base import Problem, RerankMethod
+from itemfair.reranking.base import RerankMethod
 from itemfair.reranking.candidates import list_width, take
+from itemfair.reranking.problem import Problem
 from itemfair.reranking.scaling import Scaling
 from itemfair.seeds import stream
 from itemfair.solvers.balance import in_order

@@ -1,7 +1,7 @@
 """A re-ranker that is fitted on a batch of any model's candidates, and then serves single users."""
 
 import warnings
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Self
 
@@ -15,29 +15,28 @@ from itemfair.methods.listing import as_table
 from itemfair.methods.migrations import Values
 from itemfair.methods.saving import Saveable
 from itemfair.reading.lists import read_lists
-from itemfair.reranking.base import Problem
 from itemfair.reranking.budget import Validation
+from itemfair.reranking.constraints import standing
 from itemfair.reranking.costs import costs
-from itemfair.reranking.limiting import standing
-from itemfair.reranking.objective import Solved
-from itemfair.reranking.posing import pose
-from itemfair.reranking.requests import Requests
-from itemfair.reranking.scaling import Scaling
-from itemfair.reranking.settings import Settings
-from itemfair.reranking.tariff import Tariff
+from itemfair.reranking.inputs import read_problem
+from itemfair.reranking.objectives.base import Solved
+from itemfair.reranking.options import RerankOptions
+from itemfair.reranking.problem import Problem
+from itemfair.reranking.serving.policy import Policy
+from itemfair.reranking.serving.requests import Requests
 from itemfair.storage import PathLike, replacing
 from itemfair.tables import table_bytes
 
 _FEW_USERS = 10
 _LOOSE_GAP = 0.01
+_STORED_POLICY = "tariff_"  # its name in a saved file
 
 
 @dataclass(eq=False, repr=False)
-class Reranker(Settings, Saveable):
+class Reranker(RerankOptions, Saveable):
     """Learn a boost and a price for each item, by which any user's candidates can be re-ranked.
 
-    It takes the settings of `rerank`, which `help(Reranker.__base__)` describes. It holds no
-    user's data.
+    It takes the options of `rerank`, which explains them. It holds no user's data.
 
     Attributes:
         chosen_: the objective, strength and so on that were used. As settings, they repeat the fit.
@@ -69,7 +68,7 @@ class Reranker(Settings, Saveable):
             raise ItemfairError("Validation data goes with the training data. Give `train` too.")
         lists = read_lists(candidates)
         contents = self.contents()
-        problem, relevant = pose(lists, replace(self, **contents), train, validation)
+        problem, relevant = read_problem(lists, replace(self, **contents), train, validation)
         if relevant is not None and not Validation(problem, relevant).users_with_a_hit:
             raise ItemfairError(
                 "The plain lists hold no validation item, so no loss can be measured. Make the "
@@ -82,7 +81,7 @@ class Reranker(Settings, Saveable):
         return as_table(offers.users, offers.items, solved.lists, solved.scores)
 
     def solve(self, problem: Problem, relevant: Sparse | None = None) -> Solved:
-        """Fit on what `pose` returns."""
+        """Fit on what `read_problem` returns."""
         objective, strength = self.aim()
         allowed = problem.without_excluded()
         validation = None if relevant is None else Validation(allowed, relevant)
@@ -95,7 +94,7 @@ class Reranker(Settings, Saveable):
         solved = objective.solve(allowed, strength)
 
         self.costs_ = costs(problem, objective, strength, solved, validation, allowed)
-        self.tariff_, self.gap_ = Tariff.of(problem, solved), solved.gap
+        self.policy_, self.gap_ = Policy.of(problem, solved), solved.gap
         self.limits_ = standing(problem, solved.lists)
         self.short_lists_ = int(np.count_nonzero((solved.lists >= 0).sum(axis=1) < self.n))
         self.chosen_ = {"objective": objective.key, "strength": strength} | objective.settings()
@@ -125,7 +124,7 @@ class Reranker(Settings, Saveable):
             history: what the users have chosen: one user's items, or anything that `train` takes.
                 It gives their weights, and their seen items. Without it, nobody is spared.
         """
-        check_is_fitted(self, "tariff_")
+        check_is_fitted(self, "policy_")
         if len(self.limits_):
             warnings.warn(
                 "`limits` hold only on average when users are served one at a time. For a hard "
@@ -134,13 +133,13 @@ class Reranker(Settings, Saveable):
                 stacklevel=2,
             )
         offers, seen = self._requests.read(candidates, history)
-        lists, scores = self.tariff_.serve(offers, self.tariff_.scaling.n, seen, self.keep_seen)
+        lists, scores = self.policy_.serve(offers, self.policy_.scaling.n, seen, self.keep_seen)
         return as_table(offers.users, offers.items, lists, scores)
 
     def table(self) -> pd.DataFrame:
         """Return each item's boost and price, and the constants by which `transform` serves."""
         check_is_fitted(self)
-        return self.tariff_.table()
+        return self.policy_.table()
 
     def write_table(self, path: PathLike) -> None:
         """Write `table()` as CSV, with its numbers in full."""
@@ -149,7 +148,7 @@ class Reranker(Settings, Saveable):
 
     @cached_property
     def _requests(self) -> Requests:
-        return Requests(self.tariff_.items, self.positional_)
+        return Requests(self.policy_.items, self.positional_)
 
     def _doubts(self, problem: Problem) -> list[str]:
         users = len(problem.candidates.users)
@@ -170,14 +169,13 @@ class Reranker(Settings, Saveable):
         return super()._stored_params() | getattr(self, "contents_", {})
 
     def _stored_state(self) -> Values:
-        state = super()._stored_state()
-        tariff = state and vars(self.tariff_) | {"scaling": asdict(self.tariff_.scaling)}
-        return state and state | {"tariff_": tariff}
+        if state := super()._stored_state():
+            state[_STORED_POLICY] = state.pop("policy_").stored()
+        return state
 
     def _restore(self, state: Values) -> None:
-        tariff = Tariff(**state["tariff_"])
-        scaling = Scaling(**state["tariff_"]["scaling"])
-        super()._restore(state | {"tariff_": replace(tariff, scaling=scaling)})
+        policy = Policy.restored(state.pop(_STORED_POLICY))
+        super()._restore(state | {"policy_": policy})
 
     def _check_state(self) -> None:
-        self.tariff_.check()
+        self.policy_.check()

@@ -10,8 +10,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from itemfair.arrays import Array
-from itemfair.solvers.accounts import Accounts
-from itemfair.solvers.market import Offers, improve, sweep
+from itemfair.solvers.best_response import Offers, improve, sweep
+from itemfair.solvers.constraints import Constraints
 from itemfair.solvers.repair import repair
 from itemfair.solvers.welfare import Welfare
 
@@ -45,7 +45,7 @@ def solve(
     turns: Array,
     welfare: Welfare,
     units: Array,
-    accounts: Accounts,
+    constraints: Constraints,
     tolerance: float,
 ) -> Solution:
     """Improve some lists in place. `units` has each item's, and `turns` the order of the users."""
@@ -53,42 +53,43 @@ def solve(
     def count() -> None:
         entries = chosen[chosen >= 0]
         welfare.count(entries, offers.scores)
-        accounts.count(offers.items[entries])
+        constraints.count(offers.items[entries])
 
     count()
     welfare.begin()
-    accounts.begin()
-    market, bound, feasible = welfare.market, np.inf, not accounts.excess.any()
-    last = max(welfare.rounds, _MOST_WITH_LIMITS * bool(accounts))
+    constraints.begin()
+    terms, bound, feasible = welfare.terms, np.inf, not constraints.excess.any()
+    last = max(welfare.rounds, _MOST_WITH_LIMITS * bool(constraints))
     gaps = [np.inf] * 3
     for rounds in range(1, last + 1):
         for _ in range(2):
-            score = sweep(offers, chosen, turns, market, welfare.step, accounts.tolls)
+            score = sweep(offers, chosen, turns, terms, welfare.step, constraints.multipliers)
             welfare.after_sweep()
-            accounts.after_sweep()
+            constraints.after_sweep()
         boosts, prices, ceiling = welfare.quote()
-        net = boosts @ market.mass - prices @ market.filled
-        boosts, prices = boosts[units], prices[units] + accounts.item_prices()
+        net = boosts @ terms.mass - prices @ terms.filled
+        boosts, prices = boosts[units], prices[units] + constraints.item_prices()
         best = improve(offers, chosen.copy(), boosts, prices)
-        bound = min(bound, best + ceiling + accounts.ceiling())
+        bound = min(bound, best + ceiling + constraints.ceiling())
 
-        regret = best - score - net + accounts.tolls.posted @ accounts.tolls.filled  # of the users
-        mismatch = ceiling + net - welfare.value() + accounts.unsettled()  # of the rest
+        paid = constraints.multipliers.posted @ constraints.multipliers.filled
+        regret = best - score - net + paid  # of the users
+        mismatch = ceiling + net - welfare.value() + constraints.unsettled()  # of the rest
         gaps.append(regret + mismatch)
         stalled = rounds >= welfare.rounds and gaps[-1] > 0.9 * gaps[-3]
-        done = gaps[-1] <= tolerance or (stalled and accounts.unsettled() <= tolerance)
+        done = gaps[-1] <= tolerance or (stalled and constraints.unsettled() <= tolerance)
         if done or rounds == last or (rounds == _PATIENCE and not feasible):
-            if accounts.excess.any():
-                repair(offers, chosen, accounts, boosts, prices)
+            if constraints.excess.any():
+                repair(offers, chosen, constraints, boosts, prices)
                 count()
                 score = weighted_score(offers, chosen)
-            feasible = not accounts.excess.any()
+            feasible = not constraints.excess.any()
             if not feasible or (done and (stalled or bound - score - welfare.value() <= tolerance)):
                 break
         # Steep prices keep users from the lists that they would take at the posted ones.
         factor = 0.5 if regret > 2 * mismatch else 1.25 if mismatch > 3 * regret else 1
         welfare.after_round(rounds, factor)
-        accounts.after_round(factor, np.inf if rounds < _PATIENCE else 2 / rounds)
+        constraints.after_round(factor, np.inf if rounds < _PATIENCE else 2 / rounds)
     value = score + welfare.value()
     return Solution(in_order(chosen), boosts, prices, score, value, max(bound, value), feasible)
 

@@ -13,7 +13,7 @@ from scipy.optimize import brentq
 from itemfair.arrays import Array
 from itemfair.errors import ItemfairError
 from itemfair.solvers.fit import Fit, certify, check_rank
-from itemfair.solvers.objective import Objective
+from itemfair.solvers.objective import TraceObjective
 
 _BISECTIONS = 44
 
@@ -26,10 +26,10 @@ class ErrorBound:
     floor: float
 
     @classmethod
-    def of(cls, objective: Objective, rank: int, slack: float) -> Self:
+    def of(cls, objective: TraceObjective, rank: int, slack: float) -> Self:
         if not 0 <= slack < np.inf:
             raise ItemfairError(f"slack must be a finite number of at least 0, not {slack}.")
-        gram = Objective(objective.left, objective.left).dense()
+        gram = TraceObjective(objective.left, objective.left).dense()
         least_error = np.linalg.eigvalsh(gram)[:-rank].sum()
         return cls(gram, np.trace(gram) - (1 + slack) * max(least_error, 0))
 
@@ -58,7 +58,7 @@ def leading(matrix: Array, rank: int) -> tuple[Array, Array]:
     return values[::-1], vectors.T[::-1][:rank].copy()
 
 
-def fit_bounded(objective: Objective, rank: int, slack: float) -> Fit:
+def fit_bounded(objective: TraceObjective, rank: int, slack: float) -> Fit:
     """Solve one rank under the bound. Unlike unbounded solutions, these are not nested."""
     check_rank(rank, objective.items)
     C, bound = objective.dense(), ErrorBound.of(objective, rank, slack)

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from itemfair.arrays import Array, Sparse, entry_rows, row_blocks
+from itemfair.capacity import MAX_RANK, require_memory
 from itemfair.errors import ItemfairError
-from itemfair.limits import MAX_RANK, require_memory
 from itemfair.solvers import sgd
 from itemfair.solvers.exposure_kl import exposure_gradient, unit_rows
 

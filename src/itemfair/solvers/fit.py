@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 
 from itemfair.arrays import Array
+from itemfair.capacity import MAX_RANK
 from itemfair.errors import ItemfairError, ItemfairWarning
-from itemfair.limits import MAX_RANK
 from itemfair.storage import PathLike, load_arrays, save_arrays
 
 SDP_SOLVERS = ("scs", "mosek", "clarabel")

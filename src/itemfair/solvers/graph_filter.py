@@ -13,7 +13,7 @@ from numba.core import cgutils
 from numba.extending import intrinsic
 
 from itemfair.arrays import Array, Sparse, entry_rows, popularity, row_pattern, with_values
-from itemfair.solvers.objective import Objective
+from itemfair.solvers.objective import TraceObjective
 from itemfair.solvers.pca import fit_pca
 from itemfair.solvers.sgd import zero_factors
 from itemfair.solvers.threads import own_threads
@@ -33,7 +33,7 @@ def singular_vectors(X: Sparse, rank: int) -> Array:
     wide = X.shape[0] < X.shape[1]
     tall = with_values(X, values).T.tocsr() if wide else with_values(X, values)
     with own_threads():
-        vectors = fit_pca(Objective(tall, tall), [min(rank, tall.shape[1])]).components.T
+        vectors = fit_pca(TraceObjective(tall, tall), [min(rank, tall.shape[1])]).components.T
     images = tall @ vectors
     singular = np.sqrt(np.einsum("ij,ij->j", images, images))
     kept = np.count_nonzero(singular > 1e-6)

@@ -12,16 +12,16 @@ from numba import njit
 from scipy import linalg, sparse
 
 from itemfair.arrays import Array
+from itemfair.capacity import require_memory
 from itemfair.errors import ItemfairError
-from itemfair.limits import require_memory
 from itemfair.solvers.lanczos import NoConvergence, basis_size, fits, largest_eigenpairs
-from itemfair.solvers.objective import Objective
+from itemfair.solvers.objective import TraceObjective
 from itemfair.solvers.products import unsigned_pattern
 
 _MAX_RESIDUAL = 1e-8
 
 
-def leading_eigenpairs(objective: Objective, count: int) -> tuple[Array, Array, Array]:
+def leading_eigenpairs(objective: TraceObjective, count: int) -> tuple[Array, Array, Array]:
     """Return the `count` largest eigenvalues, their vectors (rows), and C times those vectors."""
     users, items = objective.left.shape
     whole = users < count <= items - users  # all that the users span is wanted
@@ -51,7 +51,7 @@ def leading_eigenpairs(objective: Objective, count: int) -> tuple[Array, Array, 
 class _Stack:
     """Products with B. Its halves share a pattern, so one pass over the entries serves both."""
 
-    def __init__(self, objective: Objective) -> None:
+    def __init__(self, objective: TraceObjective) -> None:
         left, right = objective.left, objective.right
         self.users, self.items = left.shape
         self.left, self.transposed = left, left.T
@@ -95,7 +95,7 @@ def _among_users(stack: _Stack, count: int) -> tuple[Array, Array]:
     return values, vectors
 
 
-def _in_span(objective: Objective, is_gram: bool, count: int) -> tuple[Array, Array]:
+def _in_span(objective: TraceObjective, is_gram: bool, count: int) -> tuple[Array, Array]:
     """Solve densely in an orthonormal basis of B's rows, widened by enough null vectors."""
     left, right = objective.left, objective.right
     users, items = left.shape

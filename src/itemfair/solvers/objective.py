@@ -6,15 +6,15 @@ from typing import Any, Self
 import numpy as np
 
 from itemfair.arrays import Array, Sparse, column_sums, with_values
+from itemfair.capacity import require_memory
 from itemfair.errors import ItemfairError
-from itemfair.limits import require_memory
 from itemfair.solvers.products import symmetric_product
 
 METHODS = ("vanilla", "column_normalized", "item_weighted")
 
 
 @dataclass(frozen=True, eq=False)
-class Objective:
+class TraceObjective:
     """C = (leftᵀ·right + rightᵀ·left) / 2, for two users × items matrices with one pattern."""
 
     left: Sparse
@@ -40,22 +40,22 @@ class Objective:
 
 def objective(
     X: Sparse, method: str, gamma: float = -1.0, weights: Any = None, target: str = "signs"
-) -> Objective:
+) -> TraceObjective:
     """Return a method's objective. The last three arguments apply to item_weighted alone.
 
     Its scores are to agree with the "signs" of X (2023), or with its "values" (2025).
     """
     if method == "vanilla":
-        return Objective(X, X)
+        return TraceObjective(X, X)
     if method == "column_normalized":
         scaled = with_values(X, X.data * _norm_power(X, X.data, -1)[X.indices])
-        return Objective(scaled, scaled)
+        return TraceObjective(scaled, scaled)
     if method == "item_weighted":
         if target not in ("signs", "values"):
             raise ItemfairError(f"The objective is 'signs' or 'values', not {target!r}.")
         aims = np.sign(X.data) if target == "signs" else X.data
         weights = _norm_power(X, aims, gamma) if weights is None else _checked(weights, X.shape[1])
-        return Objective(X, with_values(X, aims * weights[X.indices]))
+        return TraceObjective(X, with_values(X, aims * weights[X.indices]))
     raise ItemfairError(f"Unknown method {method!r}. Choose from {', '.join(METHODS)}.")
 
 

@@ -9,14 +9,14 @@ from itemfair.errors import ItemfairError
 from itemfair.solvers import lanczos
 from itemfair.solvers.fit import Fit, certify, check_rank
 from itemfair.solvers.matrix_free import leading_eigenpairs
-from itemfair.solvers.objective import Objective
+from itemfair.solvers.objective import TraceObjective
 
 SOLVERS = ("auto", "dense", "sparse")
 _FEW_ITEMS, _MANY_ITEMS = 1000, 3000
 
 
 def fit_pca(
-    objective: Objective, ranks: Sequence[int] | Array | None = None, solver: str = "auto"
+    objective: TraceObjective, ranks: Sequence[int] | Array | None = None, solver: str = "auto"
 ) -> Fit:
     """Solve for the given ranks at once, by default 1 to items − 1. The solutions are nested."""
     items = objective.items
@@ -38,7 +38,7 @@ def fit_pca(
     )
 
 
-def _eigenpairs(objective: Objective, count: int, solver: str) -> tuple[Array, Array, Array]:
+def _eigenpairs(objective: TraceObjective, count: int, solver: str) -> tuple[Array, Array, Array]:
     """Return eigenvalues, eigenvectors as rows, and vᵀCv for each, computed afresh."""
     items = objective.items
     if solver == "auto":

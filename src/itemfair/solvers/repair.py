@@ -14,29 +14,31 @@ from scipy import sparse
 from scipy.sparse.csgraph import maximum_flow
 
 from itemfair.arrays import Array
-from itemfair.limits import require_memory
-from itemfair.solvers.accounts import Accounts
-from itemfair.solvers.market import Offers, most_offers, net
+from itemfair.capacity import require_memory
+from itemfair.solvers.best_response import Offers, most_offers, net
+from itemfair.solvers.constraints import Constraints
 
-_REACHES = (0.01, 0.04, 0.16, 0.6, 2.5, 10.0, np.inf)  # in mean scores
+_MARGINS = (0.01, 0.04, 0.16, 0.6, 2.5, 10.0, np.inf)  # in mean scores
 
 
-def repair(offers: Offers, chosen: Array, accounts: Accounts, boosts: Array, prices: Array) -> None:
-    """Change the lists until no account has an excess, or until no change can lessen it."""
-    for reach in _REACHES:
-        if not accounts.excess.any():
+def repair(
+    offers: Offers, chosen: Array, constraints: Constraints, boosts: Array, prices: Array
+) -> None:
+    """Change the lists until no constraint has an excess, or until no change can lessen it."""
+    for margin in _MARGINS:
+        if not constraints.excess.any():
             return
-        entries = np.flatnonzero(_within_reach(offers, chosen, boosts, prices, reach))
+        entries = np.flatnonzero(_within_margin(offers, chosen, boosts, prices, margin))
         require_memory(200 * len(entries), "Meeting the limits", "Give fewer candidates.")
         held = np.isin(entries, chosen, kind="table")
-        moved = _exchanges(offers, chosen, accounts, entries, held)
+        moved = _exchanges(offers, chosen, constraints, entries, held)
         chosen[np.isin(chosen, entries[moved & held])] = entries[moved & ~held]  # both by user
-        accounts.count(offers.items[chosen[chosen >= 0]])
+        constraints.count(offers.items[chosen[chosen >= 0]])
 
 
 @njit(cache=True)
-def _within_reach(
-    offers: Offers, chosen: Array, boosts: Array, prices: Array, reach: float
+def _within_margin(
+    offers: Offers, chosen: Array, boosts: Array, prices: Array, margin: float
 ) -> Array:
     """Mark the entries whose net score is near that of the weakest in their user's list."""
     near, nets = np.zeros(len(offers.items), np.bool_), np.empty(most_offers(offers))
@@ -48,18 +50,18 @@ def _within_reach(
         for entry in chosen[user]:
             least = min(least, nets[entry - start]) if entry >= 0 else least
         for entry in range(start, stop if least < np.inf else start):
-            near[entry] = nets[entry - start] >= least - reach
+            near[entry] = nets[entry - start] >= least - margin
         for entry in chosen[user]:
             if entry >= 0:
-                near[entry] = nets[entry - start] <= least + reach
+                near[entry] = nets[entry - start] <= least + margin
     return near
 
 
 def _exchanges(
-    offers: Offers, chosen: Array, accounts: Accounts, entries: Array, held: Array
+    offers: Offers, chosen: Array, constraints: Constraints, entries: Array, held: Array
 ) -> Array:
     """Return which of these entries should leave or join their lists."""
-    least, most, *_, filled = accounts.tolls
+    least, most, *_, filled = constraints.multipliers
     items, groups, places = len(offers.groups), len(offers.room), np.count_nonzero(chosen >= 0)
 
     def parts_of(some: Array) -> Array:
@@ -70,7 +72,7 @@ def _exchanges(
     taken = np.sort(parts_of(chosen[chosen >= 0]))
     count = np.searchsorted(taken, parts, "right") - np.searchsorted(taken, parts)
 
-    # The nodes are the accounts, the total, a source, a sink, the users and their parts.
+    # The nodes are the constraints, the total, a source, a sink, the users and their parts.
     total, source, sink, first_user = items + groups + np.arange(4)
     part_nodes = first_user + len(chosen) + np.arange(len(parts))
     user_nodes, own = first_user + parts // groups, np.arange(total)

@@ -8,11 +8,11 @@ import cvxpy as cp
 import numpy as np
 
 from itemfair.arrays import Array
+from itemfair.capacity import require_memory
 from itemfair.errors import ItemfairError, ItemfairWarning
-from itemfair.limits import require_memory
 from itemfair.solvers.bounded import ErrorBound, best_first, leading, maximise_within, trace
 from itemfair.solvers.fit import SDP_SOLVERS, Fit, certify, check_rank
-from itemfair.solvers.objective import Objective
+from itemfair.solvers.objective import TraceObjective
 
 TRACES = ("equal", "at_most")
 _FRACTIONAL = 5e-3  # an eigenvalue of P this far from both 0 and 1 is not solver noise
@@ -20,7 +20,7 @@ _EXCESS = 1e-3  # nor is an error this far above its limit, as a share of it
 
 
 def fit_sdp(
-    objective: Objective,
+    objective: TraceObjective,
     rank: int,
     *,
     solver: str = "scs",

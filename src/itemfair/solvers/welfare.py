@@ -5,7 +5,7 @@ from scipy.optimize import isotonic_regression
 from scipy.special import xlog1py, xlogy
 
 from itemfair.arrays import Array
-from itemfair.solvers.market import Market, post_prices
+from itemfair.solvers.best_response import Terms, post_prices
 
 
 class Welfare:
@@ -21,14 +21,14 @@ class Welfare:
     def __init__(self, units: Array, count: int, strength: float = 0.0, knee: float = 1.0) -> None:
         base, posted, mass = np.zeros((3, count))
         wanted, filled = np.zeros((2, count), np.int64)
-        self.market = Market(units, base, np.zeros(0), posted, wanted, filled, mass, strength, knee)
+        self.terms = Terms(units, base, np.zeros(0), posted, wanted, filled, mass, strength, knee)
         self.step = np.inf
 
     def count(self, entries: Array, scores: Array) -> None:
         """Take note of lists that hold these entries."""
-        market, units = self.market, self.market.units[entries]
-        market.filled[:] = np.bincount(units, minlength=len(market.filled))
-        market.mass[:] = np.bincount(units, np.maximum(scores[entries], 0), len(market.mass))
+        terms, units = self.terms, self.terms.units[entries]
+        terms.filled[:] = np.bincount(units, minlength=len(terms.filled))
+        terms.mass[:] = np.bincount(units, np.maximum(scores[entries], 0), len(terms.mass))
 
     def begin(self) -> None:
         """Set the first prices, once the plain lists are counted."""
@@ -44,7 +44,7 @@ class Welfare:
 
     def quote(self) -> tuple[Array, Array, float]:
         """Return boosts, prices, and the most that value − boosts·mass + prices·places can be."""
-        return self.market.base, self.market.base, 0.0
+        return self.terms.base, self.terms.base, 0.0
 
 
 class TakersWelfare(Welfare):
@@ -53,13 +53,13 @@ class TakersWelfare(Welfare):
     rounds = 4
 
     def value(self) -> float:
-        market = self.market
-        return float(market.strength * market.knee * np.log1p(market.mass / market.knee).sum())
+        terms = self.terms
+        return float(terms.strength * terms.knee * np.log1p(terms.mass / terms.knee).sum())
 
     def quote(self) -> tuple[Array, Array, float]:
-        market = self.market
-        boosts = market.strength / (1 + market.mass / market.knee)
-        return boosts, market.base, self.value() - float(boosts @ market.mass)
+        terms = self.terms
+        boosts = terms.strength / (1 + terms.mass / terms.knee)
+        return boosts, terms.base, self.value() - float(boosts @ terms.mass)
 
 
 class KLWelfare(Welfare):
@@ -76,32 +76,34 @@ class KLWelfare(Welfare):
         super().__init__(units, len(targets), strength, 0.0)
         before = np.arange(1.0, most + 1)
         rises = _steady(np.log1p(before) + xlog1py(before, 1 / before))  # of k·ln k
-        ladder = np.concatenate([[-np.inf, 0.0], strength * rises])
-        self.market = self.market._replace(base=-strength * _steady(np.log(targets)), ladder=ladder)
+        increments = np.concatenate([[-np.inf, 0.0], strength * rises])
+        self.terms = self.terms._replace(
+            base=-strength * _steady(np.log(targets)), increments=increments
+        )
         self._targets = targets
 
     def begin(self) -> None:
-        market = self.market
-        steps = market.ladder[np.maximum(market.filled, 1)] + market.ladder[market.filled + 1]
-        market.posted[:], market.wanted[:] = market.base + steps / 2, market.filled
+        terms = self.terms
+        steps = terms.increments[np.maximum(terms.filled, 1)] + terms.increments[terms.filled + 1]
+        terms.posted[:], terms.wanted[:] = terms.base + steps / 2, terms.filled
 
     def after_sweep(self) -> None:
-        post_prices(self.market, self.step)
-        self.step = min(self.step, self.market.strength / 2)
+        post_prices(self.terms, self.step)
+        self.step = min(self.step, self.terms.strength / 2)
 
     def after_round(self, rounds: int, factor: float) -> None:
-        most = self.market.strength / (rounds + 1)  # a steady step can cycle
+        most = self.terms.strength / (rounds + 1)  # a steady step can cycle
         self.step = min(factor * self.step, most)
 
     def value(self) -> float:
-        return self._at(self.market.filled)
+        return self._at(self.terms.filled)
 
     def quote(self) -> tuple[Array, Array, float]:
-        posted, wanted = self.market.posted, self.market.wanted
+        posted, wanted = self.terms.posted, self.terms.wanted
         return np.zeros(len(posted)), posted.copy(), self._at(wanted) + float(posted @ wanted)
 
     def _at(self, places: Array) -> float:
-        return float(-self.market.strength * xlogy(places, places / self._targets).sum())
+        return float(-self.terms.strength * xlogy(places, places / self._targets).sum())
 
 
 class GiniWelfare(Welfare):
@@ -116,29 +118,29 @@ class GiniWelfare(Welfare):
 
     def __init__(self, units: Array, count: int, most: int, strength: float) -> None:
         super().__init__(units, count, strength, 0.0)
-        self.market = self.market._replace(ladder=np.zeros(most + 2))
+        self.terms = self.terms._replace(increments=np.zeros(most + 2))
         self._ranks, self._sweeps = strength * (np.arange(count) + 0.5) / count, 0
 
     def begin(self) -> None:
         self.after_sweep()
 
     def after_sweep(self) -> None:
-        market, ladder = self.market, self.market.ladder[1:]
-        counts = np.bincount(market.filled, minlength=len(ladder))
-        fewer = (counts.cumsum() - counts / 2) / len(market.filled)
-        ladder += (market.strength * fewer - ladder) / (1 + self._sweeps / 3)
+        terms, increments = self.terms, self.terms.increments[1:]
+        counts = np.bincount(terms.filled, minlength=len(increments))
+        fewer = (counts.cumsum() - counts / 2) / len(terms.filled)
+        increments += (terms.strength * fewer - increments) / (1 + self._sweeps / 3)
         self._sweeps += 1
 
     def value(self) -> float:
-        return -float(np.sort(self.market.filled) @ self._ranks)
+        return -float(np.sort(self.terms.filled) @ self._ranks)
 
     def quote(self) -> tuple[Array, Array, float]:
         """Prices bound the penalty if they are a mixture of the ranks' orders. Take the nearest."""
-        ladder, filled = self.market.ladder, self.market.filled
-        prices = (ladder[np.maximum(filled, 1)] + ladder[filled + 1]) / 2
+        increments, filled = self.terms.increments, self.terms.filled
+        prices = (increments[np.maximum(filled, 1)] + increments[filled + 1]) / 2
         order = np.argsort(prices, kind="stable")
         prices[order] -= isotonic_regression(prices[order] - self._ranks).x
-        return self.market.base, prices, 0.0
+        return self.terms.base, prices, 0.0
 
 
 def _steady(logarithms: Array) -> Array:

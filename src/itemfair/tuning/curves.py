@@ -16,8 +16,9 @@ from itemfair.evaluation.breakdown import of_groups
 from itemfair.evaluation.comparing import differences
 from itemfair.metrics.lists import Outcome
 from itemfair.metrics.ranking import held
-from itemfair.reranking.base import Problem, RerankMethod
-from itemfair.reranking.objective import Objective
+from itemfair.reranking.base import RerankMethod
+from itemfair.reranking.objectives.base import Objective
+from itemfair.reranking.problem import Problem
 from itemfair.seeds import stream
 
 Row = dict[str, Any]

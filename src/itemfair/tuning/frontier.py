@@ -10,17 +10,17 @@ import numpy as np
 import pandas as pd
 
 from itemfair.arrays import popularity
+from itemfair.capacity import check_list_length
 from itemfair.data.ids import positions
 from itemfair.errors import ItemfairError, ItemfairWarning
 from itemfair.evaluation.counts import check_lists, count_in_data, data_notes
 from itemfair.evaluation.matching import Split
-from itemfair.limits import check_list_length
 from itemfair.reading.groups import as_memberships, read_groups
 from itemfair.reading.lists import read_lists
+from itemfair.registry import ALL, find_reranker, spelt_out
 from itemfair.reranking.base import RerankMethod
-from itemfair.reranking.posing import pose
-from itemfair.reranking.registry import ALL, find_reranker, spelt_out
-from itemfair.reranking.settings import OBJECTIVES, Settings
+from itemfair.reranking.inputs import read_problem
+from itemfair.reranking.options import OBJECTIVES, RerankOptions
 from itemfair.tuning.curves import Ground, trace
 
 _SHOWN = ["way", "max_loss", "loss", "items_hit", "hits", "recall", "ndcg_light", "gini"]
@@ -82,7 +82,9 @@ def frontier(
     data = Split.of(train, test)
     lists = data.locate(read_lists(candidates))[0]
     data.place(lists, n)  # which stops if they cannot be judged
-    problem = pose(lists, Settings(n, groups=memberships, keep_seen=keep_seen), train)[0]
+    problem = read_problem(lists, RerankOptions(n, groups=memberships, keep_seen=keep_seen), train)[
+        0
+    ]
     if memberships is not None:
         data = data.including(memberships.index, "groups")
     ground = Ground(
@@ -150,7 +152,7 @@ def _are_numbers(given: Any, below: float) -> bool:
 
 def _instance(given: Any) -> RerankMethod:
     if isinstance(given, str) and given in OBJECTIVES:  # as `rerank` has it at a given strength
-        return Settings(objective=given).aim()[0]
+        return RerankOptions(objective=given).aim()[0]
     way = find_reranker(given) if isinstance(given, str) else given
     way = way() if isinstance(way, type) and issubclass(way, RerankMethod) else way
     if not isinstance(way, RerankMethod) or type(way) is RerankMethod:

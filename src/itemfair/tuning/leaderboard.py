@@ -9,9 +9,9 @@ import pandas as pd
 
 from itemfair.arrays import Array
 from itemfair.errors import ItemfairError
-from itemfair.loading import find
 from itemfair.metrics.intervals import mean_interval
 from itemfair.metrics.lists import METRICS
+from itemfair.registry import find
 from itemfair.storage import load_arrays
 from itemfair.tables import read_table
 from itemfair.tuning.choosing import Point

@@ -7,11 +7,11 @@ from matplotlib.figure import Figure
 
 from itemfair.datasets.dataset import find_dataset
 from itemfair.metrics.lists import METRICS
+from itemfair.registry import find_reranker
 from itemfair.report import style
 from itemfair.report.style import by
-from itemfair.reranking.objective import Objective
-from itemfair.reranking.registry import find_reranker
-from itemfair.reranking.takers import Takers
+from itemfair.reranking.objectives.base import Objective
+from itemfair.reranking.objectives.takers import Takers
 from itemfair.studies.comparison import plots
 
 _SHOWN = "ndcg", "recall", "gini", "items_hit"

@@ -5,10 +5,10 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from itemfair.datasets.dataset import find_dataset
+from itemfair.registry import find_reranker
 from itemfair.report import style
 from itemfair.report.frontier import draw, looks
 from itemfair.report.style import by
-from itemfair.reranking.registry import find_reranker
 
 _CONTENDER = 0.6  # of the best NDCG; whatever is lower is named, and not drawn
 _FAIRNESS = {"gini": "Gini of exposure", "items_hit": "Items hit"}

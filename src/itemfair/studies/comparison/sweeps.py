@@ -9,9 +9,9 @@ import pandas as pd
 
 from itemfair.metrics.intervals import mean_interval
 from itemfair.reranking.budget import Validation
+from itemfair.reranking.inputs import problem_of
+from itemfair.reranking.objectives.takers import Takers
 from itemfair.reranking.pmmf import PMMF
-from itemfair.reranking.posing import problem_of
-from itemfair.reranking.takers import Takers
 from itemfair.studies.comparison.parts import Part, Split
 from itemfair.tuning.choosing import Point, climb
 from itemfair.tuning.curves import ENDS, Ground, Row, at_losses, run, sweep, trace

@@ -3,7 +3,8 @@
 import numpy as np
 
 from itemfair.arrays import Array
-from itemfair.reranking.base import Problem, RerankMethod
+from itemfair.reranking.base import RerankMethod
+from itemfair.reranking.problem import Problem
 from itemfair.reranking.scaling import Scaling
 
 

@@ -1,4 +1,4 @@
-"""The settings that `rerank`, `Reranker`, `Balanced` and the commands share."""
+"""The options that `rerank`, `Reranker`, `Balanced` and the commands share."""
 
 from collections.abc import Callable
 from dataclasses import KW_ONLY, dataclass, fields
@@ -8,15 +8,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from itemfair.capacity import check_list_length
 from itemfair.errors import ItemfairError
-from itemfair.limits import check_list_length
 from itemfair.reading.groups import as_memberships, read_catalogue
 from itemfair.reading.rules import read_limits
 from itemfair.reranking.budget import check_budget
-from itemfair.reranking.gini import Gini
-from itemfair.reranking.kl import KL
-from itemfair.reranking.objective import Objective
-from itemfair.reranking.takers import Takers
+from itemfair.reranking.objectives.base import Objective
+from itemfair.reranking.objectives.gini import Gini
+from itemfair.reranking.objectives.kl import KL
+from itemfair.reranking.objectives.takers import Takers
 
 OBJECTIVES: dict[str, type[Objective]] = {each.key: each for each in (Takers, KL, Gini)}
 _READERS: dict[str, Callable[[Any], Any]] = {
@@ -27,32 +27,8 @@ _READERS: dict[str, Callable[[Any], Any]] = {
 
 
 @dataclass(eq=False, repr=False)
-class Settings:
-    """What to aim for, how hard, and within which rules.
-
-    Args:
-        n: the length of a list.
-        strength: how hard to pull. By default it is 0.1 for kl, 1 for takers and 0.7 for gini;
-            and 0 if there are rules, and neither an objective nor shares.
-        max_loss: a budget in place of a strength: the share of NDCG on validation data that the
-            objective may cost, such as 0.02. It chooses the strength, the scale and the power.
-        objective: "takers" for more items that someone chooses, "kl" for even exposure, or "gini"
-            for the lowest Gini. By default it is takers under a budget, and otherwise kl.
-        scale: for kl and gini. "user", the default, divides scores by the mean of the user's
-            plain list, "all" by that of all plain lists, and "none" takes them as given.
-        power: for kl and gini. 2 or 3 raises the scaled scores to it, which spares first places.
-        spare_light: whether users with little history weigh more, so that their lists change less.
-            By default they do, except with kl at a given strength.
-        groups: each item's one seller, author or genre, as a mapping, Series, DataFrame or file.
-        across: what the objective balances: "groups", by default if there are any, or "items".
-        shares: the groups' targets in kl, which it implies: in proportion to their "items" (the
-            default), "equal", their "demand" in the training data, or a mapping.
-        max_per_group: the most items of one group that a list may hold.
-        limits: a table or file of `item` or `group`, with `at_least` and `at_most`, in places over
-            all lists or as a share such as "5%".
-        exclude: the items that no list may hold, as ids or a file of them.
-        keep_seen: whether a list may hold an item that its user has in the training data.
-    """
+class RerankOptions:
+    """What to aim for, how hard, and within which rules. `rerank` explains each option."""
 
     n: int = 20
     strength: float | None = None
@@ -116,4 +92,4 @@ class Settings:
         return OBJECTIVES[name]
 
 
-NAMES = tuple(each.name for each in fields(Settings))
+NAMES = tuple(each.name for each in fields(RerankOptions))

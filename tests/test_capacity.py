@@ -8,7 +8,7 @@ from types import SimpleNamespace
 import pytest
 from helpers import environment
 
-from itemfair import ItemfairError, limits
+from itemfair import ItemfairError, capacity
 
 TOO_LARGE = {
     "VanillaPCA(10_001)": "above the limit of 10,000",
@@ -65,9 +65,11 @@ def test_the_cap_of_a_container_or_a_cluster_job_counts(tmp_path, monkeypatch, m
     for name, content in {"cgroup": membership, "other/memory.max": 1, **caps}.items():
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).write_text(f"{content}\n")
-    monkeypatch.setattr(limits, "_OWN_CGROUPS", tmp_path / "cgroup")
-    monkeypatch.setattr(limits, "_CGROUPS", tmp_path)
-    monkeypatch.setattr(limits.psutil, "virtual_memory", lambda: SimpleNamespace(available=10**12))
-    limits.require_memory(10**9, "Small work", "")
+    monkeypatch.setattr(capacity, "_OWN_CGROUPS", tmp_path / "cgroup")
+    monkeypatch.setattr(capacity, "_CGROUPS", tmp_path)
+    monkeypatch.setattr(
+        capacity.psutil, "virtual_memory", lambda: SimpleNamespace(available=10**12)
+    )
+    capacity.require_memory(10**9, "Small work", "")
     with pytest.raises(ItemfairError, match=r"Large work needs about 10\.0 GB"):
-        limits.require_memory(10**10, "Large work", "")
+        capacity.require_memory(10**10, "Large work", "")

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from itemfair.errors import ItemfairError
-from itemfair.reranking.base import Problem
-from itemfair.reranking.objective import Objective, Units
+from itemfair.reranking.objectives.base import Objective, Units
+from itemfair.reranking.problem import Problem
 from itemfair.solvers.welfare import TakersWelfare, Welfare
 
 _ITEM_KNEE, _GROUP_KNEE = 5.0, 50.0
@@ -20,7 +20,7 @@ class Takers(Objective):
     """
 
     key, title, look = "takers", "Takers (ours)", ("#CC3311", "o")
-    usual, octaves = 1.0, (-5.0, 5.0)
+    usual, log2_strengths = 1.0, (-5.0, 5.0)
     values = (0.25, 0.5, 1, 1.5, 2.2, 3.2, 5, 8, 12, 20)
 
     scale: str = "all"

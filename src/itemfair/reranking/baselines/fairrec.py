@@ -7,8 +7,9 @@ from numba import njit
 
 from itemfair.arrays import Array
 from itemfair.data.lists import Lists
-from itemfair.reranking.base import Problem, RerankMethod
+from itemfair.reranking.base import RerankMethod
 from itemfair.reranking.candidates import first_entries, take
+from itemfair.reranking.problem import Problem
 
 
 class FairRec(RerankMethod):

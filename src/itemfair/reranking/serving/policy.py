@@ -1,7 +1,7 @@
 """Serving users one at a time, from each item's boost and price."""
 
-from dataclasses import dataclass, replace
-from typing import Self
+from dataclasses import asdict, dataclass, fields, replace
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -9,24 +9,27 @@ import pandas as pd
 from itemfair.arrays import Array, Sparse, positive
 from itemfair.data.lists import Lists
 from itemfair.data.rules import Partition, Rules
-from itemfair.reranking import offering
-from itemfair.reranking.base import Problem
+from itemfair.reranking import floors
 from itemfair.reranking.candidates import by_score, only, take, without
-from itemfair.reranking.objective import Solved
+from itemfair.reranking.objectives.base import Solved
+from itemfair.reranking.problem import Problem
 from itemfair.reranking.scaling import Scaling, light_weights
 from itemfair.solvers.balance import in_order
-from itemfair.solvers.market import improve
+from itemfair.solvers.best_response import improve
+
+_STORED = {"offer_to": "reach"}  # its name in a saved file
 
 
 @dataclass(frozen=True, eq=False)
-class Tariff:
+class Policy:
     """All that is needed to make one user's list. It holds nothing about any user.
 
     A list is the n candidates with the most w·v + boost·max(v, 0) − price, within the rules.
 
     Attributes:
-        boosts, prices, reach, labels: for each item, and last for any item that is not listed.
+        boosts, prices, offer_to, labels: for each item, and last for any item that is not listed.
             That one has the means over the fitted lists, so it is neither pushed nor held back.
+            `offer_to` says which further users get the item as a candidate, for its floor's sake.
         names: the groups that `labels` refer to, if there are any.
         median: the median user's history, by which lighter ones are weighted; or 0.
     """
@@ -34,7 +37,7 @@ class Tariff:
     items: pd.Index
     boosts: Array
     prices: Array
-    reach: Array
+    offer_to: Array
     labels: Array
     names: pd.Index | None
     excluded: Array
@@ -56,7 +59,7 @@ class Tariff:
             items=items,
             boosts=boosts,
             prices=prices,
-            reach=np.append(solved.reach, np.int8(offering.NOBODY)),
+            offer_to=np.append(solved.offer_to, np.int8(floors.NOBODY)),
             labels=labels.astype(np.int32),
             names=groups.names if groups else None,
             excluded=problem.rules.excluded,
@@ -66,10 +69,20 @@ class Tariff:
             mask_below=problem.mask_below,
         )
 
+    def stored(self) -> dict[str, Any]:
+        """Return the parts under their names in a saved file."""
+        parts = vars(self) | {"scaling": asdict(self.scaling)}
+        return {_STORED.get(name, name): part for name, part in parts.items()}
+
+    @classmethod
+    def restored(cls, stored: dict[str, Any]) -> Self:
+        parts = {each.name: stored[_STORED.get(each.name, each.name)] for each in fields(cls)}
+        return replace(cls(**parts), scaling=Scaling(**stored["scaling"]))
+
     def serve(
         self, candidates: Lists, n: int, seen: Sparse | None, keep_seen: bool
     ) -> tuple[Array, Array]:
-        """Return lists and scores, for candidates whose items begin with the tariff's.
+        """Return lists and scores, for candidates whose items begin with the policy's.
 
         `seen` has their rows and columns. A user with no value above 0 gets the plain list.
         """
@@ -87,7 +100,7 @@ class Tariff:
             np.full(len(candidates.users), np.inf) if history is None else np.diff(history.indptr)
         )
         offers = problem.offers(self.scaling.apply(candidates), light_weights(counts, self.median))
-        offers, _, scores = offering.extend(problem, offers, self.reach[listed])
+        offers, _, scores = floors.extend(problem, offers, self.offer_to[listed])
         chosen = problem.first(offers)
         plain = chosen[new := counts == 0]
         improve(offers, chosen, self.boosts[listed], self.prices[listed])
@@ -96,7 +109,7 @@ class Tariff:
 
     def check(self) -> None:
         """Raise ValueError unless the parts fit together, as those of an altered file may not."""
-        parts, groups = (self.boosts, self.prices, self.reach, self.labels), self.names
+        parts, groups = (self.boosts, self.prices, self.offer_to, self.labels), self.names
         if any(
             each.shape != (len(self.items) + 1,) or not np.isfinite(each).all() for each in parts
         ):
@@ -105,8 +118,8 @@ class Tariff:
             raise ValueError("the items do not fit the groups")
 
     def among(self, offered: Array) -> Self:
-        """Return the tariff for a choice of the items."""
-        return replace(self, reach=self.reach * np.append(offered, False))
+        """Return the policy for a choice of the items."""
+        return replace(self, offer_to=self.offer_to * np.append(offered, False))
 
     def table(self) -> pd.DataFrame:
         """Return a row for each item. The constants stand in every row."""
@@ -120,7 +133,7 @@ class Tariff:
                 "price": self.prices[:-1],
                 "group": names,
                 "excluded": excluded.astype(int),
-                "offer_to": np.array([None, "buyers", "everyone"])[self.reach[:-1]],
+                "offer_to": np.array([None, "buyers", "everyone"])[self.offer_to[:-1]],
                 "n": self.scaling.n,
                 "max_per_group": self.max_per_group or self.scaling.n,
                 "mask_below": max(self.mask_below, -1e300),

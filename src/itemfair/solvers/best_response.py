@@ -1,7 +1,7 @@
 """The users' side of re-ranking: each takes the best list at the prices of the moment.
 
-A *unit* is what the objective counts, an item or a group. An *account* is what a limit counts:
-the accounts are the items, followed by the groups.
+A *unit* is what the objective counts, an item or a group. A *constraint* bounds the places of one:
+there is one for each item, followed by one for each group.
 """
 
 from typing import NamedTuple
@@ -32,12 +32,12 @@ class Offers(NamedTuple):
     room: Array
 
 
-class Market(NamedTuple):
+class Terms(NamedTuple):
     """The objective's terms for each unit: a rising price, or if `knee` is set a falling boost.
 
     Attributes:
         units: the unit of each entry.
-        base, ladder: the k-th place of unit g costs base[g] + ladder[k].
+        base, increments: the k-th place of unit g costs base[g] + increments[k].
         posted: the price that each unit has posted.
         wanted: the places that would suit the objective best at the posted price.
         filled, mass: each unit's places in the lists, and the sum of their positive scores.
@@ -46,7 +46,7 @@ class Market(NamedTuple):
 
     units: Array
     base: Array
-    ladder: Array
+    increments: Array
     posted: Array
     wanted: Array
     filled: Array
@@ -55,8 +55,8 @@ class Market(NamedTuple):
     knee: float
 
 
-class Tolls(NamedTuple):
-    """Each account's limits, and the price that holds it within them. Empty if there are none.
+class Multipliers(NamedTuple):
+    """Each constraint's limits, and the price that holds it within them. Empty if there are none.
 
     Attributes:
         posted: above 0 at a cap, and below 0 at a floor.
@@ -120,28 +120,29 @@ def improve(offers: Offers, chosen: Array, boosts: Array, prices: Array) -> floa
 
 @njit(cache=True)
 def sweep(
-    offers: Offers, chosen: Array, turns: Array, market: Market, step: float, tolls: Tolls
+    offers: Offers, chosen: Array, turns: Array, terms: Terms, step: float, multipliers: Multipliers
 ) -> float:
     """Let each user in turn trade up, while prices follow. Return the total weighted score."""
-    units, limited, first_group = market.units, len(tolls.posted) > 0, len(offers.groups)
-    boosts, to_keep, to_take = np.zeros((3, len(market.filled)))
-    toll_to_keep, toll_to_take = np.zeros((2, len(tolls.posted)))
+    units, limited, first_group = terms.units, len(multipliers.posted) > 0, len(offers.groups)
+    boosts, to_keep, to_take = np.zeros((3, len(terms.filled)))
+    dual_to_keep, dual_to_take = np.zeros((2, len(multipliers.posted)))
 
     def quote(unit: int) -> None:
-        if market.knee:
-            boosts[unit] = market.strength / (1 + market.mass[unit] / market.knee)
+        if terms.knee:
+            boosts[unit] = terms.strength / (1 + terms.mass[unit] / terms.knee)
         else:
-            to_keep[unit] = _marginal(market, unit, market.filled[unit], step)
-            to_take[unit] = _marginal(market, unit, market.filled[unit] + 1, step)
+            to_keep[unit] = _marginal(terms, unit, terms.filled[unit], step)
+            to_take[unit] = _marginal(terms, unit, terms.filled[unit] + 1, step)
 
-    def book(account: int, places: int) -> None:
-        tolls.filled[account] += places
-        toll_to_keep[account] = _toll(tolls, account, tolls.filled[account] - 0.5)
-        toll_to_take[account] = _toll(tolls, account, tolls.filled[account] + 0.5)
+    def book(constraint: int, places: int) -> None:
+        multipliers.filled[constraint] += places
+        filled = multipliers.filled[constraint]
+        dual_to_keep[constraint] = _multiplier(multipliers, constraint, filled - 0.5)
+        dual_to_take[constraint] = _multiplier(multipliers, constraint, filled + 0.5)
 
     def move(entry: int, places: int) -> None:
-        market.filled[units[entry]] += places
-        market.mass[units[entry]] += places * max(offers.scores[entry], 0.0)
+        terms.filled[units[entry]] += places
+        terms.mass[units[entry]] += places * max(offers.scores[entry], 0.0)
         quote(units[entry])
         if limited:
             book(offers.items[entry], places)
@@ -151,21 +152,21 @@ def sweep(
         """The boost is taken halfway to where the mass would be after the move."""
         score, unit, item = offers.scores[entry], units[entry], offers.items[entry]
         boost, price = 0.0, prices[unit]
-        if market.knee and score > 0:
-            boost = market.strength / (1 + (market.mass[unit] + half * score) / market.knee)
+        if terms.knee and score > 0:
+            boost = terms.strength / (1 + (terms.mass[unit] + half * score) / terms.knee)
         if limited:
             price += due[item] + due[first_group + offers.groups[item]]
         return net(score, weight, boost, price)
 
     def appraise(entries: Array, weight: float, nets: Array) -> float:
         for place, entry in enumerate(entries):
-            nets[place] = worth(entry, weight, -0.5, to_keep, toll_to_keep)
+            nets[place] = worth(entry, weight, -0.5, to_keep, dual_to_keep)
         return nets.min()
 
     for unit in range(len(boosts)):
         quote(unit)
-    for account in range(len(tolls.posted)):
-        book(account, 0)
+    for constraint in range(len(multipliers.posted)):
+        book(constraint, 0)
     held, nets = np.zeros(most_offers(offers), np.bool_), np.empty(chosen.shape[1])
     total = 0.0
     for user in turns:
@@ -184,10 +185,10 @@ def sweep(
             offered_unit, item = np.uint32(offered[offer]), np.uint32(items[offer])
             at_most = net(scores[offer], weight, boosts[offered_unit], to_take[offered_unit])
             if limited:
-                at_most -= toll_to_take[item] + toll_to_take[first_group + offers.groups[item]]
+                at_most -= dual_to_take[item] + dual_to_take[first_group + offers.groups[item]]
             if at_most > least and not held[offer]:
                 place = _rival(offers, entries, own, item, False)
-                if worth(start + offer, weight, 0.5, to_take, toll_to_take) > own[place]:
+                if worth(start + offer, weight, 0.5, to_take, dual_to_take) > own[place]:
                     move(entries[place], -1)
                     move(start + offer, 1)
                     held[entries[place] - start], held[offer] = False, True
@@ -199,17 +200,17 @@ def sweep(
 
 
 @njit(cache=True)
-def post_prices(market: Market, step: float) -> None:
+def post_prices(terms: Terms, step: float) -> None:
     """Have each unit post the price that its users last saw."""
-    for unit, places in enumerate(market.filled):
-        if places != market.wanted[unit]:
-            last = _marginal(market, unit, max(places, 1), step)
-            price = (last + _marginal(market, unit, places + 1, step)) / 2
-            while market.base[unit] + market.ladder[places + 1] < price:
+    for unit, places in enumerate(terms.filled):
+        if places != terms.wanted[unit]:
+            last = _marginal(terms, unit, max(places, 1), step)
+            price = (last + _marginal(terms, unit, places + 1, step)) / 2
+            while terms.base[unit] + terms.increments[places + 1] < price:
                 places += 1
-            while market.base[unit] + market.ladder[places] > price:
+            while terms.base[unit] + terms.increments[places] > price:
                 places -= 1
-            market.posted[unit], market.wanted[unit] = price, places
+            terms.posted[unit], terms.wanted[unit] = price, places
 
 
 @njit(cache=True, inline="always")
@@ -218,18 +219,18 @@ def net(score: float, weight: float, boost: float, price: float) -> float:
 
 
 @njit(cache=True, inline="always")
-def _toll(tolls: Tolls, account: int, places: float) -> float:
-    posted, rate = tolls.posted[account], tolls.rate[account]
-    above, below = places - tolls.most[account], places - tolls.least[account]
+def _multiplier(multipliers: Multipliers, constraint: int, places: float) -> float:
+    posted, rate = multipliers.posted[constraint], multipliers.rate[constraint]
+    above, below = places - multipliers.most[constraint], places - multipliers.least[constraint]
     return max(posted + rate * above, 0.0) + min(posted + rate * below, 0.0)
 
 
 @njit(cache=True, inline="always")
-def _marginal(market: Market, unit: int, place: int, step: float) -> float:
+def _marginal(terms: Terms, unit: int, place: int, step: float) -> float:
     """With each place, the price may stray only one step further from the posted one."""
-    true = market.base[unit] + market.ladder[place]
-    limit = market.posted[unit] + step * (place - market.wanted[unit] - 0.5)
-    return min(true, limit) if place > market.wanted[unit] else max(true, limit)
+    true = terms.base[unit] + terms.increments[place]
+    limit = terms.posted[unit] + step * (place - terms.wanted[unit] - 0.5)
+    return min(true, limit) if place > terms.wanted[unit] else max(true, limit)
 
 
 @njit(cache=True)

@@ -1,4 +1,4 @@
-"""A shop's limits as the solver's accounts, and how lists stand against them."""
+"""A shop's limits as the solver's constraints, and how lists stand against them."""
 
 import numpy as np
 import pandas as pd
@@ -6,23 +6,23 @@ import pandas as pd
 from itemfair.arrays import Array
 from itemfair.data.rules import Limit
 from itemfair.errors import ItemfairError
-from itemfair.reranking.base import Problem
+from itemfair.reranking.problem import Problem
 
 _NAMED = 10
 
 
 def bounds(problem: Problem, places: int) -> tuple[Array, Array]:
-    """Return each account's floor and cap, if the lists have this many places in all."""
-    accounts = len(problem.candidates.items) + (len(problem.groups.names) if problem.groups else 1)
-    least, most = np.full(accounts, -np.inf), np.full(accounts, np.inf)
+    """Return each constraint's floor and cap, for lists with this many places in all."""
+    count = len(problem.candidates.items) + (len(problem.groups.names) if problem.groups else 1)
+    least, most = np.full(count, -np.inf), np.full(count, np.inf)
     for limit in problem.rules.limits:
-        at, amount = _account(problem, limit), limit.places(places)
+        at, amount = _constraint(problem, limit), limit.places(places)
         if limit.rule == "at_most":
             most[at] = min(most[at], amount)
         elif amount:
             least[at] = max(least[at], amount)
     for limit in problem.rules.limits:
-        if least[at := _account(problem, limit)] > most[at]:
+        if least[at := _constraint(problem, limit)] > most[at]:
             raise ItemfairError(
                 f"The {limit.of} {limit.name!r} must have at_least {least[at]:,.0f} places and "
                 f"at_most {most[at]:,.0f}. Set at_least to {most[at]:,.0f}, or raise at_most."
@@ -31,7 +31,7 @@ def bounds(problem: Problem, places: int) -> tuple[Array, Array]:
 
 
 def tally(problem: Problem, lists: Array) -> Array:
-    """Count each account's places in some lists of items."""
+    """Count each constraint's places in some lists of items."""
     items = np.bincount(lists[lists >= 0], minlength=len(problem.candidates.items))
     return np.append(items, problem.groups.totals(items) if problem.groups else items.sum())
 
@@ -40,7 +40,7 @@ def standing(problem: Problem, lists: Array) -> pd.DataFrame:
     """Return a row for each limit: its amount in places, and the places that these lists give."""
     places, total = tally(problem, lists).astype(int), int((lists >= 0).sum())
     rows = [
-        (each.of, each.name, each.rule, each.places(total), places[_account(problem, each)])
+        (each.of, each.name, each.rule, each.places(total), places[_constraint(problem, each)])
         for each in problem.rules.limits
     ]
     return pd.DataFrame(rows, columns=["of", "name", "rule", "limit", "places"])
@@ -65,5 +65,5 @@ def conflict(problem: Problem, nearest: Array) -> ItemfairError:
     )
 
 
-def _account(problem: Problem, limit: Limit) -> int:
+def _constraint(problem: Problem, limit: Limit) -> int:
     return limit.position + len(problem.candidates.items) * (limit.of == "group")

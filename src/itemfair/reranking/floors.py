@@ -3,41 +3,41 @@
 import numpy as np
 
 from itemfair.arrays import Array
-from itemfair.limits import require_memory
-from itemfair.reranking.base import Problem
-from itemfair.solvers.market import Offers
+from itemfair.capacity import require_memory
+from itemfair.reranking.problem import Problem
+from itemfair.solvers.best_response import Offers
 
 NOBODY, BUYERS, EVERYONE = range(3)  # to whom an item is offered; BUYERS have chosen from its group
 _AMPLE = 3  # times the floor: with fewer buyers, hardly any could refuse the item
 
 
 def to_whom(problem: Problem, offers: Offers, least: Array, generous: bool) -> Array:
-    """Say for each item to whom it is offered, given each account's floor."""
-    items, reach = len(offers.groups), np.full(len(offers.groups), NOBODY, np.int8)
+    """Say for each item to whom it is offered, given each constraint's floor."""
+    items, offer_to = len(offers.groups), np.full(len(offers.groups), NOBODY, np.int8)
     if not (least > 0).any():
-        return reach
+        return offer_to
     counts = np.bincount(offers.items, minlength=items)
     short = counts < least[:items]
     if (short_groups := np.bincount(offers.groups, counts, len(offers.room)) < least[items:]).any():
         short |= short_groups[offers.groups]
     short[problem.rules.excluded] = False
     if not short.any():
-        return reach
-    reach[short] = BUYERS
-    buyers = _further(problem, offers, reach)[1].sum(axis=0)
+        return offer_to
+    offer_to[short] = BUYERS
+    buyers = _further(problem, offers, offer_to)[1].sum(axis=0)
     floors = np.where(least[:items] > 0, least[:items], least[items + offers.groups])
-    reach[short] = np.where(generous | (buyers < _AMPLE * floors[short]), EVERYONE, BUYERS)
-    return reach
+    offer_to[short] = np.where(generous | (buyers < _AMPLE * floors[short]), EVERYONE, BUYERS)
+    return offer_to
 
 
-def extend(problem: Problem, offers: Offers, reach: Array) -> tuple[Offers, Array, Array]:
+def extend(problem: Problem, offers: Offers, offer_to: Array) -> tuple[Offers, Array, Array]:
     """Append the offered items to users' candidates, at each user's lowest score.
 
     Returns the new offers, how far each user's entries have moved, and the scores as given.
     """
-    if not reach.any():
+    if not offer_to.any():
         return offers, np.zeros(len(offers.weights), np.int64), problem.scores
-    items, further = _further(problem, offers, reach)
+    items, further = _further(problem, offers, offer_to)
     users, which = np.nonzero(further)
     ends, added = offers.indptr[users + 1], np.append(0, further.sum(axis=1).cumsum())
     longer = offers._replace(
@@ -48,9 +48,9 @@ def extend(problem: Problem, offers: Offers, reach: Array) -> tuple[Offers, Arra
     return longer, added[:-1], np.insert(problem.scores, ends, problem.scores[ends - 1])
 
 
-def _further(problem: Problem, offers: Offers, reach: Array) -> tuple[Array, Array]:
+def _further(problem: Problem, offers: Offers, offer_to: Array) -> tuple[Array, Array]:
     """Return the offered items, and a mask of users × those items."""
-    items, users = np.flatnonzero(reach), len(offers.weights)
+    items, users = np.flatnonzero(offer_to), len(offers.weights)
     if (pairs := users * len(items)) > 10**6:
         require_memory(50 * pairs, f"Offering {len(items):,} new items", "Set fewer floors.")
 
@@ -64,9 +64,9 @@ def _further(problem: Problem, offers: Offers, reach: Array) -> tuple[Array, Arr
         marks[np.searchsorted(indptr, entries, "right") - 1, slots[labels[columns[entries]]]] = True
         return marks[:, inverse]
 
-    own = np.arange(len(reach))
+    own = np.arange(len(offer_to))
     further = ~holds(offers.indptr, offers.items, own) & (np.diff(offers.indptr) > 0)[:, None]
-    welcome = reach[items] == EVERYONE
+    welcome = offer_to[items] == EVERYONE
     if (history := problem.history) is not None:
         bought = holds(history.indptr, history.indices, offers.groups)
         welcome = welcome | bought

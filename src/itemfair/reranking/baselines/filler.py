@@ -4,7 +4,8 @@ import numpy as np
 
 from itemfair.arrays import Array
 from itemfair.metrics.ranking import held
-from itemfair.reranking.base import Problem, RerankMethod
+from itemfair.reranking.base import RerankMethod
+from itemfair.reranking.problem import Problem
 from itemfair.seeds import stream
 
 

@@ -10,13 +10,14 @@ import numpy as np
 from itemfair.arrays import Array
 from itemfair.data.ids import ranks
 from itemfair.errors import ItemfairError
-from itemfair.reranking import limiting, offering
-from itemfair.reranking.base import Problem, RerankMethod
+from itemfair.reranking import constraints, floors
+from itemfair.reranking.base import RerankMethod
 from itemfair.reranking.candidates import take
+from itemfair.reranking.problem import Problem
 from itemfair.reranking.scaling import SCALES, Scaling, light_weights
-from itemfair.solvers.accounts import Accounts
 from itemfair.solvers.balance import solve, weighted_score
-from itemfair.solvers.market import Offers
+from itemfair.solvers.best_response import Offers
+from itemfair.solvers.constraints import Constraints
 from itemfair.solvers.welfare import Welfare
 
 GAP = 0.0009  # of the plain lists' total score
@@ -31,7 +32,7 @@ class Solved:
         lists, scores: users × n items in order of score, padded with −1; and their given scores.
         gap: the most by which any lists could beat these, over the plain lists' total.
         median: the median user's history, by which the lighter ones are weighted; or 0.
-        boosts, prices, reach: for each item. `reach` says to whom else it was offered.
+        boosts, prices, offer_to: for each item. `offer_to` says to whom else it was offered.
     """
 
     lists: Array
@@ -41,7 +42,7 @@ class Solved:
     median: float
     boosts: Array
     prices: Array
-    reach: Array
+    offer_to: Array
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,7 +80,7 @@ class Objective(RerankMethod):
 
     Class attributes:
         usual: the strength to use if none is given.
-        octaves: the strengths that a budget searches, as powers of 2.
+        log2_strengths: the strengths that a budget searches, as powers of 2.
     """
 
     scale: str = "user"
@@ -88,7 +89,7 @@ class Objective(RerankMethod):
     across_groups: bool = True
 
     usual: ClassVar[float]
-    octaves: ClassVar[tuple[float, float]]
+    log2_strengths: ClassVar[tuple[float, float]]
 
     def __post_init__(self) -> None:
         if not (isinstance(self.scale, str) and self.scale in SCALES):
@@ -127,7 +128,7 @@ class Objective(RerankMethod):
             solved, feasible = self._attempt(problem, weighed, strength, generous)
             if feasible:
                 return solved
-        raise limiting.conflict(problem, solved.lists)
+        raise constraints.conflict(problem, solved.lists)
 
     def _attempt(
         self, problem: Problem, weighed: _Weighed, strength: float, generous: bool
@@ -135,18 +136,18 @@ class Objective(RerankMethod):
         """If `generous`, every user takes part, and is offered the items that lack candidates."""
         offers, scaling, median, known = weighed
         chosen = problem.first(offers)
-        least, most = limiting.bounds(problem, int((chosen >= 0).sum()))
-        reach = offering.to_whom(problem, offers, least, generous)
-        offers, moved, scores = offering.extend(problem, offers, reach)
+        least, most = constraints.bounds(problem, int((chosen >= 0).sum()))
+        offer_to = floors.to_whom(problem, offers, least, generous)
+        offers, moved, scores = floors.extend(problem, offers, offer_to)
         np.add(chosen, moved[:, None], out=chosen, where=chosen >= 0)
         if strength and (rest := self._ungrouped(problem, offers)) >= 0:
-            least[rest] = most[rest] = limiting.tally(problem, self.choose(problem, 0))[rest]
+            least[rest] = most[rest] = constraints.tally(problem, self.choose(problem, 0))[rest]
 
         fixed = chosen[aside := ~known & (not generous)]
         chosen[aside] = -1
-        taken = limiting.tally(problem, take(offers.items, fixed))
+        taken = constraints.tally(problem, take(offers.items, fixed))
         limited = slice(None) if np.isfinite([least, most]).any() else slice(0)
-        accounts = Accounts((least - taken)[limited], (most - taken)[limited], offers.groups)
+        bounds = Constraints((least - taken)[limited], (most - taken)[limited], offers.groups)
         places = np.count_nonzero(chosen >= 0)
         plain = weighted_score(offers, chosen) or places or 1
         strength = self._scaled(strength, scaling)
@@ -158,14 +159,14 @@ class Objective(RerankMethod):
         else:
             welfare = Welfare(units.of_entries, units.count)
         turns = np.argsort(ranks(problem.candidates.users))
-        found = solve(offers, chosen, turns, welfare, units.of_items, accounts, tolerance)
+        found = solve(offers, chosen, turns, welfare, units.of_items, bounds, tolerance)
 
         chosen[aside] = fixed
         solved = Solved(
             take(offers.items, chosen),
             take(scores, chosen, -np.inf),
             (found.bound - found.value) / plain,
-            *(scaling, median, found.boosts, found.prices, reach),
+            *(scaling, median, found.boosts, found.prices, offer_to),
         )
         return solved, found.feasible
 
@@ -197,7 +198,7 @@ class Objective(RerankMethod):
         return Units(np.arange(len(offers.groups)), offers.items, len(offers.groups), len(chosen))
 
     def _ungrouped(self, problem: Problem, offers: Offers) -> int:
-        """Return the account of the candidates with no group, which keep their places; or −1."""
+        """Return the constraint on candidates with no group, which keep their places; or −1."""
         if problem.groups is None or not self.across_groups or (rest := problem.groups.rest) < 0:
             return -1
         return len(offers.groups) + rest if (offers.groups == rest)[offers.items].any() else -1

@@ -18,7 +18,7 @@ from itemfair.reading.columns import ITEMS, VALUE, matching
 from itemfair.reading.frames import to_pandas
 from itemfair.reading.lists import read_lists
 from itemfair.reranking.candidates import refuse_distances
-from itemfair.reranking.posing import extended, rows_of
+from itemfair.reranking.inputs import extended, rows_of
 
 _ONE_USER = pd.RangeIndex(1)
 _PADDING = np.finfo(np.float32).min  # implicit's score for an item that it was to leave out

@@ -11,9 +11,9 @@ from scipy.special import rel_entr
 from itemfair.arrays import Array
 from itemfair.data.ids import examples, positions
 from itemfair.errors import ItemfairError
-from itemfair.reranking.base import Problem
-from itemfair.reranking.limiting import tally
-from itemfair.reranking.objective import Objective, Units
+from itemfair.reranking.constraints import tally
+from itemfair.reranking.objectives.base import Objective, Units
+from itemfair.reranking.problem import Problem
 from itemfair.solvers.welfare import KLWelfare, Welfare
 
 SHARES = ("items", "equal", "demand")
@@ -31,7 +31,7 @@ class KL(Objective):
     """
 
     key, title, look = "kl", "KL (ours)", ("#AA3377", "^")
-    usual, octaves = 0.1, (-9.0, 1.0)
+    usual, log2_strengths = 0.1, (-9.0, 1.0)
     values = (0.01, 0.025, 0.05, 0.08, 0.11, 0.15, 0.2, 0.3, 0.45, 0.7)
 
     shares: Any = field(default="items", hash=False)

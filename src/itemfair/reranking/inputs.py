@@ -8,22 +8,22 @@ import pandas as pd
 from scipy import sparse
 
 from itemfair.arrays import Sparse, entry_rows, popularity
+from itemfair.capacity import require_memory
 from itemfair.data.ids import comparable, examples, new_ids, positions
 from itemfair.data.lists import Lists
 from itemfair.data.rules import Partition
 from itemfair.errors import ItemfairError
 from itemfair.evaluation.matching import Split
-from itemfair.limits import require_memory
 from itemfair.reading.groups import check_same_ids, read_groups
 from itemfair.reading.rules import GivenRules
-from itemfair.reranking.base import Problem
 from itemfair.reranking.candidates import by_score, find_masks, only, refuse_distances, without
-from itemfair.reranking.settings import Settings
+from itemfair.reranking.options import RerankOptions
+from itemfair.reranking.problem import Problem
 
 
-def pose(
+def read_problem(
     candidates: Lists,
-    settings: Settings,
+    settings: RerankOptions,
     train: Any = None,
     validation: Any = None,
     *,
@@ -82,7 +82,7 @@ def problem_of(
     *,
     keep_seen: bool = False,
 ) -> Problem:
-    """Pose a problem by position: order the candidates, and leave out masks and seen items."""
+    """Make a problem by position: order the candidates, and leave out masks and seen items."""
     candidates = without(by_score(candidates), None if keep_seen else history)
     if not len(candidates.columns):
         raise ItemfairError(

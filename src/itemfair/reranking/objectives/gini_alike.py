@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from itemfair.reranking.gini import Gini
+from itemfair.reranking.objectives.gini import Gini
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,1 @@
+"""Other re-rankers, with which the frontier compares ours."""
