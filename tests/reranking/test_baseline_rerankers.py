@@ -143,5 +143,5 @@ def test_the_random_filler_stops_where_no_item_is_left():
 
 def test_each_key_finds_its_class_and_no_two_look_alike():
     found = list(map(find_reranker, RERANKERS))
-    assert tuple(way.key for way in found) == RERANKERS
+    assert [way.key for way in found] == list(RERANKERS)
     assert len({way.look[0] for way in found}) == len({way.title for way in found}) == len(found)
