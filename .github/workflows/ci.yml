@@ -25,8 +25,8 @@ jobs:
           cache-dependency-path: envs/*.txt
       - name: Test, and regenerate the papers' figures from the real data
         run: bash .ci/run --download
-      - name: Regenerate the controls, the comparison and the article
-        run: scripts/reproduce all comparison --check --quiet rules host reason
+      - name: Regenerate the controls, the other data sets, the comparison and the article
+        run: scripts/reproduce all other_data comparison --check --quiet rules host reason
       - uses: actions/upload-artifact@v7
         if: ${{ !cancelled() }}
         with:
