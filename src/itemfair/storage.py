@@ -63,11 +63,16 @@ def write_text(path: PathLike, text: str) -> None:
 def save_arrays(path: PathLike, arrays: Mapping[str, NDArray[Any]], meta: Any = None) -> None:
     """Write numeric arrays and one JSON value (for ids, names and settings) as an .npz file."""
     document = np.frombuffer(json.dumps(meta).encode(), dtype=np.uint8)
+    named: dict[str, Any] = {"meta": document, **arrays}
+    # NumPy before 2.2 has no `allow_pickle` here, and would store the keyword as an array.
+    if any(np.asarray(array).dtype.hasobject for array in named.values()):
+        raise ValueError("An array of objects could be saved only as a pickle.")
     with replacing(path) as scratch, scratch.open("wb") as file:
-        np.savez(file, allow_pickle=False, meta=document, **arrays)
+        np.savez(file, **named)
 
 
 def load_arrays(path: PathLike) -> tuple[dict[str, NDArray[Any]], Any]:
     with np.load(path, allow_pickle=False) as archive:
         arrays = dict(archive)
+    arrays.pop("allow_pickle", None)  # `5c9c6fc` wrote this entry under NumPy before 2.2
     return arrays, json.loads(arrays.pop("meta").tobytes())

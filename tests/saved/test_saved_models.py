@@ -1,8 +1,11 @@
 """What a release saved opens whole, and gives the lists that the release gave."""
 
+import shutil
+import zipfile
 from functools import cache
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pytest
 from samples import SELLERS, lists_of
@@ -62,6 +65,13 @@ def test_a_reranker_is_stored_under_the_names_of_the_last_release(tmp_path):
     then, now = (load_arrays(file)[1]["state"] for file in (sample, tmp_path / "again"))
     assert now.keys() == then.keys()
     assert now["tariff_"] == then["tariff_"]
+
+
+def test_a_model_opens_with_the_entry_that_an_older_numpy_added(tmp_path):
+    copy = shutil.copy(sample := HERE / "5c9c6fc/ease.npz", tmp_path)
+    with zipfile.ZipFile(copy, "a") as archive, archive.open("allow_pickle.npy", "w") as entry:
+        np.save(entry, False)
+    assert_as_given(lists_of(itemfair.load(copy)), sample)
 
 
 def test_every_class_has_a_sample_of_the_last_release():
