@@ -1,6 +1,7 @@
 """The tables of verdicts: on the papers' own data, and on each other data set."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from functools import cache
 from importlib import import_module
 from pathlib import Path
 
@@ -60,12 +61,12 @@ def judge(papers: Papers, tables: Mapping[str, Table] | None, others: Table | No
 def judge_each(papers: Papers, folder: Path, datasets: Sequence[str], synthetic: bool) -> Table:
     """Apply the rules that need only one data set, to each of those in a folder of tables."""
     general = [(paper, claim) for paper, own in papers.items() for claim in own if claim.general]
-    found = []
+    found, read = [], cache(_other_rows)
     for dataset in datasets:
         rows = []
         for paper, claim in general:
             names = {_ELSEWHERE.get(name, name): name for name in claim.tables}
-            tables = {name: _other_rows(folder / f"{file}.csv") for file, name in names.items()}
+            tables = {name: read(folder / f"{file}.csv") for file, name in names.items()}
             outcome = _outcome(claim, None if synthetic else tables, [dataset])
             rows.append(_described(paper, claim, names) | {"claim": claim.general} | outcome)
         found.append(_table(rows).assign(dataset=dataset))
