@@ -35,8 +35,8 @@ from itemfair import (
     split,
 )
 from itemfair.arrays import Array, has_history, popularity
-from itemfair.reading.groups import as_memberships
-from itemfair.reading.times import as_seconds
+from itemfair.reading.cells.times import as_seconds
+from itemfair.reading.groups import read_memberships
 
 N = 20
 Row = dict[str, Any]
@@ -224,7 +224,7 @@ def main() -> None:
     parser.add_argument("--skip-anonymous", action="store_true")
     args = parser.parse_intermixed_args()
     data = read_interactions(args.orders, skip_anonymous=args.skip_anonymous)
-    shop = Shop(data, args.sellers and as_memberships(args.sellers))
+    shop = Shop(data, args.sellers and read_memberships(args.sellers))
     warnings.filterwarnings("ignore", "`limits` hold only|Test |The lists of")
     with threadpool_limits(1):
         for name in args.parts or (parts if args.sellers else ["months"]):

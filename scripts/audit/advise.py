@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from itemfair.audit.advice import advise, by_group, by_item
-from itemfair.audit.shop import Shop
+from itemfair.audit.options import AuditOptions
 from itemfair.audit.trial import Trial
 from itemfair.data.interactions import Interactions
 from itemfair.pipeline.job import Output, run
@@ -17,7 +17,7 @@ from itemfair.tuning.leaderboard import gather
 def main(
     sample: Path,
     facts: Path,
-    shop: Path,
+    options: Path,
     rows: list[Path],
     per_user: list[Path],
     seed: int,
@@ -33,7 +33,7 @@ def main(
     known, table = json.loads(facts.read_bytes()), gather(sample.parent.name, rows, per_user)
     verdicts = {key: each for file in per_user for key, each in load_arrays(file)[1].items()}
     chosen = {key: each["setting"] for key, each in verdicts.items() if "setting" in each}
-    trial, own = Trial(Interactions.load(sample), settings, seed), Shop.from_json(shop.read_bytes())
+    trial, own = Trial(Interactions.load(sample), settings, seed), AuditOptions.load(options)
     found = advise(trial, table, chosen, known["data"]["users"], own)
 
     context = {
@@ -48,7 +48,7 @@ def main(
     write_table(effects, found.effects)
     write_table(rules, found.rules)
     write_table(groups, by_group(found.result))
-    write_table(gains, by_item(found.result, own.catalogue(trial.data.items)))
+    write_table(gains, by_item(found.result, own.catalogue.around(trial.data.items).items))
 
 
 run(main, quiet=True)

@@ -4,8 +4,8 @@ import json
 from pathlib import Path
 from typing import Any
 
+from itemfair.audit.options import AuditOptions
 from itemfair.audit.recipe import advised_model, fitted
-from itemfair.audit.shop import Shop
 from itemfair.data.interactions import Interactions
 from itemfair.pipeline.job import Output, run
 from itemfair.storage import write_text
@@ -14,7 +14,7 @@ from itemfair.tables import write_table
 
 def main(
     data: Path,
-    shop: Path,
+    options: Path,
     advice: Path,
     seed: int,
     settings: dict[str, Any],
@@ -22,7 +22,7 @@ def main(
     lists: Output,
     delivery: Output,
 ) -> None:
-    own, plan = Shop.from_json(shop.read_bytes()), json.loads(advice.read_bytes())
+    own, plan = AuditOptions.load(options), json.loads(advice.read_bytes())
     advised = fitted(advised_model(plan, own, settings, seed), Interactions.load(data))
     advised.save(model)
     table = advised.recommend()

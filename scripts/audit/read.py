@@ -1,13 +1,12 @@
 """Read and filter a user's file, and draw the users on whom methods are tried."""
 
 import json
-from pathlib import Path
 from typing import Any
 
-from itemfair.audit.preparing import filtered, refuse_lists, sample_of
+from itemfair.audit.inputs import read_data
+from itemfair.audit.preparing import filtered, sample_of
+from itemfair.data.description import describe
 from itemfair.pipeline.job import Output, run
-from itemfair.reading.describe import describe
-from itemfair.reading.reader import read_interactions
 from itemfair.seeds import stream
 from itemfair.storage import write_text
 
@@ -21,9 +20,7 @@ def main(
     sample: Output,
     facts: Output,
 ) -> None:
-    whole = read_interactions(Path(source["path"]), **source["reading"])
-    if not not_lists:
-        refuse_lists(whole)
+    whole = read_data(source, not_lists)
     own = filtered(whole, **source["filters"])
     own.save(data)
     sample_of(own, max_interactions, stream(seed, "audit", "sample")).save(sample)

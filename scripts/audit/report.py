@@ -8,8 +8,8 @@ import pandas as pd
 
 from itemfair.arrays import popularity
 from itemfair.audit.doubts import doubts
+from itemfair.audit.options import AuditOptions
 from itemfair.audit.page import Findings, audit_page
-from itemfair.audit.shop import Shop
 from itemfair.data.interactions import Interactions
 from itemfair.pipeline.job import Output, run
 from itemfair.storage import write_text
@@ -20,7 +20,7 @@ def main(
     data: Path,
     sample: Path,
     facts: Path,
-    shop: Path,
+    options: Path,
     advice: Path,
     delivery: Path,
     tables: list[Path],
@@ -33,9 +33,11 @@ def main(
     groups: Output,
     page: Output,
 ) -> None:
-    own, rules = Interactions.load(data), Shop.from_json(shop.read_bytes())
+    own, rules = Interactions.load(data), AuditOptions.load(options)
     known, advised, made = (json.loads(file.read_bytes()) for file in (facts, advice, delivery))
-    ids, tried = rules.catalogue(own.items), rules.catalogue(Interactions.load(sample).items)
+    ids, tried = (
+        rules.catalogue.around(each.items).items for each in (own, Interactions.load(sample))
+    )
     each = pd.DataFrame({"name": [own.names.get(item, str(item)) for item in ids]}, ids).assign(
         lists=[made["places"].get(item, 0) for item in ids],
         last_sold=pd.Series(known.pop("last_sold"), own.items, float),

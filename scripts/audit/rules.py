@@ -8,12 +8,11 @@ from typing import Any
 import pandas as pd
 
 from itemfair.audit.advice import aims
-from itemfair.audit.shop import Shop, unsold
+from itemfair.audit.inputs import read_options
+from itemfair.audit.options import unsold
 from itemfair.audit.trial import divide
 from itemfair.data.interactions import Interactions
 from itemfair.pipeline.job import Output, run
-from itemfair.reading.times import as_seconds
-from itemfair.storage import write_text
 
 
 def main(
@@ -23,17 +22,16 @@ def main(
     given: dict[str, Any],
     seed: int,
     settings: dict[str, Any],
-    shop: Output,
+    options: Output,
 ) -> None:
     own = Interactions.load(data)
-    found = Shop.read(given, own.items)
+    found = read_options(given, own.items)
     aims(found, settings)  # to refuse what cannot go together before any method runs
-    if "sold_since" in given:
+    if found.sold_since is not None:
         halves = divide(Interactions.load(sample), settings, seed)[1]
         last_sold = pd.Series(json.loads(facts.read_bytes())["last_sold"], own.items, float)
-        since = as_seconds(given["sold_since"])
-        found = replace(found, unsold=unsold(since, last_sold, own, halves))
-    write_text(shop, found.to_json())
+        found = replace(found, unsold=unsold(found.sold_since, last_sold, own, halves))
+    found.save(options)
 
 
 run(main)

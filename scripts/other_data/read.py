@@ -4,11 +4,11 @@ import json
 from pathlib import Path
 from typing import Any
 
+from itemfair import read_interactions
+from itemfair.data.description import describe, first_rows
 from itemfair.datasets.records import Records
 from itemfair.errors import ItemfairError
 from itemfair.pipeline.job import Output, run
-from itemfair.reading.describe import describe, first_rows
-from itemfair.reading.reader import read_interactions
 from itemfair.storage import write_text
 from itemfair.studies.other_data.own_file import as_ratings, as_records, stars, why_no_ratings
 from itemfair.studies.pca.cuts import CUTS, cut

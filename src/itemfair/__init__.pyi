@@ -19,11 +19,11 @@ from .methods.most_popular import MostPopular as MostPopular
 from .methods.scaled_pca import ScaledPCA as ScaledPCA
 from .methods.vanilla import VanillaPCA as VanillaPCA
 from .metrics.auc import item_auc as item_auc
-from .reading.frames import from_frame as from_frame
 from .reading.groups import read_catalogue as read_catalogue
 from .reading.groups import read_memberships as read_memberships
-from .reading.reader import read_interactions as read_interactions
-from .reading.rules import read_shares as read_shares
+from .reading.interactions import from_frame as from_frame
+from .reading.interactions import read_interactions as read_interactions
+from .reading.limits import read_shares as read_shares
 from .report.evaluation import write_report as write_report
 from .report.frontier import write_frontier as write_frontier
 from .reranking.balanced import Balanced as Balanced

@@ -1,5 +1,8 @@
 """The error and the warning that itemfair addresses to its users."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 
 class ItemfairError(ValueError):
     """A problem that the user can put right. The message names the cause and the remedy."""
@@ -7,6 +10,15 @@ class ItemfairError(ValueError):
 
 class ItemfairWarning(UserWarning):
     """A result that stands, but needs care in reading."""
+
+
+@contextmanager
+def prefixed(prefix: str) -> Iterator[None]:
+    """Say which file or system an error inside the block is about."""
+    try:
+        yield
+    except ItemfairError as error:
+        raise ItemfairError(f"{prefix}{error}") from None
 
 
 def explain(error: Exception) -> str | None:

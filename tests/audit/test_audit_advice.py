@@ -15,14 +15,16 @@ from itemfair.audit import grids
 from itemfair.audit.advice import advise, by_item, validation_scores
 from itemfair.audit.diagnosis import answers, diagnose
 from itemfair.audit.doubts import doubts
+from itemfair.audit.inputs import read_data, read_options
+from itemfair.audit.options import AuditOptions
 from itemfair.audit.page import lead_in_words, long_tail
-from itemfair.audit.preparing import filtered, refuse_lists, sample_of
+from itemfair.audit.preparing import filtered, sample_of
 from itemfair.audit.recipe import advised_model, as_code, fitted
 from itemfair.audit.settings import audit_settings
-from itemfair.audit.shop import Shop
 from itemfair.audit.trial import Trial
 from itemfair.evaluation.holdout import split
 from itemfair.pipeline.settings import defaults, is_default, resolved, validate
+from itemfair.reading.catalogue import match_catalogue
 from itemfair.registry import find
 from itemfair.solvers.objective import objective
 from itemfair.solvers.pca import fit_pca
@@ -50,7 +52,12 @@ def lead(metrics):
 
 
 def advice_for(trial, shop=None, methods=("most_popular", "ease")):
-    return advise(trial, *tuned(trial, methods), len(trial.data.users), shop or Shop())
+    return advise(
+        trial,
+        *tuned(trial, methods),
+        len(trial.data.users),
+        shop or read_options({}, trial.data.items),
+    )
 
 
 def dated(times):
@@ -88,7 +95,7 @@ def test_a_re_ranking_that_the_test_refutes_is_not_delivered(max_loss, why):
     wanted = np.zeros(known.shape)  # only what the plain lists hold
     np.put_along_axis(wanted, lists[:, 1:], 1, axis=1)
     trial.task.parts["test"] = known, as_sparse(wanted)
-    found = advise(trial, metrics, settings, 400, Shop())
+    found = advise(trial, metrics, settings, 400, read_options({}, trial.data.items))
     assert (found.plan["refuted"], found.plan["reranking"]) == (why, {"strength": 0})
     assert found.costs.set_index("system").strength["rejected"] > 0
     items = by_item(found.result, DATA.items)
@@ -98,7 +105,13 @@ def test_a_re_ranking_that_the_test_refutes_is_not_delivered(max_loss, why):
 def test_a_leader_that_the_test_puts_below_the_most_popular_items_is_not_delivered():
     trial = Trial(DATA, SETTINGS, 0)
     metrics, settings = tuned(trial, ["most_popular", "ease"])
-    found = advise(trial, metrics.assign(over_most_popular_high=-0.01), settings, 400, Shop())
+    found = advise(
+        trial,
+        metrics.assign(over_most_popular_high=-0.01),
+        settings,
+        400,
+        read_options({}, trial.data.items),
+    )
     assert (found.plan["leader"], found.plan["method"]) == ("ease", "most_popular")
     assert set(found.costs.method) == {"most_popular"}
 
@@ -107,7 +120,8 @@ def test_groups_are_balanced_if_more_of_them_then_sell_or_if_asked():
     trial = Trial(DATA, SETTINGS | {"max_loss": 0.1}, 0)
 
     def across(groups, **given):
-        found = advice_for(trial, Shop(pd.Series(groups), **{"one_each": True} | given))
+        catalogue = match_catalogue(trial.data.items, groups=pd.Series(groups))
+        found = advice_for(trial, AuditOptions(catalogue, **given))
         return found.costs.set_index("system").across
 
     order = np.argsort(np.argsort(-DATA.matrix.sign().sum(axis=0), kind="stable"))
@@ -224,7 +238,7 @@ def test_lists_are_told_from_interactions(tmp_path):
     def doubt(table, value="none"):
         table.to_csv(tmp_path / "a.csv", index=False)
         try:
-            return refuse_lists(read_interactions(tmp_path / "a.csv", value=value))
+            read_data({"path": tmp_path / "a.csv", "reading": {"value": value}}, False)
         except ItemfairError as error:
             return str(error)
 
@@ -288,9 +302,12 @@ def test_the_code_fits_any_kind_of_method(tmp_path, monkeypatch, method, setting
     given = {key: str(tmp_path / f"{name}.csv") for key, name in FILES.items()}
     data, reranking = read_interactions(file), {"strength": 0.1, "across": "groups"}
     advice = {"method": method, "setting": setting, "depth": 50, "reranking": reranking}
-    model = advised_model(advice, Shop.read(given, data.items), SETTINGS, 3)
+    options = read_options(given, data.items)
+    model = advised_model(advice, options, SETTINGS, 3)
     filters = {"min_item_users": 1, "min_user_items": 1}
-    code = as_code(model, {"path": str(file), "reading": {}, "filters": filters}, given)
+    code = as_code(
+        model, {"path": str(file), "reading": {}, "filters": filters}, given, options.sold_since
+    )
     assert tmp_path.name not in code
     exec(code, names := {})
     pd.testing.assert_frame_equal(names["lists"], fitted(model, data).recommend())

@@ -9,9 +9,10 @@ from scipy import stats
 from itemfair import Interactions, ItemfairError, split
 from itemfair.arrays import as_sparse
 from itemfair.audit.effects import effects
-from itemfair.audit.shop import Shop, unsold
+from itemfair.audit.inputs import read_options
+from itemfair.audit.options import AuditOptions, unsold
 from itemfair.metrics.lists import Outcome
-from itemfair.reading.groups import read_groups
+from itemfair.reading.catalogue import match_catalogue
 
 ITEMS = pd.Index(["a", "b", "c"])
 
@@ -19,8 +20,8 @@ ITEMS = pd.Index(["a", "b", "c"])
 def shop(folder, files, **given):
     for key, text in files.items():
         (folder / key).write_text(text)
-    found = Shop.read(given | {key: str(folder / key) for key in files}, ITEMS)
-    return Shop.from_json(found.to_json())
+    read_options(given | {key: str(folder / key) for key in files}, ITEMS).save(folder / "kept")
+    return AuditOptions.load(folder / "kept")
 
 
 @for_seeds(20)
@@ -43,16 +44,17 @@ def test_sold_since_looks_back_equally_far_from_a_cut_and_never_past_it(rng):
 
 def test_a_trial_scales_places_and_keeps_shares_and_an_item_with_a_floor():
     limits = pd.DataFrame({"item": ["a", "b"], "at_least": ["40", ""], "at_most": ["", "7.5%"]})
-    found = Shop(limits=limits, unsold={"test": ["a", "c"]}).trial_rules("test", 0.25)
-    assert (found["limits"].at_least[0], found["exclude"]) == (10, ["c"])
-    assert float(found["limits"].at_most[1].rstrip("%")) == 7.5
+    options = AuditOptions(match_catalogue(ITEMS, limits=limits), unsold={"test": ["a", "c"]})
+    rules = options.for_trial(ITEMS, "test", 0.25).rules
+    assert [each.amount for each in rules.limits] == [10, 0.075]
+    assert list(ITEMS[rules.excluded]) == ["c"]
 
 
 def test_what_never_sold_joins_the_catalogue_unless_it_is_only_banned(tmp_path):
     files = {"groups": "item,seller\na,x\nb,x\nc,y\nd,z\n", "exclude": "b\nnowhere\n"}
     found = shop(tmp_path, files | {"limits": "item,at_least\ne,3\n"})
-    assert list(found.catalogue(ITEMS)) == list("abcde")
-    assert (found.one_each, found.rules()["exclude"]) == (True, ["b", "nowhere"])
+    assert list(found.catalogue.around(ITEMS).items) == list("abcde")
+    assert (found.one_each, found.keywords()["exclude"]) == (True, ["b", "nowhere"])
 
 
 def test_items_in_several_groups_can_only_be_reported_on(tmp_path):
@@ -70,7 +72,9 @@ def test_effects_agree_with_counting_by_hand(rng):
     counts, sellers = np.arange(20, 0, -1), np.arange(20) // 4  # the head is the first seller's
     lists = [np.argsort(rng.random((40, 20)))[:, :3] for _ in range(2)]
     plain, new = (Outcome(each, as_sparse(wanted), counts, history) for each in lists)
-    found = effects(new, plain, read_groups(pd.Series(sellers), pd.RangeIndex(20)))
+    found = effects(
+        new, plain, match_catalogue(pd.RangeIndex(20), groups=pd.Series(sellers)).groups
+    )
 
     def check(measure, before, after, scale):
         ends = stats.t.interval(

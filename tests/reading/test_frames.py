@@ -9,9 +9,10 @@ import pytest
 from scipy import sparse
 
 from itemfair import VanillaPCA
+from itemfair.data.description import as_text, describe
+from itemfair.data.frames import to_pandas
 from itemfair.errors import ItemfairError
-from itemfair.reading.describe import as_text, describe
-from itemfair.reading.frames import as_interactions, from_frame, is_long, to_pandas
+from itemfair.reading.interactions import as_interactions, from_frame, is_long
 
 
 @pytest.fixture
@@ -58,11 +59,11 @@ def test_implicit_feedback(frame):
     ("column", "cells", "fault"),
     [
         ("userId", [1, None, 2], "has no user id"),
-        ("userId", [1.0, 2.0**60, 2.0], "has a user id that has lost digits"),
+        ("userId", [1.0, 2.0**60, 2.0], "has the user id 1.15.*, which has lost digits"),
         ("Item", ["x", "", "y"], "has no item id"),
-        ("rating", [1, np.inf, 2], "has a value that is not a finite"),
-        ("rating", pd.array([1, None, 2], dtype="Int64"), "has a value that is not a finite"),
-        ("rating", ["1", "good", "2"], "has a value that is not a finite"),
+        ("rating", [1, np.inf, 2], "has the value 'inf', which is not a finite"),
+        ("rating", pd.array([1, None, 2], dtype="Int64"), "has no value"),
+        ("rating", ["1", "good", "2"], "has the value 'good', which is not a finite"),
     ],
 )
 def test_a_fault_names_its_row(frame, column, cells, fault):

@@ -6,7 +6,12 @@ import pyarrow as pa
 import pytest
 
 from itemfair import ItemfairError
-from itemfair.reading.groups import as_memberships, read_catalogue, read_groups
+from itemfair.reading.catalogue import match_catalogue
+from itemfair.reading.groups import read_catalogue, read_memberships
+
+
+def read_groups(source, items, group=None):
+    return match_catalogue(items, groups=read_memberships(source, group)).on(items).groups
 
 
 def test_groups_in_each_form_give_the_same_shares(tmp_path):
@@ -24,8 +29,9 @@ def test_groups_in_each_form_give_the_same_shares(tmp_path):
         tmp_path / "bare",
     ]:
         groups = read_groups(source, pd.Index([1, 2, 3]))
-        assert list(groups.names) == ["x", "y", "(no group)"]
-        assert groups.shares.toarray().tolist() == [[0.5, 0.5, 0], [0, 1, 0], [0, 0, 1]]
+        filled = groups.shares.sum(axis=0) > 0  # z has only an item that is not asked for
+        assert list(groups.names[filled]) == ["x", "y", "(no group)"]
+        assert groups.shares.toarray()[:, filled].tolist() == [[0.5, 0.5, 0], [0, 1, 0], [0, 0, 1]]
 
 
 def test_doubtful_groups_are_refused():
@@ -57,7 +63,7 @@ def test_the_groups_items_are_found(tmp_path, text):
 
 def test_groups_that_may_be_of_other_items_are_refused():
     table = pd.DataFrame({"movieId": [2, 1], "genres": ["x", "y"], "id": [1, 2]})
-    with pytest.raises(ItemfairError, match="'id', 'movieId' could each hold the items"):
+    with pytest.raises(ItemfairError, match="'movieId', 'id' could each hold the items"):
         read_groups(table, pd.Index([1, 2]))
     with pytest.raises(ItemfairError, match="Only 1 of the 3 items are in the groups"):
         read_groups({1: "x", 8: "x", 9: "y"}, pd.Index([1, 2, 3]))
@@ -93,7 +99,7 @@ GENRES = [["Children's", "Film Noir"], ["Film Noir"], ["(no group)"]]
 def test_a_cell_gives_its_names(tmp_path, label, cells, expected):
     table = pd.DataFrame({"item": range(len(cells)), label: cells})
     table.to_csv(tmp_path / "groups", index=False)
-    kept = json.dumps(as_memberships(table).to_dict())  # without the column's name
+    kept = json.dumps(read_memberships(table).to_dict())  # without the column's name
     (tmp_path / "json").write_text(kept)
     for source in table, tmp_path / "groups", tmp_path / "json":
         assert names_of(source, len(cells)) == expected

@@ -12,11 +12,11 @@ import pyarrow as pa
 import pytest
 from pyarrow import parquet
 
+from itemfair.data.description import as_text, describe
 from itemfair.errors import ItemfairError, ItemfairWarning
-from itemfair.reading.describe import as_text, describe
-from itemfair.reading.frames import from_frame
-from itemfair.reading.reader import read_interactions
-from itemfair.reading.source import open_table
+from itemfair.reading.interactions import from_frame, read_interactions
+from itemfair.reading.opening.layout import Expected
+from itemfair.reading.opening.source import Dialect, open_table
 
 pytestmark = pytest.mark.filterwarnings("error::itemfair.errors.ItemfairWarning")
 
@@ -258,7 +258,7 @@ def test_a_parquet_folder(tmp_path, partitions):
 @pytest.mark.parametrize("content", ["item,genres\n1,A|B\n2,B|C\n", "1,A|B\n2,B|C\n", "1|A\n2|B\n"])
 def test_a_mark_inside_cells_separates_only_if_no_other_does(tmp_path, content):
     (tmp_path / "file").write_text(content)
-    with open_table(tmp_path / "file", inside="|") as table:
+    with open_table(tmp_path / "file", Dialect(), Expected(inside="|")) as table:
         assert table.sample[0] == ["1", "2"]
 
 
@@ -332,8 +332,8 @@ def test_description(read):
 )
 def test_any_file_as_a_table_of_text(tmp_path, content, labels, rows):
     (tmp_path / "file").write_text(content)
-    with open_table(tmp_path / "file", wanted=["shop"]) as table:
+    with open_table(tmp_path / "file", Dialect(), Expected(["shop"])) as table:
         cells = table.read(range(len(table.sample)))
-    columns = (table.trim(column.texts).to_pylist() for column in cells.values())
+    columns = (column.objects() for column in cells.values())
     assert list(table.header or cells) == list(labels)
     assert [" ".join(row) for row in zip(*columns, strict=True)] == rows

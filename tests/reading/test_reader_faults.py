@@ -7,8 +7,8 @@ import pytest
 
 from itemfair import capacity
 from itemfair.errors import ItemfairError
-from itemfair.reading import text
-from itemfair.reading.reader import read_interactions
+from itemfair.reading.interactions import read_interactions
+from itemfair.reading.opening import text
 
 PLAIN = "user,item,rating\n1,10,4\n2,20,3\n"
 

@@ -164,12 +164,13 @@ def test_a_disliked_item_is_seen_even_if_it_has_a_floor(rating):
         assert "new" in set(lists["item"]) and set(pairs(lists)).isdisjoint(pairs(train))
 
 
-def test_excluded_ids_of_another_kind_are_refused_without_training_data():
+def test_exclusions_that_match_nothing_are_refused_without_training_data():
     arrays = MODEL.top_n(np.arange(20), 40)
-    for candidates, wrong, absent in (CANDIDATES, 1, "gone"), (arrays, "i1", 900):
-        with pytest.raises(ItemfairError, match="Use the same ids"):
-            Reranker(5, exclude=[wrong]).fit(candidates)
-        assert Reranker(5, exclude=[absent]).fit(candidates).table().excluded.sum() == 1
+    for candidates, wrong, absent, known in (CANDIDATES, 1, "gone", "i1"), (arrays, "i1", 900, 1):
+        for ids in [wrong], [absent]:
+            with pytest.raises(ItemfairError, match="Use the same ids"):
+                Reranker(5, exclude=ids).fit(candidates)
+        assert Reranker(5, exclude=[absent, known]).fit(candidates).table().excluded.sum() == 2
 
 
 def test_rerank_shows_and_explains_each_option_with_its_default():

@@ -43,6 +43,7 @@ properties:
         backslash: {type: boolean}
         adjacency: {type: boolean}
         skip_anonymous: {type: boolean}
+        catalogue: {$ref: "#text"}
         groups: {$ref: "#text"}
         group: {$ref: "#column"}
         across: {enum: [items, groups]}

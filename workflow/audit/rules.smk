@@ -47,7 +47,7 @@ rule audit_rules:
         sample="<results>/audit/{name}/sample.npz",
         facts="<results>/audit/{name}/facts.json",
     output:
-        shop="<results>/audit/{name}/shop.json",
+        options="<results>/audit/{name}/options.npz",
     log:
         "<logs>/audit_rules/{name}.log",
     benchmark:
@@ -64,7 +64,7 @@ rule audit_rules:
     shell:
         "{params.run} --data {input.data:q} --sample {input.sample:q} --facts {input.facts:q} "
         "--given {params.given:q} --seed {params.seed} --settings {params.settings:q} "
-        "--shop {output.shop:q} --log {log:q}"
+        "--options {output.options:q} --log {log:q}"
 
 
 rule audit_tune:
@@ -97,7 +97,7 @@ rule audit_advise:
     input:
         sample="<results>/audit/{name}/sample.npz",
         facts="<results>/audit/{name}/facts.json",
-        shop="<results>/audit/{name}/shop.json",
+        options="<results>/audit/{name}/options.npz",
         rows=expand("<results>/audit/{{name}}/methods/{m}.csv", m=AUDITED),
         per_user=expand("<results>/audit/{{name}}/methods/{m}.npz", m=AUDITED),
     output:
@@ -123,7 +123,7 @@ rule audit_advise:
         "{params.run} --sample {input.sample:q} --facts {input.facts:q} --rows {input.rows:q} "
         "--per-user {input.per_user:q} --seed {params.seed} --settings {params.settings:q} "
         "--metrics {output.metrics:q} --advice {output.advice:q} --costs {output.costs:q} "
-        "--shop {input.shop:q} --effects {output.effects:q} --rules {output.rules:q} "
+        "--options {input.options:q} --effects {output.effects:q} --rules {output.rules:q} "
         "--groups {output.groups:q} --gains {output.gains:q} --log {log:q}"
 
 
@@ -155,7 +155,7 @@ rule audit_deploy:
     """Fit the advised model on all the data, and write it and its lists."""
     input:
         data="<results>/audit/{name}/data.npz",
-        shop="<results>/audit/{name}/shop.json",
+        options="<results>/audit/{name}/options.npz",
         advice="<results>/audit/{name}/advice.json",
     output:
         delivery="<results>/audit/{name}/delivery.json",
@@ -175,7 +175,7 @@ rule audit_deploy:
     shell:
         "{params.run} --data {input.data:q} --advice {input.advice:q} --seed {params.seed} "
         "--settings {params.settings:q} --model {output.model:q} --lists {output.lists:q} "
-        "--shop {input.shop:q} --delivery {output.delivery:q} --log {log:q}"
+        "--options {input.options:q} --delivery {output.delivery:q} --log {log:q}"
 
 
 rule audit_report:
@@ -185,7 +185,7 @@ rule audit_report:
         sample="<results>/audit/{name}/sample.npz",
         facts="<results>/audit/{name}/facts.json",
         advice="<results>/audit/{name}/advice.json",
-        shop="<results>/audit/{name}/shop.json",
+        options="<results>/audit/{name}/options.npz",
         delivery="<results>/audit/{name}/delivery.json",
         tables=expand(
             "<results>/audit/{{name}}/{t}.csv",
@@ -216,4 +216,4 @@ rule audit_report:
         "--advice {input.advice:q} --tables {input.tables:q} --by-item {input.by_item:q} "
         "--source {params.source:q} --seed {params.seed} --settings {params.settings:q} "
         "--items {output.each_item:q} --groups {output.groups:q} --page {output.page:q} "
-        "--shop {input.shop:q} --delivery {input.delivery:q} --given {params.given:q} --log {log:q}"
+        "--options {input.options:q} --delivery {input.delivery:q} --given {params.given:q} --log {log:q}"

@@ -9,21 +9,20 @@ import pandas as pd
 
 from itemfair.arrays import Array, Sparse
 from itemfair.audit.effects import effects
-from itemfair.audit.shop import Shop
+from itemfair.audit.options import AuditOptions
 from itemfair.audit.trial import Trial
-from itemfair.data.ids import positions
 from itemfair.data.interactions import Interactions
+from itemfair.data.lists import Lists
 from itemfair.data.rules import Rules
 from itemfair.errors import ItemfairError
-from itemfair.evaluation.scoring import Evaluation, evaluate
-from itemfair.methods.listing import as_table
+from itemfair.evaluation.matching import Split
+from itemfair.evaluation.scoring import Evaluation, score_lists
 from itemfair.metrics.lists import Outcome
 from itemfair.metrics.ranking import held
-from itemfair.reading.groups import read_groups
 from itemfair.registry import find
 from itemfair.reranking.budget import Attempt, Validation
 from itemfair.reranking.costs import costs
-from itemfair.reranking.inputs import read_problem
+from itemfair.reranking.inputs import matched_problem, relevant_to
 from itemfair.reranking.objectives.base import Objective, Solved
 from itemfair.reranking.options import RerankOptions
 from itemfair.reranking.problem import Problem
@@ -79,23 +78,22 @@ def validation_scores(metrics: pd.DataFrame) -> pd.Series:
     return best[order]
 
 
-def aims(shop: Shop, settings: Mapping[str, Any]) -> dict[str, Objective]:
+def aims(given: AuditOptions, settings: Mapping[str, Any]) -> dict[str, Objective]:
     """Return the objective for each way to balance. `shares` goes with the way that it is for."""
-    asked = shop.across or ("groups" if shop.one_each else "items")
-    given = RerankOptions(
+    asked = given.across or ("groups" if given.one_each else "items")
+    aim = RerankOptions(
         settings["list_length"],
         max_loss=0,
         objective=settings.get("objective"),
-        groups=shop.groups,
+        groups=given.catalogue.groups,
         across=asked,
-        shares=shop.shares,
+        shares=given.shares,
     )
-    found = {asked: given.aim()[0]}
-    if shop.one_each:
+    found = {asked: aim.aim()[0]}
+    if given.one_each:
         other = "items" if asked == "groups" else "groups"
-        found[other] = replace(given, objective=found[asked].key, across=other, shares=None).aim()[
-            0
-        ]
+        aim = replace(aim, objective=found[asked].key, across=other, shares=None)
+        found[other] = aim.aim()[0]
     return found
 
 
@@ -104,10 +102,10 @@ def advise(
     metrics: pd.DataFrame,
     chosen: Mapping[str, Mapping[str, Any]],
     users: int,
-    shop: Shop,
+    given: AuditOptions,
 ) -> Advice:
     """`chosen` holds each method's setting, and `users` counts those of all the data."""
-    settings, items = trial.settings, shop.catalogue(trial.data.items)
+    settings, catalogue = trial.settings, given.catalogue.around(trial.data.items)
     n, leader = settings["list_length"], validation_scores(metrics).index[0]
     lead = metrics[(metrics.role == "chosen") & (metrics.method == leader)].iloc[0]
     method = "most_popular" if lead.over_most_popular_high < 0 else leader
@@ -119,28 +117,27 @@ def advise(
 
     def posed(part: str) -> tuple[Problem, Sparse]:
         found = trial.task.candidates(find(method), chosen[method], part, plan["depth"])
-        rules = RerankOptions(n, **shop.trial_rules(part, len(found.users) / users))
-        candidates = replace(found, items=items, positional=False)
-        problem, relevant = read_problem(candidates, rules, *_halves(trial, part))
-        assert relevant is not None
-        return problem, relevant
+        own = given.for_trial(trial.data.items, part, len(found.users) / users)
+        data, candidates = _split(trial, part), replace(found, items=own.items, positional=False)
+        problem = matched_problem(candidates, own, n, data)
+        return problem, relevant_to(problem, data)
 
     try:
-        options = _options(*posed("validation"), shop, settings)
+        options = _options(*posed("validation"), given, settings)
         problem, relevant = posed("test")
         solved = {
             name: attempt.objective.solve(problem, attempt.strength)
             for name, (_, _, attempt) in options.items()
         }
     except ItemfairError as error:
-        if shop.limits is None:
+        if not catalogue.rules.limits:
             raise
         raise ItemfairError(
             f"In a trial, which has fewer lists and scales the limits to them: {error}"
         ) from None
 
     history = np.diff(problem.trained("An audit")[0].indptr)
-    groups = None if shop.groups is None else read_groups(shop.groups, problem.candidates.items)
+    groups = catalogue.groups
     outcomes = {
         name: Outcome(each.lists, relevant, problem.trained("An audit")[1], history)
         for name, each in solved.items()
@@ -152,15 +149,18 @@ def advise(
         options, solved, found = _rejecting(options), _rejecting(solved), _rejecting(found)
         plan["refuted"] = why
     final = options["advised"]
-    plan["reranking"] = _keywords(final, shop)
+    plan["reranking"] = _keywords(final, given)
 
-    train, test = _halves(trial, "test")
-    lists = {
-        name: as_table(problem.candidates.users, problem.candidates.items, each.lists, each.scores)
+    ranked = {
+        name: replace(
+            Lists.unpadded(each.lists, None, each.lists >= 0, len(catalogue.items)),
+            items=catalogue.items,
+            positional=False,
+        )
         for name, each in solved.items()
     }
-    ranked = {name: table.drop(columns="score") for name, table in lists.items()}
-    result = evaluate(ranked, test, train=train, n=n, groups=shop.groups, catalogue=items)
+    unruled = replace(catalogue, rules=Rules(), given={})
+    result = score_lists(ranked, _split(trial, "test"), unruled, n)
     rows = pd.DataFrame([_row(name, method, option) for name, option in options.items()])
     if groups:
         rows["groups_hit"] = [found[name].value["groups_hit"] for name in options]
@@ -168,7 +168,7 @@ def advise(
         plan,
         rows.merge(result.metrics, on="system"),
         pd.concat(found, names=["system"]).drop("plain").reset_index(),
-        _rule_costs(problem, relevant, final.attempt, solved["advised"], shop),
+        _rule_costs(problem, relevant, final.attempt, solved["advised"], given),
         result,
     )
 
@@ -191,24 +191,24 @@ def by_group(result: Evaluation) -> pd.DataFrame:
     return table[table.system.isin(_PAIR)]
 
 
-def _halves(trial: Trial, part: str) -> tuple[Interactions, Interactions]:
+def _split(trial: Trial, part: str) -> Split:
     past, later = trial.task.parts[part]
     train, test = (
         Interactions(X, pd.RangeIndex(X.shape[0]), trial.data.items)
         for X in (past, later[: trial.settings["max_users"]])
     )
-    return train, test
+    return Split.of(train, test)
 
 
 def _options(
-    problem: Problem, relevant: Sparse, shop: Shop, settings: Mapping[str, Any]
+    problem: Problem, relevant: Sparse, given: AuditOptions, settings: Mapping[str, Any]
 ) -> dict[str, _Option]:
     """Meet each budget on validation. Unless told, balance across groups if more then sell."""
     validation, max_loss = Validation(problem, relevant), settings["max_loss"]
-    objectives = aims(shop, settings)
+    objectives = aims(given, settings)
     tried = {way: validation.within(each, max_loss) for way, each in objectives.items()}
     across = next(iter(tried))
-    if shop.one_each and not (shop.across or shop.shares):
+    if given.one_each and not (given.across or given.shares):
         sold = {way: _groups_hit(problem, each.lists, relevant) for way, each in tried.items()}
         across = "groups" if sold["groups"] > sold["items"] else "items"
     best = tried.pop(across)
@@ -240,12 +240,14 @@ def _rejecting(systems: dict[str, Any]) -> dict[str, Any]:
     return renamed | {"advised": systems["plain"]}
 
 
-def _keywords(option: _Option, shop: Shop) -> dict[str, Any]:
+def _keywords(option: _Option, given: AuditOptions) -> dict[str, Any]:
     """Return the settings of `Balanced` for an option, but for the files' contents."""
     objective, strength = option.attempt.objective, option.attempt.strength
-    if not strength and shop.limits is None:  # limits are met on the objective's own scale
+    if (
+        not strength and not given.catalogue.rules.limits
+    ):  # limits are met on the objective's own scale
         return {"strength": 0}
-    across = {"across": option.across if strength else "items"} if shop.one_each else {}
+    across = {"across": option.across if strength else "items"} if given.one_each else {}
     return {"strength": strength, "objective": objective.key} | objective.settings() | across
 
 
@@ -260,14 +262,13 @@ def _row(system: str, method: str, option: _Option) -> dict[str, Any]:
 
 
 def _rule_costs(
-    problem: Problem, relevant: Sparse, attempt: Attempt, solved: Solved, shop: Shop
+    problem: Problem, relevant: Sparse, attempt: Attempt, solved: Solved, given: AuditOptions
 ) -> pd.DataFrame:
     """The solver knows one kind of exclusion, so the file's is priced alone, and taken off."""
     judge = Validation(problem, relevant)
     table = costs(problem, attempt.objective, attempt.strength, solved, judge)
-    if shop.unsold:
-        listed = shop.known_excluded()
-        rules = Rules(positions(listed, problem.candidates.items)) if len(listed) else Rules()
+    if given.unsold:
+        rules = Rules(given.catalogue.on(problem.candidates.items).rules.excluded)
         first = costs(replace(problem, rules=rules), attempt.objective, 0.0, solved, judge)
         rest = table.reindex(["exclude"], fill_value=0.0) - first.sum()
         later = table[table.index != "exclude"]

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from itemfair.reading.times import as_date
+from itemfair.data.dates import as_date
 
 IDLE_DAYS = 90
 _DAY = 24 * 3600

@@ -10,10 +10,10 @@ import pandas as pd
 from itemfair.audit import diagnosis, grids, plots
 from itemfair.audit.advice import validation_scores
 from itemfair.audit.doubts import IDLE_DAYS, idle_since
+from itemfair.audit.options import AuditOptions
 from itemfair.audit.recipe import advised_model, as_code, short_names
-from itemfair.audit.shop import Shop
 from itemfair.audit.trial import ENOUGH_USERS
-from itemfair.reading.times import as_date
+from itemfair.data.dates import as_date
 from itemfair.report import style
 from itemfair.report.html import render, svg_uri
 from itemfair.report.lorenz import lorenz_figure
@@ -46,18 +46,18 @@ def audit_page(
     found: Findings,
     facts: dict[str, Any],
     advice: dict[str, Any],
-    shop: Shop,
+    options: AuditOptions,
     source: dict[str, Any],
     given: dict[str, Any],
     settings: dict[str, Any],
     seed: int,
 ) -> str:
-    """`source` says how the file was read, and `given` holds the flags behind `shop`."""
+    """`source` says how the file was read, and `given` holds the flags behind `options`."""
     metrics, items, delivered = found.metrics, found.items, found.delivered
     chosen = metrics[metrics.role == "chosen"].set_index("method", drop=False)
     systems = found.costs.set_index("system")
     personal = chosen.loc[validation_scores(metrics).drop("most_popular").index[0]]
-    changed, kind = advice["reranking"]["strength"] > 0, _kind(shop)
+    changed, kind = advice["reranking"]["strength"] > 0, _kind(options)
     tried = "rejected" if advice["refuted"] else "advised"
     effects = found.effects[found.effects.system == tried].set_index("measure")
     rows = found.costs[(found.costs.system != "advised") | changed]
@@ -91,11 +91,13 @@ def audit_page(
         seed=seed,
         settings=settings,
         advice=advice,
-        shop=shop,
+        options=options,
         given=given,
         kind=kind,
         changed=changed,
-        code=as_code(advised_model(advice, shop, settings, seed), source, given),
+        code=as_code(
+            advised_model(advice, options, settings, seed), source, given, options.sold_since
+        ),
         plain=systems.loc["plain"],
         advised=systems.loc["advised"],
         tried=systems.loc[tried],
@@ -151,9 +153,9 @@ def _pca(found: Findings) -> dict[str, Any]:
     }
 
 
-def _kind(shop: Shop) -> str:
+def _kind(options: AuditOptions) -> str:
     """Call the groups what their column does, if that is a known word."""
-    label = "" if shop.groups is None else str(shop.groups.name).lower()
+    label = str(getattr(options.catalogue.given.get("groups"), "name", "")).lower()
     return (
         f"{found[1]}s" if (found := re.fullmatch(f"({_MAKERS})s?[ _]?(id)?", label)) else "groups"
     )

@@ -7,10 +7,9 @@ import numpy as np
 from itemfair.arrays import Array, Sparse, popularity
 from itemfair.data.interactions import Interactions
 from itemfair.errors import ItemfairError
-from itemfair.reading.columns import matching
 
 
-def refuse_lists(data: Interactions) -> None:
+def refuse_lists(data: Interactions, has_ranks: bool) -> None:
     """Stop if the data seems to be a recommender's output. A log that spans some time is none."""
     if is_dated(data):
         return
@@ -18,7 +17,7 @@ def refuse_lists(data: Interactions) -> None:
     longest, items, ignored = lengths.max(), len(data.items), data.notes["ignored"]
     alike = len(lengths) >= 10 and 3 <= longest < items and np.mean(lengths == longest) >= 0.9
     bare = values.max() == 1 and not ignored
-    if matching([*data.notes["columns"].values(), *ignored], "rank"):
+    if has_ranks:
         sign = "it has a column of ranks"
     elif alike and (bare or values.max() == longest or (values % 1).any()):  # not play counts
         sign = f"nearly every user has exactly {longest:,} items"

@@ -7,28 +7,28 @@ from pathlib import Path
 from typing import Any
 
 import itemfair
+from itemfair.audit.options import AuditOptions
 from itemfair.audit.settings import input_files
-from itemfair.audit.shop import Shop
+from itemfair.data.dates import as_date
 from itemfair.data.interactions import Interactions
 from itemfair.methods.base import Recommender
-from itemfair.reading.times import as_date, as_seconds
 from itemfair.registry import find
 from itemfair.reranking.balanced import Balanced
 
 
 def advised_model(
-    advice: dict[str, Any], shop: Shop, settings: dict[str, Any], seed: int
+    advice: dict[str, Any], given: AuditOptions, settings: dict[str, Any], seed: int
 ) -> Balanced:
     method = find(advice["method"])
     model = method.for_comparison(settings)
     if "random_state" in model.get_params():
         model.set_params(random_state=seed)
     model.set_params(**method.arguments(advice["setting"]))
-    options = advice["reranking"] | shop.rules()
+    options = advice["reranking"] | given.keywords()
     if "across" in options:
-        options["groups"] = shop.groups
+        options["groups"] = given.catalogue.given["groups"]
     if options["strength"]:
-        options["shares"] = shop.shares
+        options["shares"] = given.shares
     return Balanced(model, n=settings["list_length"], depth=advice["depth"], **options)
 
 
@@ -48,10 +48,13 @@ def short_names(source: dict[str, Any], given: dict[str, Any]) -> dict[str, str]
     }
 
 
-def as_code(model: Balanced, source: dict[str, Any], given: dict[str, Any]) -> str:
+def as_code(
+    model: Balanced, source: dict[str, Any], given: dict[str, Any], since: float | None
+) -> str:
     """Return Python that reads and filters the files as the audit did, and fits the model.
 
-    `given` holds the shop's flags. Files go by their short names, since people pass the page on.
+    `given` holds the shop's flags, and `since` the time of --sold-since. Files go by their short
+    names, since people pass the page on.
     """
     assert model.estimator is not None
     short, kind = short_names(source, given), type(model.estimator)
@@ -80,12 +83,14 @@ def as_code(model: Balanced, source: dict[str, Any], given: dict[str, Any]) -> s
         readers["shares"] = "read_shares", *filter(None, [encoding])
     if "exclude" in files and (encoding or "sold_since" in given):
         readers["exclude"] = "read_catalogue", *filter(None, [encoding])
+    if "catalogue" in files and encoding:
+        readers["catalogue"] = "read_catalogue", encoding
     for key, (reader, *arguments) in readers.items():
         outer[key] = _call(f"itemfair.{reader}", files[key], *arguments)
-    if "sold_since" in given:
+    if since is not None:
         imports.insert(0, "import pandas as pd")
         lines += [
-            f"since = pd.Timestamp({as_date(as_seconds(given['sold_since']))!r}).timestamp()",
+            f"since = pd.Timestamp({as_date(since)!r}).timestamp()",
             "unsold = data.items[(data.last_sold() < since) & data.items.isin(table['item'])]",
         ]
         outer["exclude"] = f"[*{outer['exclude']}, *unsold]" if "exclude" in files else "unsold"

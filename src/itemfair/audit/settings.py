@@ -9,7 +9,10 @@ AUDIT_FILES = (
     *("costs.csv", "items.csv", "groups.csv", "metrics.csv", "mechanisms.csv", "auc.csv"),
 )
 FILTERS = ("min_item_users", "min_user_items")
-SHOP = ("groups", "group", "across", "shares", "max_per_group", "limits", "exclude", "sold_since")
+SHOP = (
+    *("catalogue", "groups", "group", "across", "shares"),
+    *("max_per_group", "limits", "exclude", "sold_since"),
+)
 
 # These are not in config.yaml, so that a key which a config holds is known to be its user's.
 _CHEAPER = {
@@ -44,7 +47,7 @@ def audit_settings(config: dict[str, Any], ranks: list[int] | None = None) -> di
 
 def input_files(entry: dict[str, Any]) -> dict[str, str]:
     """Return the keys of an entry of `datasets` that name files, with those files."""
-    keys = "path", "names", "groups", "limits", "exclude", "shares"
+    keys = "path", "names", "catalogue", "groups", "limits", "exclude", "shares"
     files = {key: entry[key] for key in keys if key in entry}
     if files.get("shares") in ("items", "equal", "demand"):
         del files["shares"]

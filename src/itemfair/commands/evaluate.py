@@ -25,7 +25,6 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--n", type=int, default=20, metavar="N", help="how many places to judge (default: 20)")
     add("--groups", type=Path, metavar="FILE", help="each item's seller, author or genre")
     add("--group", metavar="COLUMN", help="the column of groups in that file")
-    add("--catalogue", type=Path, metavar="FILE", help="all items, also those that nobody chose")
     add("--json", action="store_true", help="print the metrics as JSON")
     add("--out", type=Path, metavar="DIR", help="where to write the tables and report.html")
     add_rule_flags(parser)
@@ -36,9 +35,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> None:
     from itemfair.evaluation.scoring import evaluate
     from itemfair.outputs import Destination
-    from itemfair.reading.groups import read_catalogue, read_memberships
+    from itemfair.reading.groups import read_memberships
+    from itemfair.reading.interactions import read_interactions
     from itemfair.reading.lists import read_lists
-    from itemfair.reading.reader import read_interactions
     from itemfair.report.evaluation import FILES, as_text, report_files
 
     check_group_flags(args)
@@ -50,9 +49,7 @@ def run(args: Namespace) -> None:
         name: read_lists(file, **list_options(args)) for name, file in _named(args.lists).items()
     }
     groups = read_memberships(args.groups, args.group, args.encoding) if args.groups else None
-    catalogue = read_catalogue(args.catalogue, args.encoding) if args.catalogue else None
-    options = {"n": args.n, "groups": groups, "catalogue": catalogue} | read_rules(args)
-    result = evaluate(systems, test, train=train, **options)
+    result = evaluate(systems, test, train=train, n=args.n, groups=groups, **read_rules(args))
     if out:
         out.deliver(report_files(result))
     if args.json:

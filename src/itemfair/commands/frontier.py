@@ -36,8 +36,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> None:
     from itemfair.outputs import Destination
     from itemfair.reading.groups import read_memberships
+    from itemfair.reading.interactions import read_interactions
     from itemfair.reading.lists import read_lists
-    from itemfair.reading.reader import read_interactions
     from itemfair.report.frontier import FILES, frontier_files, loss_grid
     from itemfair.tuning.frontier import frontier, named_rerankers
 

@@ -14,8 +14,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    from itemfair.reading.describe import as_text, describe, first_rows
-    from itemfair.reading.reader import read_interactions
+    from itemfair.data.description import as_text, describe, first_rows
+    from itemfair.reading.interactions import read_interactions
 
     data = read_interactions(args.file, **reading_options(args))
     description = describe(data) | {"first_rows": first_rows(data)}

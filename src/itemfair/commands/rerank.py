@@ -61,15 +61,15 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> None:
     from itemfair.outputs import Destination
     from itemfair.reading.groups import read_memberships
+    from itemfair.reading.interactions import read_interactions
+    from itemfair.reading.limits import read_shares
     from itemfair.reading.lists import read_lists
-    from itemfair.reading.reader import read_interactions
-    from itemfair.reading.rules import read_shares
     from itemfair.reranking.reranker import Reranker
     from itemfair.tables import table_bytes
 
     _check_flags(args)
     files = "candidates", "groups", "train", "validation", "names", "limits", "exclude", "shares"
-    inputs = given(args, *files).values()
+    inputs = given(args, *files, "catalogue").values()
     outs = {
         f: Destination("rerank", f.parent, inputs) for f in given(args, "out", "table").values()
     }

@@ -9,6 +9,7 @@ from itemfair.commands.flags import given
 
 def add_rule_flags(parser: ArgumentParser) -> None:
     add = parser.add_argument_group("a shop's rules").add_argument
+    add("--catalogue", type=Path, metavar="FILE", help="all items, also those that nobody chose")
     add("--max-per-group", type=int, metavar="N", help="the most items of one group in a list")
     add("--limits", type=Path, metavar="FILE", help="item or group, with at_least or at_most")
     add("--exclude", type=Path, metavar="FILE", help="items that no list may hold, one to a line")
@@ -20,10 +21,10 @@ def rule_options(args: Namespace) -> dict[str, Any]:
 
 
 def read_rules(args: Namespace) -> dict[str, Any]:
-    """Return the same, with the files read in the encoding that was given."""
+    """Return the same and the catalogue, with the files read in the encoding that was given."""
     from itemfair.reading.groups import read_catalogue
-    from itemfair.reading.rules import read_limits
+    from itemfair.reading.limits import read_limits
 
-    readers = {"limits": read_limits, "exclude": read_catalogue}
+    readers = {"catalogue": read_catalogue, "limits": read_limits, "exclude": read_catalogue}
     files = given(args, *readers).items()
     return rule_options(args) | {name: readers[name](file, args.encoding) for name, file in files}

@@ -43,6 +43,15 @@ def new_ids(ids: pd.Index, among: pd.Index) -> pd.Index:
     return others.astype(np.int64) if spelt else others
 
 
+def extended(items: pd.Index, ids: pd.Index) -> pd.Index:
+    """Append the ids that are not among the items. Numbers stay numbers, and text stays text."""
+    if not len(items):
+        return ids.unique()
+    if not len(others := new_ids(ids.unique(), items)):
+        return items
+    return items.append(comparable(others, items)[0])
+
+
 def sorted_codes(cells: pd.Series) -> tuple[Array, pd.Index]:
     """Return each cell's position among the sorted ids, or −1 if it is missing; and those ids."""
     if isinstance(cells.dtype, np.dtype) and cells.dtype.kind == "i" and len(cells):

@@ -62,20 +62,23 @@ class Interactions:
         stays on the scale of the values, and makes a row that was exported twice harmless.
         `notes["repeated"]` counts the rows that it removes. The pair keeps its first time.
         """
-        cells = rows.astype(np.int64) * len(items) + columns
-        order = np.argsort(cells)
-        cells = cells[order]
-        new = np.diff(cells, prepend=-1) != 0
-        starts, values = np.flatnonzero(new), np.asarray(values, dtype=np.float64)[order]
+        cells, order = _sorted(rows.astype(np.int64) * len(items) + columns)
+        new = np.append(True, cells[1:] != cells[:-1])[: len(cells)]
+        starts, values = (
+            np.flatnonzero(new),
+            np.asarray(values)[order].astype(np.float64, copy=False),
+        )
         repeats = None
         if times is None:
             values = np.maximum.reduceat(values, starts)
         else:
             log = Log(new.cumsum() - 1, values, np.asarray(times, dtype=np.float64)[order])
             (_, values, times), repeats = log.merged(), log.repeats()
-        where = tuple(index.astype(np.int32) for index in np.divmod(cells[starts], len(items)))
-        matrix = sparse.csr_array((values, where), shape=(len(users), len(items)))
-        return cls(matrix, users, items, {}, {"repeated": len(cells) - len(starts)}, times, repeats)
+        repeated, cells = len(cells) - len(starts), cells[starts]
+        indptr = np.searchsorted(cells, np.arange(len(users) + 1) * len(items))
+        where = (each.astype(np.int32) for each in (cells % max(len(items), 1), indptr))
+        matrix = sparse.csr_array((values, *where), shape=(len(users), len(items)))
+        return cls(matrix, users, items, {}, {"repeated": repeated}, times, repeats)
 
     def keep(self, mask: Array) -> Self:
         """Return the same users and items, with only the stored entries that a mask selects."""
@@ -187,3 +190,14 @@ class Interactions:
     @classmethod
     def load(cls, path: PathLike) -> Self:
         return cls.from_arrays(*load_arrays(path))
+
+
+def _sorted(cells: Array) -> tuple[Array, Array]:
+    """Return the cells in order, and that order. Sorting both in one integer is far quicker."""
+    bits = len(cells).bit_length()
+    if int(cells.max(initial=0)).bit_length() + bits > 63:
+        return cells[order := np.argsort(cells)], order
+    cells <<= bits
+    cells |= np.arange(len(cells))
+    cells.sort()
+    return cells >> bits, cells & (2**bits - 1)

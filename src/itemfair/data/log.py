@@ -33,12 +33,16 @@ class Log(NamedTuple):
 
         A row of 0 or less, such as a return, is no choice. It dates only a pair that has no other.
         """
-        starts = np.flatnonzero(np.diff(self.entries, prepend=-1))
-        values = np.maximum.reduceat(self.values, starts)
-        first = np.minimum.reduceat(self.times, starts)
-        chosen = np.minimum.reduceat(np.where(self.values > 0, self.times, np.inf), starts)
-        return Log(self.entries[starts], values, np.where(values > 0, chosen, first))
+        new = np.diff(self.entries, prepend=-1) != 0
+        pairs, later = self.where(new), self.where(rows := np.flatnonzero(~new))
+        at = rows - np.arange(1, len(later.entries) + 1)  # each one's pair
+        chosen = np.where(pairs.values > 0, pairs.times, np.inf)
+        np.maximum.at(pairs.values, at, later.values)
+        np.minimum.at(pairs.times, at, later.times)
+        np.minimum.at(chosen, at, np.where(later.values > 0, later.times, np.inf))
+        return pairs._replace(times=np.where(pairs.values > 0, chosen, pairs.times))
 
     def repeats(self) -> "Log":
         """Return the rows of the pairs that have more than one."""
-        return self.where(np.bincount(self.entries)[self.entries] > 1)
+        same = np.concatenate([[False], self.entries[1:] == self.entries[:-1], [False]])
+        return self.where((same[1:] | same[:-1])[: len(self.entries)])

@@ -89,6 +89,25 @@ class Rules:
     def __bool__(self) -> bool:
         return bool(len(self.excluded) or self.max_per_group or self.limits)
 
+    @property
+    def on_groups(self) -> bool:
+        return bool(self.max_per_group or any(each.of == "group" for each in self.limits))
+
+    def floored(self, of: str) -> Array:
+        """Return the items, or the groups, that have a floor."""
+        own = (each.position for each in self.limits if (each.of, each.rule) == (of, "at_least"))
+        return pd.unique(np.fromiter(own, np.int64))
+
+    def moved(self, items: Array, groups: Groups | None) -> Self:
+        """Follow the items to new positions. The rules on one at −1 go, as do those on no group."""
+        excluded, count = items[self.excluded], len(groups.names) if groups else 0
+        limits = (
+            replace(each, position=int(items[each.position])) if each.of == "item" else each
+            for each in self.limits
+            if (items[each.position] >= 0 if each.of == "item" else each.position < count)
+        )
+        return replace(self, excluded=np.sort(excluded[excluded >= 0]), limits=tuple(limits))
+
     def steps(self) -> dict[str, Self]:
         """Return each rule in force by its name, together with those before it."""
         first = replace(self, max_per_group=None, limits=())

@@ -1,37 +1,23 @@
 """Where lists break a shop's rules."""
 
-from collections.abc import Sequence
-from functools import reduce
-
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
 from itemfair.arrays import Array
-from itemfair.data.ids import positions
+from itemfair.data.catalogue import Catalogue
+from itemfair.data.ids import extended, positions
 from itemfair.data.lists import Lists
-from itemfair.data.rules import Partition, Rules
-from itemfair.evaluation.matching import widened
-from itemfair.reading.groups import read_groups
-from itemfair.reading.rules import GivenRules
+from itemfair.data.rules import Partition
 
 COLUMNS = ["rule", "user", "item", "group", "places", "limit"]
 
 
-def find_breaches(
-    systems: Sequence[Lists], given: GivenRules, items: pd.Index, groups: pd.Series | None
-) -> list[pd.DataFrame]:
-    """Return a table for each system. Rules bind every list, also where the data knows no id."""
-    by_group = given.max_per_group or (given.limits.of == "group").any()
-    items = reduce(widened, (lists.items for lists in systems), items)
-    parts = None
-    if by_group and groups is not None:
-        parts = Partition.of(read_groups(groups, items), items)
-    rules = given.on(items, parts)
-    return [_breaches(lists, rules, items, parts) for lists in systems]
-
-
-def _breaches(lists: Lists, rules: Rules, items: pd.Index, parts: Partition | None) -> pd.DataFrame:
+def find_breaches(lists: Lists, catalogue: Catalogue) -> pd.DataFrame:
+    """Return a row for each breach. Rules bind every list, also where the data knows no id."""
+    catalogue = catalogue.on(items := extended(catalogue.items, lists.items))
+    rules = catalogue.rules
+    parts = catalogue.partition if rules.on_groups else None
     columns = positions(lists.items, items)[lists.columns]
     places = {"item": np.bincount(columns, minlength=len(items))}
     if parts:

@@ -7,13 +7,14 @@ from typing import Any, Literal
 import numpy as np
 
 from itemfair.arrays import Array, entry_rows
+from itemfair.data.dates import as_date
 from itemfair.data.ids import ranks
 from itemfair.data.interactions import Interactions
 from itemfair.data.log import Log
 from itemfair.data.splits import random_share
 from itemfair.errors import ItemfairError
-from itemfair.evaluation.matching import read_any
-from itemfair.reading.times import as_date, as_seconds
+from itemfair.reading.cells.times import as_seconds
+from itemfair.reading.interactions import as_interactions
 from itemfair.seeds import stream
 
 
@@ -52,7 +53,7 @@ def split(
     if not isinstance(seed, int | np.integer) or seed < 0:
         raise ItemfairError(f"`seed` must be a whole number of at least 0, not {seed!r}.")
     cut = None if at is None else as_seconds(at)
-    data, rng = read_any(data), stream(int(seed), "split")
+    data, rng = as_interactions(data), stream(int(seed), "split")
     if by == "random":
         held = random_share(data.matrix.nnz, test, rng)[_places(data)]
         parts = data.keep(~held), data.keep(held)

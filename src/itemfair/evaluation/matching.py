@@ -1,6 +1,5 @@
 """Training data, test data and lists, matched by id and put on the same rows and columns."""
 
-import os
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Self
@@ -11,14 +10,10 @@ from scipy import sparse
 
 from itemfair.arrays import Array, Sparse, entry_rows, keep_entries
 from itemfair.capacity import require_memory
-from itemfair.data.ids import comparable, examples, new_ids, positions, sorted_codes
+from itemfair.data.ids import comparable, examples, new_ids, positions
 from itemfair.data.interactions import Interactions
 from itemfair.data.lists import Lists
 from itemfair.errors import ItemfairError
-from itemfair.reading.frames import as_interactions, from_frame, is_long
-from itemfair.reading.groups import check_same_ids
-from itemfair.reading.id_cells import GAPS
-from itemfair.reading.reader import read_interactions
 
 _BYTES_PER_PLACE = 30  # while the metrics are worked out
 _BY_CHANCE = 10  # fewer listed items may all be hits
@@ -49,7 +44,6 @@ class Split:
         test: the test entries, likewise.
         relevant: the test entries above 0.
         given: the training data as it came, whose rows and columns arrays of lists refer to.
-        from_table: whether that was a file or frame with a row for each interaction.
     """
 
     users: pd.Index
@@ -58,14 +52,10 @@ class Split:
     test: Sparse
     relevant: Sparse
     given: Interactions
-    from_table: bool
     names: dict[Any, str]
 
     @classmethod
-    def of(cls, train: Any, test: Any, extra_items: pd.Index | None = None) -> Self:
-        """Match two paths, or two of anything that `fit` takes. `extra_items` join the items."""
-        given, train, test = train, _read_marks(train), _read_marks(test)
-        from_table = train is not given and "rows" in train.notes
+    def of(cls, train: Interactions, test: Interactions) -> Self:
         train, test = _with_ids_of(train, test), _with_ids_of(test, train)
         users, items = _union(train.users, test.users), _union(train.items, test.items)
         known, held = (_moved(part, users, items) for part in (train, test))
@@ -73,15 +63,13 @@ class Split:
         for name, part in ("training", known), ("test", held):
             if not (part.data > 0).any():
                 raise ItemfairError(f"The {name} data has no value above 0. Give some that has.")
-        names = test.names | train.names
-        data = cls(users, items, known, held, relevant, train, from_table, names)
-        return data if extra_items is None else data.including(extra_items)
+        return cls(users, items, known, held, relevant, train, test.names | train.names)
 
-    def including(self, ids: pd.Index, what: str = "catalogue") -> Self:
-        """Add the items that nobody chose, unless the ids are of another kind than the data's."""
-        if len(items := widened(self.items, ids := ids.unique())) == len(self.items):
+    def including(self, ids: pd.Index) -> Self:
+        """Add the items that nobody chose. Numbers stay numbers, if the others spell some."""
+        if not len(others := new_ids(ids, self.items)):
             return self
-        check_same_ids(ids, self.items, what)
+        items = _union(self.items, others)
         train, test, relevant = (
             _moved(Interactions(part, self.users, self.items), self.users, items)
             for part in (self.train, self.test, self.relevant)
@@ -174,7 +162,7 @@ class Split:
     def _with_ids(self, lists: Lists) -> Lists:
         """Give arrays of positions the ids of the training data."""
         users, items = self.given.users, self.given.items
-        if self.from_table:  # no matrix shows what the positions mean
+        if self.given.notes.get("from_table"):  # no matrix shows what the positions mean
             if users.dtype.kind in "iu" and users.max() < len(lists.users):
                 return lists
             raise ItemfairError(
@@ -190,37 +178,6 @@ class Split:
                 "of user, item and score."
             )
         return replace(lists, users=users, items=items[: len(lists.items)], positional=False)
-
-
-def widened(items: pd.Index, ids: pd.Index) -> pd.Index:
-    """Return the items together with other ids. Numbers stay numbers, if the others spell some."""
-    return _union(items, others) if len(others := new_ids(ids, items)) else items
-
-
-def read_any(X: Any) -> Interactions:
-    """Read a file, or anything that `fit` takes."""
-    return read_interactions(X) if isinstance(X, str | os.PathLike) else as_interactions(X)
-
-
-def _read_marks(X: Any) -> Interactions:
-    """Read only which pairs there are and which are above 0, since that is far quicker.
-
-    The first rows of a long frame show its columns. All that is unusual goes the whole way.
-    """
-    if not (isinstance(X, pd.DataFrame) and is_long(X)):
-        return read_any(X)
-    notes = from_frame(X.head(1000), time="none").notes
-    if notes["columns"].get("event") is not None:
-        return read_any(X)
-    table = {str(label): cells for label, cells in X.items()}
-    user, item, value = (table.get(notes["columns"][role]) for role in ("user", "item", "value"))
-    (rows, users), (columns, items) = sorted_codes(user), sorted_codes(item)
-    values = np.ones(len(X), dtype=bool) if value is None else value.to_numpy()
-    gaps = any(ids.dtype.kind == "O" and ids.isin(["", *GAPS]).any() for ids in (users, items))
-    missing = gaps or min(rows.min(), columns.min()) < 0
-    if missing or values.dtype.kind not in "biuf" or not np.isfinite(values).all():
-        return read_any(X)
-    return Interactions(sparse.csr_array((values > 0, (rows, columns))), users, items, notes=notes)
 
 
 def _with_ids_of(data: Interactions, other: Interactions) -> Interactions:

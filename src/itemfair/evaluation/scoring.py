@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import reduce
 from typing import Any
 
 import numpy as np
@@ -10,19 +11,21 @@ import pandas as pd
 
 from itemfair.arrays import entry_rows, keep_entries, popularity
 from itemfair.capacity import check_list_length
+from itemfair.data.catalogue import Catalogue
 from itemfair.data.groups import Groups
-from itemfair.data.ids import positions
-from itemfair.errors import ItemfairError, ItemfairWarning
+from itemfair.data.ids import extended, positions
+from itemfair.data.lists import Lists
+from itemfair.errors import ItemfairError, ItemfairWarning, prefixed
 from itemfair.evaluation import breakdown
 from itemfair.evaluation.breaches import COLUMNS, find_breaches
 from itemfair.evaluation.comparing import differences, on_their_own
 from itemfair.evaluation.counts import check_lists, count_in_data, data_notes
 from itemfair.evaluation.matching import Placed, Split
 from itemfair.metrics.lists import Outcome
-from itemfair.reading.groups import as_memberships, read_catalogue, read_groups
-from itemfair.reading.lists import BY_NAME, prefixed, read_lists
+from itemfair.reading.catalogue import match_catalogue
+from itemfair.reading.interactions import read_pairs
+from itemfair.reading.lists import BY_NAME, read_lists
 from itemfair.reading.mappings import is_by_user
-from itemfair.reading.rules import GivenRules
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,43 +86,40 @@ def evaluate(
     named = isinstance(lists, Mapping) and not is_by_user(lists)
     if not (systems := lists if named else {"lists": lists}):
         raise ItemfairError("The mapping of systems is empty. Give the lists of at least one.")
-    prefixes = [f"{name}: " * named for name in systems]
-    rules = GivenRules.read(max_per_group, limits, exclude)
-    ruled = any(rule is not None for rule in (max_per_group, limits, exclude))
-    memberships = None if groups is None else as_memberships(groups)
-    data = _with_catalogue(Split.of(train, test), memberships, catalogue).including(rules.new_items)
-    own = None if memberships is None else read_groups(memberships, data.items)
-
-    placed, shown = [], []
-    for prefix, source in zip(prefixes, systems.values(), strict=True):
-        with prefixed(prefix):
-            found = data.locate(read_lists(source, flag=BY_NAME))[0]
-            placed.append(data.place(found, n))
-        if ruled:
-            shown.append(found.keep(found.ranks <= n))
-    rows, tables, notes = _judge(list(zip(prefixes, placed, strict=True)), data, n, own)
-    tables["metrics"] = [
-        pd.DataFrame([row]).astype({"items_hit": int, "hits": int}) for row in rows
-    ]
-    tables["breaches"] = [pd.DataFrame(columns=COLUMNS)] * len(systems)
-    if ruled:
-        tables["breaches"] = find_breaches(shown, rules, data.items, memberships)
-        for row, breaches in zip(tables["metrics"], tables["breaches"], strict=True):
-            row["breaches"] = len(breaches)
-
-    for note in notes:
+    data, read = Split.of(read_pairs(train), read_pairs(test)), {}
+    for name, source in systems.items():
+        with prefixed(f"{name}: " * named):
+            read[name] = read_lists(source, flag=BY_NAME)
+    rules = {"max_per_group": max_per_group, "limits": limits, "exclude": exclude}
+    offered = reduce(extended, (each.items for each in read.values()))
+    matched = match_catalogue(data.items, offered, catalogue=catalogue, groups=groups, **rules)
+    result = score_lists(read, data, matched, n, named)
+    for note in result.notes:
         warnings.warn(note, ItemfairWarning, stacklevel=2)
+    return result
+
+
+def score_lists(
+    systems: Mapping[Any, Lists], data: Split, catalogue: Catalogue, n: int, named: bool = True
+) -> Evaluation:
+    """Do the work of `evaluate`. `named` puts a system's name before its notes and errors."""
+    data = data.including(catalogue.listed)
+    ruled = catalogue.rules or catalogue.given.keys() & {"limits", "exclude"}
+    placed, breaches = [], []
+    for name, lists in systems.items():
+        with prefixed(prefix := f"{name}: " * named):
+            lists = data.locate(lists)[0]
+            placed.append((prefix, data.place(lists, n)))
+        if ruled:
+            breaches.append(find_breaches(lists.keep(lists.ranks <= n), catalogue))
+    rows, tables, notes = _judge(placed, data, n, catalogue.on(data.items).groups)
+    for row, found in zip(rows, breaches, strict=False):
+        row["breaches"] = len(found)
+    counts = {"items_hit": int, "hits": int}
+    tables["metrics"] = [pd.DataFrame([row]).astype(counts) for row in rows]
+    tables["breaches"] = breaches or [pd.DataFrame(columns=COLUMNS)] * len(systems)
     joined = {kind: _joined(list(systems), parts) for kind, parts in tables.items()}
     return Evaluation(**joined, n=int(n), notes=tuple(notes))
-
-
-def _with_catalogue(data: Split, memberships: pd.Series | None, catalogue: Any) -> Split:
-    if catalogue is not None:
-        data = data.including(read_catalogue(catalogue))
-    if memberships is not None:
-        read_groups(memberships, data.items)  # to refuse ids that match nothing, before they join
-        data = data.including(memberships.index, "groups")
-    return data
 
 
 def _judge(

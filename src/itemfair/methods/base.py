@@ -30,7 +30,6 @@ from itemfair.methods.description import Described
 from itemfair.methods.listing import as_table, popular_first, warn_of_blind
 from itemfair.methods.migrations import Values
 from itemfair.metrics.ranking import ndcg
-from itemfair.reading.frames import is_long
 from itemfair.solvers.top_n import Scorer, same_for_all, top_n
 
 _FROM_THE_DATA = "user_ids_", "item_ids_", "n_features_in_", "feature_names_in_"
@@ -147,7 +146,7 @@ class Recommender(Described):
         check_is_fitted(self)
         data = inputs.by_id(self, X)
         rows = positions(data.users, self.user_ids_)
-        by_interaction = isinstance(X, Interactions) or is_long(X)
+        by_interaction = inputs.is_by_interaction(X)
         if by_interaction and np.mean(rows < 0) <= 0.5:
             lists, held = self.top_n(rows, 20)[0], data.matrix
         else:

@@ -10,10 +10,12 @@ from sklearn.base import BaseEstimator
 from sklearn.utils.validation import validate_data
 
 from itemfair.arrays import Array, as_sparse
+from itemfair.data.frames import to_pandas
 from itemfair.data.ids import comparable, positions
 from itemfair.data.interactions import Interactions
 from itemfair.errors import ItemfairError
-from itemfair.reading.frames import from_frame, from_wide_frame, is_long, to_pandas
+from itemfair.reading.interactions import from_frame, is_long
+from itemfair.reading.matrices import from_wide_frame
 
 
 def to_fit(model: BaseEstimator, X: Any) -> Interactions:
@@ -42,6 +44,11 @@ def by_id(model: BaseEstimator, X: Any) -> Interactions:
     if isinstance(X := _read(X), pd.DataFrame) and hasattr(model, "feature_names_in_"):
         X = from_wide_frame(X)
     return to_transform(model, X)
+
+
+def is_by_interaction(X: Any) -> bool:
+    """Tell whether a row of the input is an interaction, rather than a user."""
+    return isinstance(X, Interactions) or is_long(X)
 
 
 def find_users(users: Any, fitted: pd.Index, unknown: str) -> tuple[pd.Index, Array]:

@@ -8,9 +8,9 @@ import pandas as pd
 from scipy import sparse
 
 from itemfair.arrays import Array, Sparse
+from itemfair.data.frames import to_pandas
 from itemfair.data.interactions import Interactions
 from itemfair.errors import ItemfairError
-from itemfair.reading.frames import to_pandas
 
 _PLAIN = frozenset({str, int, float, bool, type(None)})
 _COLLECTIONS = {"tuple": tuple, "set": set, "frozenset": frozenset}

@@ -19,7 +19,6 @@ from itemfair.methods import inputs
 from itemfair.methods.arguments import Setting
 from itemfair.methods.base import Recommender
 from itemfair.methods.list_rank import choose_list_rank
-from itemfair.reading.frames import is_long
 from itemfair.solvers.fit import Fit, check_rank
 from itemfair.solvers.top_n import Scorer
 
@@ -59,7 +58,7 @@ class Projection(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Recommender)
         check_is_fitted(self)
         data = inputs.to_transform(self, X)
         coordinates = self._view(data.matrix) @ self.components_.T
-        if isinstance(X, Interactions) or is_long(X):
+        if inputs.is_by_interaction(X):
             return pd.DataFrame(coordinates, data.users, self.get_feature_names_out())
         return coordinates
 

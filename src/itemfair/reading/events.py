@@ -9,8 +9,8 @@ import pyarrow.compute as pc
 
 from itemfair.arrays import Array
 from itemfair.errors import ItemfairError, ItemfairWarning
-from itemfair.reading.cells import Cells, unpadded
-from itemfair.reading.columns import quoted
+from itemfair.reading.columns.choice import quoted
+from itemfair.reading.table import Cells, unpadded
 
 Kinds: TypeAlias = str | int | Sequence[str | int] | None
 
@@ -23,17 +23,17 @@ def kinds_of(keep: Kinds) -> list[str]:
     return [name.strip().lower() for name in names]
 
 
-def chosen_rows(cells: Cells, label: str | int, kinds: list[str], flag: str) -> Array:
+def chosen_rows(cells: Cells, kinds: list[str]) -> Array:
     """Mark the rows of some kinds of event. If none is named, all must be of one kind."""
-    codes, texts = cells.distinct()
+    (codes, texts), table = cells.distinct, cells.table
     names = pc.utf8_lower(unpadded(texts)).to_pylist()
-    found, keep = sorted(set(names)), option(flag, "keep_events")
-    holds = f"Column {label!r} holds the events {quoted(found)}"
+    found, keep = sorted(set(names)), table.option("keep_events")
+    holds = f"Column {table.labels[cells.at]!r} holds the events {quoted(found)}"
     if not kinds and len(found) > 1:
         raise ItemfairError(
             f"{holds}, which may not all be choices: an impression is none. Name those that count "
-            f"with {keep}, with commas between them, or set {flag.format('event')} to 'none' to "
-            "count every row."
+            f"with {keep}, with commas between them, or set {table.option('event')} to 'none' to "
+            f"count every row.{table.whose_options}"
         )
     if absent := [kind for kind in kinds if kind not in found]:
         problem = f"{holds}, but not {quoted(absent)}. Check {keep}."
@@ -41,14 +41,3 @@ def chosen_rows(cells: Cells, label: str | int, kinds: list[str], flag: str) -> 
             raise ItemfairError(problem)
         warnings.warn(problem, ItemfairWarning, stacklevel=3)
     return np.isin(names, kinds or found)[codes]
-
-
-def row_counts(chosen: Array, kept: Array) -> dict[str, int]:
-    """Count all rows, those of other events, and those of the rest that had no user."""
-    other, anonymous = int(np.sum(~chosen)), int(np.sum(chosen & ~kept))
-    return {"rows": len(kept), "other_events": other, "anonymous": anonymous}
-
-
-def option(flag: str, name: str) -> str:
-    """Spell an option of several words as a flag or as a keyword."""
-    return flag.format(name.replace("_", "-") if flag.startswith("--") else name)

@@ -1,28 +1,30 @@
 """Recommendation lists, from the tables, files and arrays in which libraries give them."""
 
-import os
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow.compute as pc
 
 from itemfair.arrays import Array, row_blocks
-from itemfair.data.ids import examples, ranks, sorted_codes
+from itemfair.data.frames import to_pandas
+from itemfair.data.ids import examples, ranks
 from itemfair.data.lists import Lists
 from itemfair.errors import ItemfairError
-from itemfair.reading.columns import Choice
-from itemfair.reading.frames import to_pandas
-from itemfair.reading.list_columns import Choices
-from itemfair.reading.list_tables import ListTable, from_file, from_frame, from_user_rows
-from itemfair.reading.mappings import from_json, is_by_user
-from itemfair.reading.source import open_table
-from itemfair.reading.user_rows import UserRows
+from itemfair.reading.cells.ids import check_ids, read_ids
+from itemfair.reading.cells.numbers import check_finite, read_numbers
+from itemfair.reading.columns.choice import Choice
+from itemfair.reading.columns.lists import choose_columns
+from itemfair.reading.mappings import is_by_user
+from itemfair.reading.opening.layout import Expected
+from itemfair.reading.opening.source import Dialect, is_path, is_table, open_table
+from itemfair.reading.table import Cells, Table
+from itemfair.reading.user_rows import find_user_rows, unpacked
 
 BY_NAME = "the name {!r}"  # a `flag` for a caller who has no options
-_HEADINGS = "rank", "items", "item_ids", "prediction", "recommendations"  # they show a header
 _FILTERED = -3.4e38  # implicit's score for an item that it was to leave out, however it is rounded
 
 
@@ -45,52 +47,30 @@ def read_lists(
     found by their usual names, or chosen by name or by position from 1. `flag` is how a message
     about a file spells the option for a column.
     """
-    columns = {"user": user, "item": item, "rank": rank, "score": score}
-    if isinstance(source, Lists):
+    if isinstance(source := to_pandas(source), Lists):
         return source
     if isinstance(source, np.ndarray):
         return _from_arrays(source, None)
     if isinstance(source, tuple) and len(source) == 2:
         return _from_arrays(np.asarray(source[0]), np.asarray(source[1]))
-    if not isinstance(source, str | os.PathLike):
-        return _from_object(source, Choices(columns, BY_NAME))
-    choices = Choices(columns, flag, decimal)
-    if (loaded := from_json(source, encoding)) is not source:
-        with prefixed(f"{source}: "):
-            return _from_object(loaded, choices)
-    wanted = [choice for choice in columns.values() if isinstance(choice, str)]
-    with open_table(
-        source, encoding, delimiter, header, [*wanted, *_HEADINGS], inside="|"
-    ) as table:
-        return _from_table(from_file(source, table, choices), flag)
-
-
-@contextmanager
-def prefixed(prefix: str) -> Iterator[None]:
-    """Say whose lists an error inside the block is about."""
-    try:
-        yield
-    except ItemfairError as error:
-        raise ItemfairError(f"{prefix}{error}") from None
-
-
-def _from_object(source: Any, choices: Choices) -> Lists:
-    if isinstance(source, pd.Series):
-        source = source.reset_index() if source.index.nlevels > 1 else source.to_dict()
-    if isinstance(source, Mapping):
-        if not is_by_user(source):
-            raise ItemfairError(
-                "A mapping must give each user a list of items, or a mapping from items to scores."
-            )
-        lists = np.fromiter(source.values(), object, len(source))
-        frame = pd.DataFrame({"user": list(source), "items": lists})
-        return _from_table(from_user_rows(frame, UserRows(0, [1], []), choices), choices.flag)
-    if not isinstance(source := to_pandas(source), pd.DataFrame):
+    if not is_table(source):
         raise ItemfairError(
             "Lists must be a DataFrame or a file, a mapping from users to their items, or a pair "
             f"of users × n arrays (ids, scores), but got a {type(source).__name__}."
         )
-    return _from_table(from_frame(source, choices), choices.flag)
+    choices = {"user": user, "item": item, "rank": rank, "score": score}
+    expected = Expected(choices.values(), ("list heading",), inside="|", keep_types=True)
+    with open_table(source, Dialect(encoding, delimiter, header), expected) as table:
+        table = replace(table, flag=flag if is_path(source) else BY_NAME)
+        if not any(table.sample):
+            raise ItemfairError("The table of lists is empty.")
+        if "mapping" in table.notes and not is_by_user(dict(table.load([0, 1]).to_numpy(object))):
+            raise ItemfairError(
+                "A mapping must give each user a list of items, or a mapping from items to scores."
+            )
+        if found := find_user_rows(table, choices):
+            table, choices = unpacked(table, found, choices)
+        return _from_table(table, choices, decimal)
 
 
 def _from_arrays(ids: Array, scores: Array | None) -> Lists:
@@ -143,61 +123,54 @@ def _padding(items: Array, scores: Array, users_of: Callable[[Array], Array]) ->
     return padding
 
 
-def _from_table(table: ListTable, flag: str) -> Lists:
-    cells = table.columns
-    (rows, users), (columns, items) = sorted_codes(cells["user"]), sorted_codes(cells["item"])
-    if "rank" in cells and "score" in cells and _is_blank(cells["score"]):
+def _from_table(table: Table, choices: Mapping[str, Choice], decimal: str | None) -> Lists:
+    chosen, form = choose_columns(table, choices)
+    cells = dict(zip(chosen, table.read(chosen.values()).values(), strict=True))
+    if "rank" in cells and "score" in cells and _is_blank(cells["score"].values):
         del cells["score"]  # as a model that only ranks leaves it
-    numbers = {role: _numbers(cells[role], role) for role in ("rank", "score") if role in cells}
-    kept = np.ones(len(rows), dtype=bool)
+    users, items = read_ids(cells["user"]), read_ids(cells["item"])
+    numbers = {role: _numbers(cells[role], decimal) for role in ("rank", "score") if role in cells}
     if "score" in numbers:
-        kept = ~_padding(columns, numbers["score"], rows.take)
-    for role, codes, ids in ("user", rows, users), ("item", columns, items):
-        if (codes.min() < 0 or "" in ids) and (lost := np.append(ids == "", 1)[codes] & kept).any():
-            raise ItemfairError(
-                f"{table.place(int(lost.argmax()))} has no {role} id. Fill it in, or remove it."
-            )
-    for role, values in numbers.items():
-        if (faulty := ~np.isfinite(values) & kept).any():
-            row = int(faulty.argmax())
-            raise ItemfairError(
-                f"{table.place(row)} has the {role} '{cells[role].iloc[row]}', which is not a "
-                "finite number. Correct it, or remove the row."
-            )
-    if not kept.any():
-        raise ItemfairError("The lists hold nothing but padding.")
-    if not kept.all():
-        (rows, users), (columns, items) = _used(rows[kept], users), _used(columns[kept], items)
-        numbers = {role: values[kept] for role, values in numbers.items()}
+        if numbers["score"].dtype.kind != "f":
+            numbers["score"] = numbers["score"].astype(np.float64)
+        if not (kept := ~_padding(items.codes, numbers["score"], users.codes.take)).any():
+            raise ItemfairError("The lists hold nothing but padding.")
+        if not kept.all():
+            cells = {role: own.keep(kept) for role, own in cells.items()}
+            numbers = {role: own[kept] for role, own in numbers.items()}
+            users, items = users.keep(kept), items.keep(kept)
+    check_ids(cells["user"], users, "user")
+    check_ids(cells["item"], items, "item")
+    for role, own in numbers.items():
+        check_finite(cells[role], own, role, "or remove the row")
 
-    scores = numbers.get("score")
-    if table.form == "guessed":
-        _refuse_ranks_as_scores(rows, scores, flag)
+    rows, scores = users.codes, numbers.get("score")
+    if form == "guessed":
+        _refuse_ranks_as_scores(rows, scores, table)
     keys = [values if role == "rank" else -values for role, values in numbers.items()]
-    order = _order(rows, columns, items, keys[::-1] if table.form == "trec" else keys)
-    indptr = np.searchsorted(rows[order], np.arange(len(users) + 1, dtype=np.int32))
-    return _without_repeats(
-        Lists(users, items, indptr, columns[order], None if scores is None else scores[order])
-    )
+    order = _order(rows, items.codes, items.ids, keys[::-1] if form == "trec" else keys)
+    indptr = np.searchsorted(rows[order], np.arange(len(users.ids) + 1, dtype=np.int32))
+    scores = None if scores is None else scores[order]
+    return _without_repeats(Lists(users.ids, items.ids, indptr, items.codes[order], scores))
 
 
 def _is_blank(cells: pd.Series) -> bool:
     return all((part.isna() | part.eq("")).all() for part in (cells.head(), cells))
 
 
-def _used(codes: Array, ids: pd.Index) -> tuple[Array, pd.Index]:
-    codes, used = sorted_codes(pd.Series(codes, copy=False))
-    return codes, ids[used]
+def _numbers(cells: Cells, decimal: str | None) -> Array:
+    """Read numbers as programs write them, or else as people do.
+
+    A given decimal mark holds only if it fits, since it may have been meant for other files.
+    """
+    if decimal:
+        with suppress(ItemfairError):
+            return read_numbers(cells, decimal)[0]
+    commas = cells.of_file and pc.any(pc.match_substring(cells.texts, ",")).as_py()
+    return read_numbers(cells, None if commas else ".")[0]
 
 
-def _numbers(cells: pd.Series, role: str) -> Array:
-    """Return the numbers, with NaN for a cell that holds none."""
-    if isinstance(cells.dtype, np.dtype) and cells.dtype.kind in ("iuf" if role == "rank" else "f"):
-        return cells.to_numpy()
-    return pd.to_numeric(cells, errors="coerce").to_numpy(np.float64, na_value=np.nan)
-
-
-def _refuse_ranks_as_scores(rows: Array, numbers: Any, flag: str) -> None:
+def _refuse_ranks_as_scores(rows: Array, numbers: Any, table: Table) -> None:
     """Stop if an unnamed column could be ranks: as scores, they would turn the lists round.
 
     Ranks are whole numbers from 0 or 1. They may have gaps, or else ties that share their places.
@@ -215,7 +188,7 @@ def _refuse_ranks_as_scores(rows: Array, numbers: Any, flag: str) -> None:
     if counts.mean() > 0.5 or (distinct and not (numbers % 1).any()):
         raise ItemfairError(
             "The third column has no name, and may hold ranks or scores. Choose it with "
-            f"{flag.format('rank')} if the lowest is best, or with {flag.format('score')} if the "
+            f"{table.option('rank')} if the lowest is best, or with {table.option('score')} if the "
             "highest is."
         )
 

@@ -1,62 +1,12 @@
-"""Lists and groups as Python's own containers hold them, and as JSON saves those."""
+"""Lists as Python's own containers hold them."""
 
-import gzip
-import json
-import os
-import zlib
 from collections.abc import Mapping, Sized
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from itemfair import capacity
 from itemfair.errors import ItemfairError
-from itemfair.reading.columns import ITEMS, USERS, matching
-
-_BYTES_PER_CHARACTER = 30  # of JSON, once it is Python's objects
-
-
-def from_json(source: Any, encoding: str | None) -> Any:
-    """Return the mapping in a JSON file, or a frame of JSON lines with a row for each user.
-
-    Anything else is returned as it is, for `open_table` to read or to refuse.
-    """
-    if not (isinstance(source, str | os.PathLike) and (path := Path(source)).is_file()):
-        return source
-    with path.open("rb") as stream:
-        opener: Any = gzip.open if stream.read(2) == b"\x1f\x8b" else open
-    try:
-        with opener(path, "rt", encoding=encoding or "utf-8") as file:
-            text = file.read(2**16).removeprefix("\ufeff").lstrip()
-            if not text.startswith("{") or _is_plain_row(text.partition("\n")[0]):
-                return source
-            while block := file.read(2**25):
-                text += block
-                needed = _BYTES_PER_CHARACTER * len(text)
-                capacity.require_memory(needed, f"Reading {path}", "Save it as CSV or Parquet.")
-    except (OSError, UnicodeError, LookupError, EOFError, zlib.error):
-        return source
-    try:
-        first, end = json.JSONDecoder().raw_decode(text)
-        if not text[end:].strip():
-            return pd.DataFrame([first]) if matching(list(first), *USERS) else first
-        return pd.DataFrame([json.loads(line) for line in text.split("\n") if line.strip()])
-    except (ValueError, RecursionError) as error:
-        raise ItemfairError(
-            f"{path}: This is neither one JSON object, nor one on each line ({error})."
-        ) from None
-
-
-def _is_plain_row(line: str) -> bool:
-    """Tell whether this is a row of a table in JSON lines, about one item."""
-    try:
-        found = json.loads(line)
-    except (ValueError, RecursionError):
-        return False
-    values = list(found.values())
-    return any(not isinstance(values[at], list | dict) for at in matching(list(found), *ITEMS))
 
 
 def is_by_user(lists: Mapping[Any, Any]) -> bool:

@@ -13,18 +13,21 @@ from sklearn.base import clone
 from sklearn.utils.validation import check_is_fitted
 
 from itemfair.arrays import Array, Sparse, as_sparse, has_history, row_blocks
+from itemfair.data.catalogue import Catalogue
+from itemfair.data.ids import extended
 from itemfair.data.interactions import Interactions
-from itemfair.data.lists import Lists
 from itemfair.errors import ItemfairError, ItemfairWarning
 from itemfair.evaluation.holdout import split
+from itemfair.evaluation.matching import Split
 from itemfair.methods.arguments import check_numbers, seed_of
 from itemfair.methods.base import Recommender
 from itemfair.methods.ease import EASE
 from itemfair.methods.migrations import Values
-from itemfair.reading.rules import GivenRules
+from itemfair.reading.catalogue import match_catalogue
 from itemfair.reranking.candidates import as_candidates, candidates_from
-from itemfair.reranking.inputs import extended, read_problem
+from itemfair.reranking.inputs import matched_problem, relevant_to
 from itemfair.reranking.options import NAMES
+from itemfair.reranking.problem import Problem
 from itemfair.reranking.reranker import Reranker
 from itemfair.solvers.top_n import Scorer
 
@@ -68,6 +71,7 @@ class Balanced(Recommender):
         spare_light: bool | None = None,
         n: int = 20,
         depth: int = 1000,
+        catalogue: Any = None,
         groups: Any = None,
         across: str | None = None,
         shares: Any = None,
@@ -85,7 +89,7 @@ class Balanced(Recommender):
         self.groups, self.across, self.shares = groups, across, shares
         self.max_per_group, self.limits, self.exclude = max_per_group, limits, exclude
         self.keep_seen, self.validation, self.split = keep_seen, validation, split
-        self.random_state = random_state
+        self.catalogue, self.random_state = catalogue, random_state
 
     @classmethod
     def too_large(cls, users: int, items: int) -> str | None:
@@ -157,16 +161,18 @@ class Balanced(Recommender):
         if self.strength is not None:
             reranker.max_loss = None
         reranker.aim()
-        reranker.set_params(**reranker.contents())
-        given, data = len(data.items), _with_new_items(data, reranker)
+        catalogue = match_catalogue(data.items, **reranker.catalogue_keywords())
+        reranker.set_params(**catalogue.given)
+        given, data = len(data.items), _with_new_items(data, catalogue)
         self.depth_, self.new_items_ = max(self.depth, self.n), len(data.items) - given
-        trial = None if reranker.max_loss is None else self._validate(model, data, reranker)
-        if trial:
+        trial = None
+        if reranker.max_loss is not None:
+            trial = self._validate(model, data, catalogue, reranker)
             reranker.set_params(max_loss=None, scale=None, power=1).set_params(**trial.chosen_)
 
         self.estimator_ = clone(model).fit(data)
         self.estimator_._remember(data)  # one copy serves both
-        solved = reranker.solve(read_problem(self._candidates(self.estimator_), reranker, data)[0])
+        solved = reranker.solve(self._problem(self.estimator_, catalogue, Split.of(data, data)))
         if trial:
             reranker.validated_by(trial)
         self.reranker_ = reranker
@@ -174,7 +180,9 @@ class Balanced(Recommender):
             solved.lists, solved.scores, min(self.n, len(data.items))
         )
 
-    def _validate(self, model: Recommender, data: Interactions, reranker: Reranker) -> Reranker:
+    def _validate(
+        self, model: Recommender, data: Interactions, catalogue: Catalogue, reranker: Reranker
+    ) -> Reranker:
         """Return a re-ranker that has met the budget on part of the data."""
         if not (isinstance(self.validation, Real) and 0 < self.validation < 1):
             raise ItemfairError(
@@ -189,13 +197,12 @@ class Balanced(Recommender):
                 f"The budget cannot be validated. {error} Balanced takes these as `split=` and "
                 "`validation=`, or a `strength` in place of the budget."
             ) from None
-        trial = clone(reranker)
-        trial.solve(
-            *read_problem(self._candidates(clone(model).fit(train)), trial, train, held, ours=True)
-        )
+        trial, parts = clone(reranker), Split.of(train, held)
+        problem = self._problem(clone(model).fit(train), catalogue, parts)
+        trial.solve(problem, relevant_to(problem, parts))
         return trial
 
-    def _candidates(self, model: Recommender) -> Lists:
+    def _problem(self, model: Recommender, catalogue: Catalogue, data: Split) -> Problem:
         def top_n(rows: Array, depth: int) -> tuple[Array, Array]:
             history = model.interactions_.matrix[rows]
             return _best(
@@ -204,7 +211,8 @@ class Balanced(Recommender):
 
         users, items = model.user_ids_, model.item_ids_
         found = candidates_from(top_n, np.arange(len(users)), self.depth_, len(items))
-        return replace(found, users=users, items=items, positional=False)
+        candidates = replace(found, users=users, items=items, positional=False)
+        return matched_problem(candidates, catalogue, self.n, data, self.keep_seen)
 
     def _remember(self, data: Interactions) -> None:
         super()._remember(self.estimator_.interactions_)  # with any new items
@@ -243,8 +251,8 @@ class Balanced(Recommender):
         return lists, scores
 
     def _stored_params(self) -> Values:
-        fitted = self.reranker_.contents() if hasattr(self, "reranker_") else {}  # not files
-        return super()._stored_params() | fitted
+        fitted = self.reranker_.catalogue_keywords() if hasattr(self, "reranker_") else {}
+        return super()._stored_params() | fitted  # the files' contents, not their paths
 
     def _check_state(self) -> None:
         self._check_arrays(lists_=(len(self.user_ids_), min(self.reranker_.n, len(self.item_ids_))))
@@ -271,12 +279,11 @@ def _best(
     return lists, scores
 
 
-def _with_new_items(data: Interactions, settings: Reranker) -> Interactions:
+def _with_new_items(data: Interactions, catalogue: Catalogue) -> Interactions:
     """Add an empty column for each item that a floor may call for, and that nobody has chosen."""
-    rules = GivenRules.read(limits=settings.limits)
-    items = extended(data.items, rules.new_items)
-    if settings.groups is not None and len(rules.floored_groups):
-        items = extended(items, settings.groups.index)
+    items = extended(data.items, catalogue.items[catalogue.rules.floored("item")])
+    if len(catalogue.rules.floored("group")):
+        items = extended(items, catalogue.listed)
     return replace(data, matrix=_with_columns(data.matrix, len(items)), items=items)
 
 

@@ -1,6 +1,5 @@
 """The options that `rerank`, `Reranker`, `Balanced` and the commands share."""
 
-from collections.abc import Callable
 from dataclasses import KW_ONLY, dataclass, fields
 from numbers import Real
 from typing import Any
@@ -10,8 +9,6 @@ import pandas as pd
 
 from itemfair.capacity import check_list_length
 from itemfair.errors import ItemfairError
-from itemfair.reading.groups import as_memberships, read_catalogue
-from itemfair.reading.rules import read_limits
 from itemfair.reranking.budget import check_budget
 from itemfair.reranking.objectives.base import Objective
 from itemfair.reranking.objectives.gini import Gini
@@ -19,11 +16,7 @@ from itemfair.reranking.objectives.kl import KL
 from itemfair.reranking.objectives.takers import Takers
 
 OBJECTIVES: dict[str, type[Objective]] = {each.key: each for each in (Takers, KL, Gini)}
-_READERS: dict[str, Callable[[Any], Any]] = {
-    "groups": as_memberships,
-    "limits": read_limits,
-    "exclude": read_catalogue,
-}
+CATALOGUE = "catalogue", "groups", "max_per_group", "limits", "exclude"  # these make a `Catalogue`
 
 
 @dataclass(eq=False, repr=False)
@@ -38,6 +31,7 @@ class RerankOptions:
     scale: str | None = None
     power: int = 1
     spare_light: bool | None = None
+    catalogue: Any = None
     groups: Any = None
     across: str | None = None
     shares: Any = None
@@ -74,10 +68,8 @@ class RerankOptions:
             )
         return objective, float(strength)
 
-    def contents(self) -> dict[str, Any]:
-        """Read the settings that may be files or tables."""
-        given = {name: getattr(self, name) for name in _READERS}
-        return {name: _READERS[name](each) for name, each in given.items() if each is not None}
+    def catalogue_keywords(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in CATALOGUE}
 
     def _kind(self) -> type[Objective]:
         usual = "takers" if self.max_loss is not None and self.shares is None else "kl"

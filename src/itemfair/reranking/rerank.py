@@ -20,6 +20,7 @@ def rerank(
     objective: str | None = None,
     power: int = 1,
     spare_light: bool | None = None,
+    catalogue: Any = None,
     across: str | None = None,
     shares: Any = None,
     max_per_group: int | None = None,
@@ -50,6 +51,7 @@ def rerank(
         spare_light: whether users with little history weigh more, so that their lists change less.
             By default they do, except with kl at a given strength.
         groups: each item's one seller, author or genre, as a mapping, Series, DataFrame or file.
+        catalogue: further items, such as new ones, as a sequence of ids, a DataFrame or a file.
         across: what the objective balances: "groups", by default if there are any, or "items".
         shares: the groups' targets in kl, which it implies: in proportion to their "items" (the
             default), "equal", their "demand" in the training data, or a mapping.
@@ -72,6 +74,7 @@ def rerank(
         scale=scale,
         power=power,
         spare_light=spare_light,
+        catalogue=catalogue,
         groups=groups,
         across=across,
         shares=shares,

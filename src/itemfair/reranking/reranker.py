@@ -1,7 +1,7 @@
 """A re-ranker that is fitted on a batch of any model's candidates, and then serves single users."""
 
 import warnings
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Self
 
@@ -10,15 +10,23 @@ import pandas as pd
 from sklearn.utils.validation import check_is_fitted
 
 from itemfair.arrays import Sparse
+from itemfair.capacity import require_memory
+from itemfair.data.catalogue import Catalogue
+from itemfair.data.ids import examples, extended, positions
+from itemfair.data.lists import Lists
 from itemfair.errors import ItemfairError, ItemfairWarning
+from itemfair.evaluation.matching import Split
 from itemfair.methods.listing import as_table
 from itemfair.methods.migrations import Values
 from itemfair.methods.saving import Saveable
+from itemfair.reading.catalogue import match_catalogue
+from itemfair.reading.groups import read_memberships
+from itemfair.reading.interactions import read_pairs
 from itemfair.reading.lists import read_lists
 from itemfair.reranking.budget import Validation
 from itemfair.reranking.constraints import standing
 from itemfair.reranking.costs import costs
-from itemfair.reranking.inputs import read_problem
+from itemfair.reranking.inputs import matched_problem, relevant_to
 from itemfair.reranking.objectives.base import Solved
 from itemfair.reranking.options import RerankOptions
 from itemfair.reranking.problem import Problem
@@ -66,9 +74,10 @@ class Reranker(RerankOptions, Saveable):
             raise ItemfairError("A budget needs max_loss, train and validation. Give all three.")
         if validation is not None and train is None:
             raise ItemfairError("Validation data goes with the training data. Give `train` too.")
-        lists = read_lists(candidates)
-        contents = self.contents()
-        problem, relevant = read_problem(lists, replace(self, **contents), train, validation)
+        given = read_lists(candidates)
+        lists, catalogue, data = self._matched(given, train, validation)
+        problem = matched_problem(lists, catalogue, self.n, data, self.keep_seen)
+        relevant = relevant_to(problem, data) if data and validation is not None else None
         if relevant is not None and not Validation(problem, relevant).users_with_a_hit:
             raise ItemfairError(
                 "The plain lists hold no validation item, so no loss can be measured. Make the "
@@ -76,12 +85,12 @@ class Reranker(RerankOptions, Saveable):
             )
         solved = self.solve(problem, relevant)
         offers = problem.candidates
-        self.contents_ = contents
-        self.positional_ = lists.positional and not offers.positional  # `train` gave them ids
+        self.contents_ = catalogue.given
+        self.positional_ = given.positional and not offers.positional  # `train` gave them ids
         return as_table(offers.users, offers.items, solved.lists, solved.scores)
 
     def solve(self, problem: Problem, relevant: Sparse | None = None) -> Solved:
-        """Fit on what `read_problem` returns."""
+        """Fit on a problem, and on any held-out choices of its users."""
         objective, strength = self.aim()
         allowed = problem.without_excluded()
         validation = None if relevant is None else Validation(allowed, relevant)
@@ -146,6 +155,23 @@ class Reranker(RerankOptions, Saveable):
         with replacing(path) as scratch:
             scratch.write_bytes(table_bytes(self.table(), str(path), exact=True))
 
+    def _matched(
+        self, lists: Lists, train: Any, validation: Any
+    ) -> tuple[Lists, Catalogue, Split | None]:
+        """Read the data, give arrays its ids, and match the groups and the rules to the items."""
+        count, data = len(lists.items), None
+        require_memory(200 * count, f"Pricing {count:,} items", "Number them from 0, with no gaps.")
+        if train is not None:
+            known = read_pairs(train)
+            data = Split.of(known, known if validation is None else read_pairs(validation))
+            if validation is not None:
+                data.place(lists, self.n)  # which stops if they cannot be judged
+            lists = data.locate(lists)[0]
+        items = extended(lists.items, data.given.items) if data else lists.items
+        if lists.positional and self.groups is not None:
+            _check_positions(lists, read_memberships(self.groups).index.unique())
+        return lists, match_catalogue(items, **self.catalogue_keywords()), data
+
     @cached_property
     def _requests(self) -> Requests:
         return Requests(self.policy_.items, self.positional_)
@@ -179,3 +205,15 @@ class Reranker(RerankOptions, Saveable):
 
     def _check_state(self) -> None:
         self.policy_.check()
+
+
+def _check_positions(arrays: Lists, grouped: pd.Index) -> None:
+    """Stop if the groups seem to go by id, where the candidates hold positions."""
+    offered = arrays.items[np.bincount(arrays.columns, minlength=len(arrays.items)) > 0]
+    numbered = (positions(grouped, pd.RangeIndex(len(grouped))) >= 0).all()
+    if not numbered and (missing := positions(offered, grouped) < 0).any():
+        raise ItemfairError(
+            "Arrays hold the items' positions, but the groups lack some, such as "
+            f"{examples(offered[missing])}. If the groups go by id, pass `train`, which says "
+            "what the positions stand for. Otherwise list each, with None for no group."
+        )

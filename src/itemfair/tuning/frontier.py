@@ -11,15 +11,16 @@ import pandas as pd
 
 from itemfair.arrays import popularity
 from itemfair.capacity import check_list_length
-from itemfair.data.ids import positions
+from itemfair.data.ids import extended, positions
 from itemfair.errors import ItemfairError, ItemfairWarning
 from itemfair.evaluation.counts import check_lists, count_in_data, data_notes
 from itemfair.evaluation.matching import Split
-from itemfair.reading.groups import as_memberships, read_groups
+from itemfair.reading.catalogue import match_catalogue
+from itemfair.reading.interactions import read_pairs
 from itemfair.reading.lists import read_lists
 from itemfair.registry import ALL, find_reranker, spelt_out
 from itemfair.reranking.base import RerankMethod
-from itemfair.reranking.inputs import read_problem
+from itemfair.reranking.inputs import matched_problem
 from itemfair.reranking.options import OBJECTIVES, RerankOptions
 from itemfair.tuning.curves import Ground, trace
 
@@ -56,6 +57,7 @@ def frontier(
     train: Any,
     n: int = 20,
     groups: Any = None,
+    catalogue: Any = None,
     rerankers: Any = ALL,
     values: Mapping[str, Sequence[float]] | None = None,
     losses: Sequence[float] = (0.02, 0.05),
@@ -68,6 +70,7 @@ def frontier(
         test, train: as for `evaluate`. The re-rankers see `train`, and never `test`.
         n: the length of a list.
         groups: each item's one seller. Our objectives and P-MMF then balance the sellers.
+        catalogue: further items, as for `evaluate`.
         rerankers: a list of keys such as "takers", names such as "module.Class", or subclasses of
             `RerankMethod` or their instances. "all" stands for the built-in ones. A mapping gives
             each a name of your choice. The others are compared with the first.
@@ -78,20 +81,20 @@ def frontier(
     check_list_length(n)
     ways, values = named_rerankers(rerankers), dict(values or {})
     check_sweeps(ways, values, losses)
-    memberships = None if groups is None else as_memberships(groups)
-    data = Split.of(train, test)
+    data = Split.of(read_pairs(train), read_pairs(test))
     lists = data.locate(read_lists(candidates))[0]
     data.place(lists, n)  # which stops if they cannot be judged
-    problem = read_problem(lists, RerankOptions(n, groups=memberships, keep_seen=keep_seen), train)[
-        0
-    ]
-    if memberships is not None:
-        data = data.including(memberships.index, "groups")
+    items = extended(lists.items, data.given.items)
+    matched = match_catalogue(items, catalogue=catalogue, groups=groups)
+    problem, data = (
+        matched_problem(lists, matched, n, data, keep_seen),
+        data.including(matched.listed),
+    )
     ground = Ground(
         *(problem, data.users, data.relevant, popularity(data.train), data.history),
         positions(problem.candidates.users, data.users),
         positions(problem.candidates.items, data.items),
-        None if memberships is None else read_groups(memberships, data.items),
+        matched.on(data.items).groups,
     )
     curves, at_loss = trace(ground, ways, values, list(dict.fromkeys(losses)))
 

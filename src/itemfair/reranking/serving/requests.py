@@ -9,16 +9,16 @@ import pandas as pd
 from scipy import sparse
 
 from itemfair.arrays import Array, Sparse
-from itemfair.data.ids import examples, positions
+from itemfair.data.frames import to_pandas
+from itemfair.data.ids import examples, extended, positions
 from itemfair.data.interactions import Interactions
 from itemfair.data.lists import Lists
 from itemfair.errors import ItemfairError
-from itemfair.evaluation.matching import read_any
-from itemfair.reading.columns import ITEMS, VALUE, matching
-from itemfair.reading.frames import to_pandas
+from itemfair.reading.interactions import as_interactions
 from itemfair.reading.lists import read_lists
+from itemfair.reading.vocabulary import named
 from itemfair.reranking.candidates import refuse_distances
-from itemfair.reranking.inputs import extended, rows_of
+from itemfair.reranking.inputs import rows_of
 
 _ONE_USER = pd.RangeIndex(1)
 _PADDING = np.finfo(np.float32).min  # implicit's score for an item that it was to leave out
@@ -37,7 +37,7 @@ class Requests:
     def read(self, candidates: Any, history: Any) -> tuple[Lists, Sparse | None]:
         """Return the candidates, and what their users have seen, with its values."""
         candidates, history = to_pandas(candidates), to_pandas(history)
-        if nameless := _of_one_user(candidates, VALUE, "rank"):
+        if nameless := _of_one_user(candidates, "value", "rank"):
             candidates = candidates.assign(user=0)
         if _of_one_user(history):
             history = history.iloc[:, 0]
@@ -54,7 +54,7 @@ class Requests:
             return lists, None
         if _is_sequence(history):
             return self._with_history(lists, history)
-        return _with_histories(lists, read_any(history), self._positional, nameless)
+        return _with_histories(lists, as_interactions(history), self._positional, nameless)
 
     def _one_user(self, ids: Array, scores: Array) -> Lists:
         if (
@@ -110,14 +110,14 @@ class Requests:
         return items, found
 
 
-def _of_one_user(table: Any, *others: Any) -> bool:
+def _of_one_user(table: Any, *others: str) -> bool:
     """Tell whether this is a table of items, and at most of these other columns."""
     if not isinstance(table, pd.DataFrame):
         return False
     labels = [str(label) for label in table.columns]
-    further = sum(len(matching(labels, pattern)) for pattern in others)
+    further = sum(len(named(labels, role)) for role in others)
     by_user = any(table.index.names) and table.index.get_level_values(0).nunique() > 1
-    return len(matching(labels, *ITEMS)) == len(labels) - further == 1 and not by_user
+    return len(named(labels, "item")) == len(labels) - further == 1 and not by_user
 
 
 def _is_sequence(history: Any) -> bool:

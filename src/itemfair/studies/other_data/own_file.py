@@ -1,6 +1,5 @@
 """A user's interactions as the records that the experiments take, and whether they are ratings."""
 
-import re
 from collections import Counter
 
 import numpy as np
@@ -11,11 +10,10 @@ from itemfair.data.ids import ranks
 from itemfair.data.interactions import Interactions
 from itemfair.datasets.records import Records
 from itemfair.errors import ItemfairError
-from itemfair.reading.columns import key
+from itemfair.reading.vocabulary import is_named
 from itemfair.studies.pca.cuts import LEAST_PER_USER
 from itemfair.studies.pca.mechanisms import OVERALL
 
-_RATINGS = re.compile(".*(rating|star)s?|overall")
 _LEAST_STARS, _MOST_STARS = 0.5, 5
 
 
@@ -55,7 +53,7 @@ def why_no_ratings(data: Interactions, said: bool | None) -> str:
         return ""
     if not data.notes["header"]:
         doubt = "The column of values has no name"
-    elif not _RATINGS.fullmatch(key(column)):
+    elif not is_named(column, "rating"):
         doubt = f"The values are called {column!r}, which is no usual name for ratings"
     elif np.abs(values).max() > 10 * np.median(np.abs(values[values != 0])):
         doubt = f"The largest {column!r} is over ten times the median, as with counts"

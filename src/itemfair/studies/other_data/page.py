@@ -3,8 +3,8 @@
 from pathlib import Path
 from typing import Any
 
+from itemfair.data.description import as_text
 from itemfair.pipeline.settings import replicated, studies
-from itemfair.reading.describe import as_text
 from itemfair.report.html import data_uri, render
 from itemfair.studies.claim import interval, select
 from itemfair.studies.pca.cuts import highlighted

@@ -2,8 +2,8 @@
 
 from typing import Any
 
+from itemfair.data.dates import as_date
 from itemfair.data.interactions import Interactions
-from itemfair.reading.times import as_date
 
 _EXAMPLES = 3
 

@@ -1,24 +1,14 @@
 """The names of an item's groups, from the cell that holds them."""
 
-import re
 from collections.abc import Collection, Mapping
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from itemfair.data.groups import NO_GROUP
 from itemfair.errors import ItemfairError
-from itemfair.reading.columns import matching
-from itemfair.reading.sequences import NAMES, in_brackets, values_in
-
-MAKERS = (
-    "((seller|brand|publisher|provider|maker|manufacturer|vendor|supplier|shop|store)s?|author)"
-    "(id|name)?"
-)
-_NONE = re.compile(
-    rf"|(?i:null|#?n/a|\(no genres listed\))|\\N|<NA>|nan|NaN|None|{re.escape(NO_GROUP)}"
-)
+from itemfair.reading.cells.sequences import NAMES, in_brackets, values_in
+from itemfair.reading.vocabulary import NO_NAME, is_named
 
 
 def split_names(cells: pd.Series) -> pd.Series:
@@ -36,12 +26,12 @@ def _commas_separate(label: str, texts: Collection[str]) -> bool:
     Its name may settle it. If not, commas separate groups if what follows one mostly begins some
     other cell, as "Comedy" does and "Inc." does not.
     """
-    if matching([label], MAKERS) or any("|" in text for text in texts):
+    if is_named(label, "maker") or any("|" in text for text in texts):
         return False
     cells = [[part.strip() for part in text.split(",")] for text in texts]
     first = {parts[0] for parts in cells}
     recurs = [not first.isdisjoint(parts[1:]) for parts in cells if len(parts) > 1]
-    return bool(matching([label], "genres|tags")) or 2 * sum(recurs) >= len(recurs) > 0
+    return is_named(label, "tags") or 2 * sum(recurs) >= len(recurs) > 0
 
 
 def _of_text(text: str, mark: str) -> Any:
@@ -56,6 +46,4 @@ def _of_value(cell: Any) -> Any:
     if isinstance(cell, Mapping) or any(map(pd.api.types.is_list_like, cell)):
         raise ItemfairError(f"An item's groups must be a plain list of names, not {cell!r:.60}.")
     names = (name.strip() if isinstance(name, str) else name for name in cell)
-    return [
-        n for n in names if not (_NONE.fullmatch(n) if isinstance(n, str) else pd.isna(n))
-    ] or None
+    return [n for n in names if not (n in NO_NAME if isinstance(n, str) else pd.isna(n))] or None

@@ -1,0 +1,45 @@
+"""The audit's door: the user's data, groups and rules, read and matched by id."""
+
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from itemfair.audit.options import AuditOptions
+from itemfair.audit.preparing import refuse_lists
+from itemfair.audit.settings import input_files
+from itemfair.data.interactions import Interactions
+from itemfair.reading.catalogue import match_catalogue
+from itemfair.reading.cells.times import as_seconds
+from itemfair.reading.groups import read_catalogue, read_memberships
+from itemfair.reading.interactions import read_interactions
+from itemfair.reading.limits import read_limits, read_shares
+from itemfair.reading.vocabulary import is_named
+
+_READERS = {"catalogue": read_catalogue, "limits": read_limits, "exclude": read_catalogue}
+
+
+def read_data(source: dict[str, Any], not_lists: bool) -> Interactions:
+    """Read the file, and stop if it seems to hold lists, unless the user has said otherwise."""
+    data = read_interactions(Path(source["path"]), **source["reading"])
+    if not not_lists:
+        labels = [*data.notes["columns"].values(), *data.notes["ignored"]]
+        refuse_lists(data, any(is_named(label, "rank") for label in labels))
+    return data
+
+
+def read_options(given: dict[str, Any], items: pd.Index) -> AuditOptions:
+    """Read the files in an entry of `datasets`, and stop if they do not fit these items."""
+    files, encoding = input_files(given), given.get("encoding")
+    tables = {name: read(files[name], encoding) for name, read in _READERS.items() if name in files}
+    if "groups" in files:
+        tables["groups"] = read_memberships(files["groups"], given.get("group"), encoding)
+    options = AuditOptions(
+        match_catalogue(items, max_per_group=given.get("max_per_group"), **tables),
+        given.get("across"),
+        read_shares(files["shares"], encoding) if "shares" in files else given.get("shares"),
+        as_seconds(given["sold_since"]) if "sold_since" in given else None,
+    )
+    if options.across == "groups" or options.shares or options.catalogue.rules.on_groups:
+        _ = options.catalogue.partition  # stops if some item is in several groups
+    return options

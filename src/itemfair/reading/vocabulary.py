@@ -1,0 +1,136 @@
+"""The usual names of columns, the words for a gap, and what cells of each kind look like."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+_PERSON = "user|customer|member|reviewer|visitor|listener|reader|person|client|account|profile"
+_THING = "item|movie|film|artist|song|track|album|product|book|game|anime|article|video|business"
+_USER_ID = f"({_PERSON})(id)?|uid"
+_ITEM_ID = f"({_THING})(id)?|iid|asin|isbn|sku"
+_ITEM_NAME = f"({_THING})(name|title)|title"
+_ITEM_CODE = f".+(item|product)id|({_THING}|stock)(code|key|no|number)"
+_USER = (
+    _USER_ID,
+    f"({_PERSON})name",
+    f".+(user|customer|visitor)id|({_PERSON})(code|key|no|number)|userpseudoid",
+)
+_ITEM = _ITEM_ID, _ITEM_NAME, _ITEM_CODE
+_MAKER = (
+    "((seller|brand|publisher|provider|maker|manufacturer|vendor|supplier|shop|store)s?|author)"
+    "(id|name)?"
+)
+_INDEX = r"|unnamed\d+|index(level\d+)?"  # as pandas writes it
+_ANSWER = "relevance", "rating|value"
+
+# Each role's names, as `key` spells them. A pattern serves where no column fits those before it.
+NAMES: dict[str, tuple[str, ...]] = {
+    # A log of interactions
+    "user": _USER,
+    "item": _ITEM,
+    "value": (
+        f"({_THING}|user)?(rating|score)s?|value|weight|stars|overall|label|quantity"
+        "|(play|listen|click|view)(s|count)|count",
+        "(play|listen|click|view|repeat)times|numrepeat",
+    ),
+    "rank": ("rank",),
+    "rating": (".*(rating|star)s?|overall",),
+    "timestamp": (".*timestamp(ms|utc)?|unix(review)?time|ts|epoch",),
+    "date": (  # of the interaction, as against that of a birth or a release
+        "(event|rating|review|invoice|order|purchase|transaction|visit|utc)?(date|time|datetime)"
+        "(ms|utc)?|(created|rated|played|viewed)(at|on)",
+    ),
+    "any time": (
+        ".*(timestamp|date|datetime)(ms|utc)?|(unix|event|unixreview|review)?time|ts|epoch"
+        "|(created|updated|rated|played|viewed)(at|on)?|day|month|year",
+    ),
+    "event": ("(event|interaction|activity|behaviou?r)(type|name)?|action(type|name)",),
+    "action": ("action",),  # an event, or a genre's 0 and 1
+    "user id": (_USER_ID,),
+    "item name": (_ITEM_NAME,),
+    "index": (_INDEX,),
+    "row number": (f"{_INDEX}|(row)?(id|index|number)|row",),
+    # Recommendation lists
+    "list user": (*_USER, "q(uery)?(id)?"),
+    "list item": (*_ITEM, "doc(id|no)?"),
+    "list rank": ("rank", "ranking|position"),
+    "list score": (
+        "score|pred(iction|icted)?(score|rating)?|est",
+        "scores|y(pred|score|hat)|prob(a|ability)?",
+        *_ANSWER,
+    ),
+    "answer": _ANSWER,  # names for a score, but also for what was held out
+    "whole list": (
+        r"\w*(item|product|article)(id)?(s|list)|rec(ommendation)?s|recommended|pred\w*",
+    ),
+    "list heading": ("rank|items|itemids|prediction|recommendations",),
+    # A table with a row for each item
+    "listed item": ("item(id)?", f"id|{_ITEM_ID}", _ITEM_CODE, _ITEM_NAME),
+    "named item": (f"({_THING})?id|iid|asin|isbn|sku",),
+    "item id": (_ITEM_ID,),
+    "name": (_ITEM_NAME, "name", _ITEM_ID),
+    "group": (
+        "group",
+        "(group|genre|seller|author|category|categorie|provider|brand|publisher|label)s?(id|name)?",
+        _MAKER,
+    ),
+    "maker": (_MAKER,),
+    "tags": ("genres|tags",),
+    "group heading": ("group|genres?|seller|author|category|brand",),
+    "ids heading": (*_ITEM, "ids?|(item|product|sku)(id)?s|catalog(ue)?"),
+    "heading": ("id|name",),
+}
+
+# How programs write a missing cell. NA is also an id, and a name, so it counts only among numbers.
+GAPS = frozenset(["", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "null", "None", r"\N"])
+GAPS_AMONG_NUMBERS = GAPS | {"NA"}
+NO_NAME = GAPS | {"Null", "(no genres listed)", "(no group)"}
+
+NUMBER = re.compile(r"[-+−]?[.,]?\d[\d.,'’\s]*(e[-+]?\d+)?|true|false", re.IGNORECASE)
+YES_OR_NO = re.compile("y|n|yes|no", re.IGNORECASE)
+DATE = re.compile(r"((19|20)\d\d[-/]\d\d[-/]\d\d|\d\d?[/.]\d\d?[/.](19|20)\d\d)([ T]\d.*)?")
+UNIX_TIME = re.compile(r"1[0-7]\d{8}(\d{3})?")
+SEVERAL = re.compile(r"\S*\d\S*( +\S*\d\S*)+")
+YEAR = re.compile(r"(19|20)\d\d")
+MOMENT = re.compile(
+    r"[1-9]\d{8,18}([.,]\d+)?|\d[.,]\d+e\+?(0?[89]|1\d)"  # Unix time, in seconds or finer
+    r"|(19|20)\d\d([01]\d[0-3]\d)?"  # 2024 and 20240131
+    r"|\d{1,4}[-/.]\w{1,3}[-/.]\d{2}(\d\d)?([ T].*)?|.*\d:\d\d.*",
+    re.IGNORECASE,
+)
+EVENT = re.compile(
+    "impressions?|shown|exposure|pv|(page|item)?[ _]?view(ed)?|click(ed)?|(add[ _]?to[ _]?)?cart"
+    "|purchased?|buy|transaction",
+    re.IGNORECASE,
+)
+
+
+def key(label: object) -> str:
+    """Spell a column's name without case, punctuation or RecBole's type."""
+    return re.sub(r":(token|float)(_seq)?$|[\W_]", "", str(label).casefold())
+
+
+def named(labels: Sequence[object], role: str, among: Iterable[int] | None = None) -> list[int]:
+    """Return the columns that have the best of a role's names that any has."""
+    keys = {at: key(labels[at]) for at in (range(len(labels)) if among is None else among)}
+    for pattern in NAMES[role]:
+        if found := [at for at, each in keys.items() if re.fullmatch(pattern, each)]:
+            return found
+    return []
+
+
+def is_named(label: object, *roles: str) -> bool:
+    return any(named([label], role) for role in roles)
+
+
+def is_usual(label: str) -> bool:
+    return is_named(label, "user", "item", "value", "any time", "heading")
+
+
+def mostly(pattern: re.Pattern[str], cells: Sequence[str]) -> bool:
+    """Tell whether at least half of the filled cells fit."""
+    fits = [bool(pattern.fullmatch(cell.strip())) for cell in cells if cell.strip()]
+    return any(fits) and 2 * sum(fits) >= len(fits)
+
+
+def counts_rows(cells: Sequence[str]) -> bool:
+    return any(list(cells) == [str(at + first) for at in range(len(cells))] for first in (0, 1))
