@@ -43,7 +43,7 @@ def write_frontier(result: Frontier, folder: PathLike) -> None:
 
 
 def frontier_files(result: Frontier) -> dict[str, bytes]:
-    tex = latex_table(loss_grid(result.at_loss)).encode(errors="backslashreplace")
+    tex = latex_table(loss_grid(result.at_loss), narrow=True).encode(errors="backslashreplace")
     contents = [table_bytes(result.curves), table_bytes(result.at_loss), tex]
     with style.applied():
         figure = frontier_figure(result)
