@@ -2,8 +2,8 @@
 
     .venv/bin/python benchmarks/shop.py ORDERS [--sellers FILE] [--skip-anonymous] [PART ...]
 
-The parts are months, sellers, rules and singly; all but the first need --sellers. Times are CPU
-times on one thread.
+The parts are months, sellers, rules, singly and floors. Without --sellers, items are dealt to forty
+made-up ones. Times are CPU times on one thread.
 """
 
 import argparse
@@ -11,7 +11,8 @@ import tracemalloc
 import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -45,7 +46,7 @@ Row = dict[str, Any]
 @dataclass
 class Shop:
     data: Interactions
-    sellers: pd.Series | None
+    sellers: pd.Series
 
     @cached_property
     def year(self) -> int:
@@ -63,7 +64,6 @@ class Shop:
 
     def rules(self, train: Interactions, plain: pd.DataFrame, times: int = 1) -> Row:
         """At most eight of a seller in a list, the largest at 25%, and floors for 20 new items."""
-        assert self.sellers is not None
         counts, rng = popularity(train.matrix), np.random.default_rng(0)
         new = rng.choice(train.items[counts == 0], 20, replace=False)
         largest = plain["item"].map(self.sellers).value_counts().index[0]
@@ -143,7 +143,6 @@ def rules(shop: Shop, depth: int = 200) -> Iterator[Row]:
 
 def _beside_highs(shop: Shop, train: Interactions, arrays: tuple[Array, Array], given: Row) -> Row:
     """So that both solve one problem, every user gets the new items, and scores are not scaled."""
-    assert shop.sellers is not None
     ids, scores = arrays
     *floors, cap = given["limits"]
     new = train.items.get_indexer([row["item"] for row in floors])
@@ -172,51 +171,85 @@ def _beside_highs(shop: Shop, train: Interactions, arrays: tuple[Array, Array], 
 
 
 def singly(shop: Shop, depth: int = 500) -> Iterator[Row]:
-    """Fit on half of the users of an `implicit` model, and serve the others one at a time."""
-    train, test = split(shop.data, at=f"{shop.year}-03-01")
-    known = np.flatnonzero(has_history(train.matrix))
-    seen = csr_matrix(train.matrix.sign())
+    """Fit on half of the users of an `implicit` model, and serve them or the others singly."""
+    train, test = shop.month(9)
+    seen, rng = csr_matrix(train.matrix.sign()), np.random.default_rng(0)
     als = AlternatingLeastSquares(32, 10, 4, random_state=0, num_threads=1)
     als.fit(seen, show_progress=False)
-    halves = [np.sort(np.random.default_rng(0).permutation(known)[at::2]) for at in (0, 1)]
-    old, new = (als.recommend(rows, seen[rows], N=depth) for rows in halves)
-    before, past, held = (
-        Interactions(X[rows], pd.RangeIndex(len(rows)), train.items)
-        for X, rows in zip(
-            (train.matrix, train.matrix, test.matrix), (*halves, halves[1]), strict=True
+    order = rng.permutation(len(train.users))
+    halves = dict(zip(["fitted", "fresh"], np.split(order[: len(order) // 2 * 2], 2), strict=True))
+    sold = np.flatnonzero(popularity(train.matrix))
+    arrays = {
+        key: als.recommend(rows, seen[rows], N=depth, items=sold) for key, rows in halves.items()
+    }
+
+    def part(data: Interactions, users: str) -> Interactions:
+        return Interactions(
+            data.matrix[halves[users]], pd.RangeIndex(len(halves[users])), data.items
         )
-    )
-    plain = rerank(new, N, 0, train=past)
+
+    plain = rerank(arrays["fitted"], N, 0, train=part(train, "fitted"))
+    rules, best = shop.rules(train, plain), plain["item"].value_counts().index
+    rules["limits"] += [
+        {"item": item, "at_most": cap} for item, cap in zip(best, (0, 10, 100), strict=False)
+    ]
     aim: Row = {"objective": "takers", "strength": 2, "groups": shop.sellers, "across": "items"}
-    for name, given in {"no rules": {}, "all rules": shop.rules(train, plain)}.items():
-        model = Reranker(**aim, **given).fit(old, train=before)
+    for given, users in product(["scores", "ranks"], halves):
+        if given == "ranks":
+            worth = 1 / np.log2(np.arange(2, depth + 2))  # what a batch makes of bare ranks
+            arrays = {key: (ids, 0 * own + worth) for key, (ids, own) in arrays.items()}
+        paced, unpaced = (
+            Reranker(**aim, **each).fit(arrays["fitted"], train=part(train, "fitted"))
+            for each in (rules, rules | {"limits": None})
+        )
+        past, held = part(train, users), part(test, users)
         requests = [
-            ((ids, scores), row.indices)
-            for ids, scores, row in zip(*new, seen[halves[1]], strict=True)
+            ((ids, own), row.indices)
+            for ids, own, row in zip(*arrays[users], seen[halves[users]], strict=True)
         ]
         served = pd.concat(
-            model.transform(*each).assign(user=at) for at, each in enumerate(requests)
+            paced.transform(*each).assign(user=at) for at, each in enumerate(requests)
         )
-        lists = {
-            "plain": plain,
-            "together": rerank(new, train=past, **aim, **given),
-            "singly": served,
+        counts = paced.counts().query("limit > 0")
+        met = (counts.served / counts.limit).groupby(counts.rule)
+        lists = {"together": rerank(arrays[users], train=past, **aim, **rules), "singly": served}
+        found = evaluate(lists, held, train=past, groups=shop.sellers).metrics.set_index("system")
+        times = [
+            [best_time(1, model.transform, *each) for model in (paced, unpaced)]
+            for each in requests
+        ]
+        ms, unpaced_ms = 1000 * np.median(times, axis=0)
+        yield {
+            **{"given": given, "users": users, "least_floor": met.min()["at_least"]},
+            **{"most_floor": met.max()["at_least"], "most_cap": met.max()["at_most"]},
+            "under_cap_0": paced.counts().query("limit == 0").served.sum(),
+            **{key: found[key].singly / found[key].together for key in ("ndcg", "items_hit")},
+            **{"ms": ms, "over_unpaced": ms / unpaced_ms},
         }
-        hit = evaluate(lists, held, train=past).metrics.set_index("system").items_hit
-        row = {"rules": name, **hit, "kept": (hit.singly - hit.plain) / (hit.together - hit.plain)}
-        row["ms"] = 1000 * float(np.median([best_time(1, model.transform, *x) for x in requests]))
-        if given:
-            *floors, cap = given["limits"]
-            places = (
-                served["item"].value_counts().reindex([x["item"] for x in floors], fill_value=0)
-            )
-            row |= {f"floor_{key}": places.agg(key) for key in ("min", "mean", "max")}
-            row["largest"] = (served["item"].map(shop.sellers) == cap["group"]).mean()
-        yield row
+
+
+def floors(shop: Shop) -> Iterator[Row]:
+    """Give a new seller 1% of the places, among synthetic users and items in two sizes."""
+    for users in 20_000, 200_000:
+        rng, items = np.random.default_rng(0), users // 10
+        ids = (rng.integers(items, size=(users, 1)) + np.arange(100) * 7) % items
+        scores = np.sort(rng.lognormal(size=ids.shape))[:, ::-1]
+        sellers = np.append(np.arange(items) % 50, np.full(items // 10, 50))
+        rules: Row = {"groups": pd.Series(sellers), "limits": [{"group": 50, "at_least": "1%"}]}
+        seconds = best_time(2, partial(rerank, (ids, scores), N, **rules))
+        tracemalloc.start()
+        rerank((ids, scores), N, **rules)
+        yield {
+            "users": users,
+            "new_items": items // 10,
+            "s": seconds,
+            "mb": tracemalloc.get_traced_memory()[1] / 1e6,
+        }
+        tracemalloc.stop()
 
 
 def main() -> None:
-    parts = {work.__name__: work for work in (months, sellers, rules, singly)}
+    parts = {work.__name__: work for work in (months, sellers, rules, singly, floors)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("orders", type=Path)
     parser.add_argument("parts", nargs="*", metavar="PART")
@@ -224,10 +257,11 @@ def main() -> None:
     parser.add_argument("--skip-anonymous", action="store_true")
     args = parser.parse_intermixed_args()
     data = read_interactions(args.orders, skip_anonymous=args.skip_anonymous)
-    shop = Shop(data, args.sellers and read_memberships(args.sellers))
-    warnings.filterwarnings("ignore", "`limits` hold only|Test |The lists of")
+    made_up = pd.Series(np.random.default_rng(0).zipf(1.5, len(data.items)) % 40, data.items)
+    shop = Shop(data, read_memberships(args.sellers or made_up))
+    warnings.filterwarnings("ignore", "Test |The lists of")
     with threadpool_limits(1):
-        for name in args.parts or (parts if args.sellers else ["months"]):
+        for name in args.parts or parts:
             table = pd.DataFrame(parts[name](shop))
             if name in ("months", "sellers"):
                 table = pd.concat([table, table.mean().to_frame("mean").T])

@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 import psutil
 import pytest
-from hypothesis import given, settings
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 from warm import WARM
 
@@ -25,7 +25,8 @@ ROOT = Path(__file__).parents[1]
 def for_seeds(examples):
     """Run a test on generators from a repeatable set of seeds."""
     rngs = st.integers(0, 2**32).map(np.random.default_rng)
-    options = settings(max_examples=examples, derandomize=True, deadline=None, database=None)
+    phases = [Phase.generate]  # a smaller seed is no simpler
+    options = settings(max_examples=examples, derandomize=True, deadline=None, phases=phases)
     return lambda test: options(given(rng=rngs)(test))
 
 

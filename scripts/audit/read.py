@@ -24,7 +24,12 @@ def main(
     own = filtered(whole, **source["filters"])
     own.save(data)
     sample_of(own, max_interactions, stream(seed, "audit", "sample")).save(sample)
-    found = {"data": describe(own), "fingerprint": own.fingerprint(), "last_sold": None}
+    found: dict[str, Any] = {
+        "data": describe(own),
+        "fingerprint": own.fingerprint(),
+        "last_sold": None,
+    }
+    found["dropped"] = whole.items.difference(own.items).tolist()
     if whole.times is not None:  # a sale counts, even to a user whom the filters drop
         found["last_sold"] = whole.last_sold()[whole.items.get_indexer(own.items)].tolist()
     write_text(facts, json.dumps(found))

@@ -24,12 +24,12 @@ def main(
     settings: dict[str, Any],
     options: Output,
 ) -> None:
-    own = Interactions.load(data)
-    found = read_options(given, own.items)
+    own, known = Interactions.load(data), json.loads(facts.read_bytes())
+    found = read_options(given, own.items, pd.Index(known["dropped"]))
     aims(found, settings)  # to refuse what cannot go together before any method runs
     if found.sold_since is not None:
         halves = divide(Interactions.load(sample), settings, seed)[1]
-        last_sold = pd.Series(json.loads(facts.read_bytes())["last_sold"], own.items, float)
+        last_sold = pd.Series(known["last_sold"], own.items, float)
         found = replace(found, unsold=unsold(found.sold_since, last_sold, own, halves))
     found.save(options)
 

@@ -130,7 +130,7 @@ def test_groups_are_balanced_if_more_of_them_then_sell_or_if_asked():
     assert across(one_giant, across="items")["advised"] == "items"
     assert across(order % 2)["advised"] == "items"
     assert across(order % 2, shares="equal")["advised"] == "groups"
-    assert set(across([["a", "b"]] * 150, one_each=False)) == {"items"}
+    assert set(across([["a", "b"]] * 150)) == {"items"}
 
 
 def test_users_with_no_history_are_counted_and_hide_no_gain():
@@ -305,9 +305,7 @@ def test_the_code_fits_any_kind_of_method(tmp_path, monkeypatch, method, setting
     options = read_options(given, data.items)
     model = advised_model(advice, options, SETTINGS, 3)
     filters = {"min_item_users": 1, "min_user_items": 1}
-    code = as_code(
-        model, {"path": str(file), "reading": {}, "filters": filters}, given, options.sold_since
-    )
+    code = as_code(model, {"path": str(file), "reading": {}, "filters": filters}, given, options)
     assert tmp_path.name not in code
     exec(code, names := {})
     pd.testing.assert_frame_equal(names["lists"], fitted(model, data).recommend())

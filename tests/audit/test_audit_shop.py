@@ -52,8 +52,9 @@ def test_a_trial_scales_places_and_keeps_shares_and_an_item_with_a_floor():
 
 def test_what_never_sold_joins_the_catalogue_unless_it_is_only_banned(tmp_path):
     files = {"groups": "item,seller\na,x\nb,x\nc,y\nd,z\n", "exclude": "b\nnowhere\n"}
-    found = shop(tmp_path, files | {"limits": "item,at_least\ne,3\n"})
-    assert list(found.catalogue.around(ITEMS).items) == list("abcde")
+    found = shop(tmp_path, files | {"limits": "item,at_least\nd,3\ne,3\n", "catalogue": "e\n"})
+    assert list(found.catalogue.around(ITEMS).items) == list("abced")
+    assert found.keywords()["catalogue"] == ["e", "d"]  # the groups are not passed on
     assert (found.one_each, found.keywords()["exclude"]) == (True, ["b", "nowhere"])
 
 

@@ -68,13 +68,14 @@ def test_one_command_obeys_the_rules_and_prints_their_costs(folder, capsys):
     (folder / "shares.csv").write_text("seller,share\ns0,30%\ns1,20%\ns2,50%\n")
     flags = "--n=5 --train=train.csv --groups=sellers.csv --max-per-group=3 --limits=limits.csv"
     flags = [*flags.split(), "--exclude=gone.txt"]
-    more = "--validation=held.csv --shares=shares.csv --out=a.csv --table=terms.csv"
+    more = "--validation=held.csv --shares=shares.csv --out=a.csv"
     assert main(["rerank", "candidates.csv", *flags, *more.split()]) == 0
     printed = capsys.readouterr().out
     for rule in "--exclude", "--max-per-group", "--limits", "The objective kl":
         assert f"{rule} costs" in printed
     assert printed.count("of their validation NDCG") == 4
-    assert pd.read_csv("terms.csv", index_col="item").offer_to[300] == "buyers"
+    assert main(["rerank", "candidates.csv", *flags, "--out=b.csv", "--table=terms.csv"]) == 1
+    assert "A table cannot count" in capsys.readouterr().err
     assert main(["evaluate", "candidates.csv", "a.csv", *flags, "--test=held.csv", "--json"]) == 0
     assert [bool(row["breaches"]) for row in json.loads(capsys.readouterr().out)] == [True, False]
 
@@ -138,7 +139,9 @@ def test_rules_that_could_be_read_in_two_ways_are_refused(folder, capsys, flag, 
 def test_a_rule_with_a_text_id_among_numbers_can_be_written_as_parquet(folder):
     pd.read_csv("candidates.csv").to_parquet("candidates.parquet")
     (folder / "limits.csv").write_text("item,at_least\nnew,3\n")
-    files = "--limits=limits.csv", "--out=lists.parquet", "--table=terms.parquet"
-    assert main(["rerank", "candidates.parquet", "--n=5", *files]) == 0
+    (folder / "new.txt").write_text("new\n")
+    command = "rerank", "candidates.parquet", "--n=5", "--catalogue=new.txt", "--out=lists.parquet"
+    assert main([*command, "--limits=limits.csv"]) == 0
     assert (pd.read_parquet("lists.parquet")["item"] == "new").sum() >= 3
+    assert main([*command, "--strength=1", "--table=terms.parquet"]) == 0
     assert "new" in set(pd.read_parquet("terms.parquet")["item"])

@@ -307,7 +307,7 @@ def test_breaches_match_brute_force(rng):
     floor, cap, percent = rng.integers(1, 12), rng.integers(8), rng.integers(15, 40)
     limits = [{"item": i, "at_least": floor} for i in (3, 25, 99)] + [{"item": 4, "at_most": cap}]
     limits += [{"group": name, "at_most": f"{percent}%"} for name in "ab"]
-    rules = {"max_per_group": 2, "limits": limits, "exclude": [0, 24, 98]}
+    rules = {"max_per_group": 2, "limits": limits, "exclude": [0, 24, 98], "catalogue": [25, 99]}
     result = evaluate(lists, test, train=train, n=5, groups=groups, **rules)
 
     top = lists[lists["rank"] <= 5].assign(group=lambda rows: rows["item"].map(groups))

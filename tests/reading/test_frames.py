@@ -59,7 +59,7 @@ def test_implicit_feedback(frame):
     ("column", "cells", "fault"),
     [
         ("userId", [1, None, 2], "has no user id"),
-        ("userId", [1.0, 2.0**60, 2.0], "has the user id 1.15.*, which has lost digits"),
+        ("userId", [1.0, 2.0**60, 2.0], "has the user id '1.15.*, which has lost digits"),
         ("Item", ["x", "", "y"], "has no item id"),
         ("rating", [1, np.inf, 2], "has the value 'inf', which is not a finite"),
         ("rating", pd.array([1, None, 2], dtype="Int64"), "has no value"),

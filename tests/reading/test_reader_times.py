@@ -73,7 +73,8 @@ def test_which_column_is_the_time(read):
     assert read(["2024-01-31"], "user;item;rating;wann\n", time="wann").times == [DAY]
     assert read(["2024-01-31"], time="none").times is None
     assert read(["35"], "user;item;rating;time\n").times is None
-    two = read(["2024-01-31;10:00"], "user;item;rating;date;time\n")
+    assert read(["2024-01-31;10:00"], "user;item;rating;date;time\n").times == [TEN]
+    two = read(["2024-01-31;2024-02-01"], "user;item;rating;date;created_at\n")
     assert "Choose one with --time" in two.notes["time_problem"]
 
 

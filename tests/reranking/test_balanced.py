@@ -37,7 +37,7 @@ class TestContract(Contract):
 @pytest.mark.parametrize("groups", [None, SELLERS])
 def test_lists_are_those_of_rerank(groups):
     model = Balanced(EASE(20), strength=0.2, n=5, depth=30, groups=groups).fit(DATA)
-    expected = rerank(EASE(20).fit(DATA).recommend(n=30), 5, 0.2, groups=groups)
+    expected = rerank(EASE(20).fit(DATA).recommend(n=30), 5, 0.2, groups=groups, train=DATA)
     pd.testing.assert_frame_equal(model.recommend(), expected)
     assert model.gap_ == pytest.approx(expected.attrs["gap"])
     exposure = expected["item"].value_counts()
@@ -62,7 +62,7 @@ def test_even_a_model_that_treats_all_users_alike_is_spread():
 
 @pytest.mark.parametrize("scale", ["all", "user"])
 def test_other_lists_pay_the_prices(scale):
-    model = Balanced(EASE(20), strength=0.2, scale=scale, n=5).fit(DATA)
+    model = Balanced(EASE(20), strength=0.2, scale=scale, n=5, spare_light=False).fit(DATA)
     new = ratings(seed=1, users=20, items=200, draws=300)
     for options in {"X": new}, {"items": DATA.items[::2]}, {"keep_seen": True}:
         table = model.estimator_.recommend(n=999, **options)
@@ -151,7 +151,13 @@ def test_times_that_cannot_be_read_are_not_passed_over():
 
 def test_rules_hold_in_every_kind_of_list(tmp_path):
     limits = [{"item": 900, "at_least": 30}, {"group": "seller 1", "at_most": "15%"}]
-    rules = {"groups": SELLERS, "max_per_group": 2, "limits": limits, "exclude": [2]}
+    rules = {
+        "groups": SELLERS,
+        "max_per_group": 2,
+        "limits": limits,
+        "exclude": [2],
+        "catalogue": [900],
+    }
     Balanced(EASE(20), 0.1, n=5, **rules).fit(DATA).save(tmp_path / "model")
     model = load(tmp_path / "model")
     lists = model.recommend()
@@ -170,9 +176,11 @@ def test_rules_hold_in_every_kind_of_list(tmp_path):
 
 def test_a_floor_for_a_new_item_leaves_the_fitted_matrix_usable(tmp_path):
     X, limits = DATA.matrix, [{"item": 900, "at_least": 30}]
-    Balanced(EASE(20), strength=0, n=5, depth=30, limits=limits).fit(X).save(tmp_path / "m.npz")
+    Balanced(EASE(20), strength=0, n=5, depth=30, limits=limits, catalogue=[900]).fit(X).save(
+        tmp_path / "m.npz"
+    )
     model = load(tmp_path / "m.npz")
     wide = model.interactions_.matrix
     assert wide.shape[1] == X.shape[1] + 1
-    assert model.recommend(X=X).equals(model.recommend(X=wide))
+    assert model.recommend(X=X).equals(load(tmp_path / "m.npz").recommend(X=wide))
     assert model.score(X.toarray()) == model.score(wide)

@@ -116,7 +116,9 @@ def test_train_gives_arrays_their_ids():
     arrays = model.top_n(np.arange(len(model.user_ids_)), 20)
     groups = {item: item % 4 for item in model.item_ids_}
     found = rerank(arrays, n=5, groups=groups, train=model.interactions_)
-    assert pairs(found) == pairs(rerank(model.recommend(n=20), n=5, groups=groups))
+    assert pairs(found) == pairs(
+        rerank(model.recommend(n=20), n=5, groups=groups, train=model.interactions_)
+    )
     with pytest.raises(ItemfairError, match="pass `train`"):
         rerank(arrays, n=5, groups=groups)
 

@@ -121,7 +121,7 @@ def test_light_users_are_spared_and_new_ones_keep_their_lists(objective):
     spared, alike = kept(spare_light=True), kept(spare_light=False)
     assert spared[0] == alike[0] == 1
     assert 1 - spared[1] < (1 - alike[1]) / 2
-    assert kept().equals(alike if objective == "kl" else spared)
+    assert kept().equals(spared)
 
 
 def test_the_bound_holds_when_sweeping_is_cut_short(monkeypatch):

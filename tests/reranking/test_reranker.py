@@ -1,48 +1,26 @@
-"""Serving users one at a time: from the model, from its file, and from its table in SQL."""
+"""Serving users one at a time: from the model, and from its file."""
 
 import inspect
-import re
-import sqlite3
-from contextlib import closing
 
 import numpy as np
 import pandas as pd
 import polars as pl
 import pytest
-from helpers import ROOT, ratings
 from offering_tables import pairs, plain
+from served_shop import CANDIDATES, EARLY, MODEL, RULES, SELLERS, SETTINGS, TABLE, fitted
 from sklearn.base import clone
 from sklearn.exceptions import NotFittedError
 
-from itemfair import EASE, ItemfairError, ItemfairWarning, Reranker, from_frame, load, rerank
-
-pytestmark = pytest.mark.filterwarnings("ignore:`limits` hold only")
-TABLE = ratings(users=400, items=150, draws=8000).to_frame()
-TABLE = TABLE.assign(
-    user="customer " + TABLE.user.astype(str), item="i" + TABLE["item"].astype(str)
+from itemfair import (
+    EASE,
+    Balanced,
+    ItemfairError,
+    ItemfairWarning,
+    Reranker,
+    from_frame,
+    load,
+    rerank,
 )
-MODEL = EASE(20).fit(TABLE)
-CANDIDATES = MODEL.recommend(n=40, keep_seen=True)[["user", "item", "score"]]
-EARLY = CANDIDATES.user.isin(MODEL.user_ids_[::2])
-SELLERS = {f"i{k}": f"seller {k % 6}" if k % 7 else None for k in range(150)} | {"new": "seller 5"}
-RULES = {
-    "groups": SELLERS,
-    "across": "items",
-    "max_per_group": 2,
-    "exclude": ["i1", "i149"],
-    "limits": [{"item": "new", "at_least": 20}, {"group": "seller 2", "at_most": "10%"}],
-}
-SETTINGS = [
-    {"objective": "takers", "strength": 3},
-    {"strength": 0.3, "power": 3},
-    {"objective": "gini", "scale": "all"},
-    {"objective": "takers", "strength": 3, **RULES},
-]
-
-
-def fitted(settings, shift=0):
-    early = CANDIDATES[EARLY].assign(score=CANDIDATES.score + shift)
-    return Reranker(5, **settings).fit(early, train=TABLE)
 
 
 @pytest.mark.parametrize("settings", SETTINGS)
@@ -68,33 +46,44 @@ def test_the_prices_nearly_give_the_fitted_lists(settings):
     assert len(solved - served) < len(solved - unranked) / 2
 
 
-@pytest.mark.parametrize(
-    ("settings", "shift"), [*((each, 0) for each in SETTINGS), (SETTINGS[0], 4)]
-)
-def test_the_docs_sql_serves_the_same_lists_from_the_csv(settings, shift, tmp_path):
-    model = fitted(settings, shift)
-    model.write_table(tmp_path / "terms.csv")
-    later = CANDIDATES[~EARLY].assign(score=CANDIDATES.score + shift).replace("i20", "unlisted")
-    later.loc[later.index[::50], "score"] = -1e9
-    history = TABLE[TABLE.user != later.user.iloc[0]]  # that user is new
-    (query,) = re.findall(r"```sql\n(.*?)```", (ROOT / "docs/serving.md").read_text("utf-8"), re.S)
-    with closing(sqlite3.connect(":memory:")) as database:
-        database.create_function("power", 2, pow)  # not every build has it
-        tables = {"terms": pd.read_csv(tmp_path / "terms.csv"), "candidates": later}
-        for name, table in (tables | {"history": history}).items():
-            table.to_sql(name, database, index=False)
-        found = pd.read_sql(query, database)
-    assert pairs(found) == pairs(model.transform(later, history))
-    assert ("new" in set(found["item"])) == ("limits" in settings)
-
-
-def test_rules_for_each_list_hold_and_totals_are_not_promised():
-    with pytest.warns(ItemfairWarning, match="only on average"):
-        lists = fitted(SETTINGS[-1]).transform(CANDIDATES[~EARLY], TABLE)
-    sellers = lists["item"].map(SELLERS)
-    assert lists.groupby(["user", sellers]).size().max() == 2
+def test_rules_for_each_list_hold():
+    lists = fitted(SETTINGS[-1]).transform(CANDIDATES[~EARLY], TABLE)
+    assert lists.groupby(["user", lists["item"].map(SELLERS)]).size().max() == 2
     assert not lists["item"].isin(RULES["exclude"]).any()
-    assert (sellers == "seller 2").mean() == pytest.approx(0.1, abs=0.03)
+
+
+def test_a_request_says_what_has_sold_out_and_whose_the_later_items_are():
+    model = fitted(SETTINGS[-1] | {"strength": 0})
+    ids = ["x", "y", "z", "i3", "i9", "i4", "i5", "i10"]
+
+    def served(**request):
+        return model.transform((ids, np.arange(8, 0, -1)), **request)["item"].tolist()
+
+    assert served() == ids[:5]
+    assert served(exclude=["x", "i3", "unheard of"]) == ["y", "z", "i9", "i4", "i5"]
+    assert served(exclude=["unheard of"]) == served(exclude=[]) == served()
+    for form in dict, pd.Series:
+        assert served(groups=form(dict.fromkeys("xyz", "debutant"))) == ["x", "y", "i3", "i9", "i4"]
+        assert served(groups=form(SELLERS | {"x": "seller 3"})) == ["x", "y", "z", "i3", "i4"]
+    for wrong in {"exclude": ["I3"]}, {"groups": {"X": "a"}}, {"groups": {"x": "Seller 3"}}:
+        with pytest.raises(ItemfairError, match="the data spells it"):
+            served(**wrong)
+    assert len(model.transform((["x", "y"], [2, 1]), ["z"])) == 2
+
+
+def test_a_request_takes_each_form_of_one_users_list():
+    model, own = fitted(SETTINGS[0]), CANDIDATES[:40]
+    ids, scores = own["item"].tolist(), own.score.tolist()
+    for form in (
+        own.drop(columns="user").assign(item_num=7, rank=range(40), price=9.5),
+        dict(zip(ids, scores, strict=True)),
+        list(zip(ids, scores, strict=True)),
+        pd.Series(scores, ids),
+        ([*ids, "i99", ids[0], ids[0]], np.array([*scores, -3.4028235e38, 0, 0], np.float32)),
+    ):
+        assert model.transform(form)["item"].tolist() == model.transform(own)["item"].tolist()
+    ranked = own.assign(rank=range(40)).drop(columns="score")
+    assert model.transform(ids)["item"].tolist() == model.transform(ranked)["item"].tolist()
 
 
 def test_a_new_customer_gets_the_plain_list():
@@ -104,9 +93,9 @@ def test_a_new_customer_gets_the_plain_list():
 
 
 def test_it_is_saved_whole_and_holds_no_user(tmp_path):
-    pd.DataFrame(RULES["limits"]).to_csv(limits := tmp_path / "limits.csv", index=False)
-    model = fitted(SETTINGS[-1] | {"limits": limits})
-    limits.unlink()
+    pd.Series(RULES["exclude"]).to_csv(gone := tmp_path / "gone.csv")
+    model = fitted(SETTINGS[-1] | {"exclude": gone})
+    gone.unlink()
     model.save(path := tmp_path / "model.npz")
     assert b"customer" not in path.read_bytes() and b"seller" in path.read_bytes()
     for other in load(path), clone(load(path)).fit(CANDIDATES[EARLY], train=TABLE):
@@ -130,6 +119,11 @@ def test_a_model_fitted_on_arrays_takes_positions():
         ((["i1", "i1"], [2, 1]), None, "twice"),
         ((["i1", "i2"], [2, np.nan]), None, "a finite number for each"),
         (([1, 2], [2, 1]), None, "None of these items was fitted"),
+        ((["I1", "I2"], [2, 1]), None, "'I1', but the data spells it 'i1'"),
+        ((["i1", "i2"], [2, 1]), ["I1", "I2", "i3"], "`history` has the item 'I1'"),
+        (CANDIDATES, TABLE.assign(item=TABLE["item"].str.upper()), "the data spells it"),
+        (CANDIDATES, TABLE.assign(item=TABLE["item"] + "x"), "None of these items was fitted"),
+        (CANDIDATES, TABLE.assign(user=TABLE.user.str.upper()), "none or few of these users"),
         (CANDIDATES, ["i1"], "candidates are of several"),
         ((["i1", None], [2, 1]), None, "no item id"),
         ((["i1", "i2"], [2, 1]), ["i1", None], "no item id"),
@@ -170,7 +164,8 @@ def test_exclusions_that_match_nothing_are_refused_without_training_data():
         for ids in [wrong], [absent]:
             with pytest.raises(ItemfairError, match="Use the same ids"):
                 Reranker(5, exclude=ids).fit(candidates)
-        assert Reranker(5, exclude=[absent, known]).fit(candidates).table().excluded.sum() == 2
+        with pytest.warns(ItemfairWarning, match="match no item: 1"):
+            assert Reranker(5, exclude=[absent, known]).fit(candidates).table().excluded.sum() == 2
 
 
 def test_rerank_shows_and_explains_each_option_with_its_default():
@@ -178,3 +173,11 @@ def test_rerank_shows_and_explains_each_option_with_its_default():
     for name, default in Reranker().get_params().items():
         assert shown[name].default == default
         assert f"\n    {name}: " in inspect.getdoc(rerank)
+
+
+@pytest.mark.parametrize("given", [{"strength": 1}, {"scale": "all"}, {"power": 3}])
+def test_a_budget_and_what_it_chooses_cannot_both_be_given(given):
+    with pytest.raises(ItemfairError, match="Give either"):
+        rerank(CANDIDATES, max_loss=0.02, train=TABLE, validation=TABLE, **given)
+    with pytest.raises(ItemfairError, match="Give either"):
+        Balanced(EASE(), 0.02, **given).fit(TABLE)

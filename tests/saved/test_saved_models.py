@@ -8,16 +8,18 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-from samples import SELLERS, lists_of
+from samples import SELLERS, candidates, lists_of
 
 import itemfair
 from itemfair.methods import saving
 from itemfair.registry import built_in
 from itemfair.storage import load_arrays
+from itemfair.testing import LONG
 
 HERE = Path(__file__).parent
 FIRST = sorted(HERE.glob("format1/*.npz"))
 LATER = sorted(set(HERE.glob("*/*.npz")) - set(FIRST))
+LIMITED = sorted(HERE.glob("5c9c6fc/*_rules.npz"))  # that release served them without counting
 
 
 def named(file):
@@ -40,7 +42,7 @@ def test_the_first_releases_models(file):
 
 
 @pytest.mark.filterwarnings("ignore::itemfair.ItemfairWarning")
-@pytest.mark.parametrize("file", LATER, ids=named)
+@pytest.mark.parametrize("file", sorted(set(LATER) - set(LIMITED)), ids=named)
 def test_lists_are_the_same_and_stay_so_when_saved_again(file, tmp_path):
     model = itemfair.load(file)
     assert_as_given(lists_of(model), file)
@@ -63,8 +65,31 @@ def test_a_later_format_would_take_no_step_twice(file, monkeypatch, tmp_path):
 def test_a_reranker_is_stored_under_the_names_of_the_last_release(tmp_path):
     itemfair.load(sample := HERE / "5c9c6fc/reranker_rules.npz").save(tmp_path / "again")
     then, now = (load_arrays(file)[1]["state"] for file in (sample, tmp_path / "again"))
-    assert now.keys() == then.keys()
-    assert now["tariff_"] == then["tariff_"]
+    assert now.keys() >= then.keys()
+    assert now["tariff_"]["keys"] == [*then["tariff_"]["keys"], "pace"]
+
+
+def assert_paced(lists, rounds):
+    assert 4 * rounds <= (lists["item"] == "new").sum() <= 6 * rounds
+    assert (lists["item"].map(SELLERS) == "seller 1").mean() <= 0.2
+
+
+def test_a_released_balanced_keeps_its_lists_and_paces_the_others():
+    model, given = itemfair.load(LIMITED[0]), table(LIMITED[0].parent)
+    kept = given.query("model == 'balanced_rules' and asked == 'all'")
+    assert model.recommend()["item"].tolist() == kept["item"].tolist()
+    assert_paced(pd.concat(model.recommend(X=LONG) for _ in range(10)), 10)
+    assert (model.strength, model.max_loss) == (1, None)
+
+
+def test_a_released_reranker_serves_once_it_knows_its_batchs_size(tmp_path):
+    model = itemfair.load(LIMITED[1])
+    with pytest.raises(itemfair.ItemfairError, match=r"reset_counts\(batch_size=N\)"):
+        model.transform(candidates())
+    model.reset_counts(batch_size=candidates().user.nunique()).save(tmp_path / "again")
+    model = itemfair.load(tmp_path / "again")
+    assert_paced(pd.concat(model.transform(candidates(), LONG) for _ in range(10)), 10)
+    assert model.fit(candidates(), train=LONG).limits_.places[0] >= 4
 
 
 def test_a_model_opens_with_the_entry_that_an_older_numpy_added(tmp_path):

@@ -43,9 +43,13 @@ properties:
         backslash: {type: boolean}
         adjacency: {type: boolean}
         skip_anonymous: {type: boolean}
+        skip_no_item: {type: boolean}
+        guests: {type: [string, integer]}
+        fill_down: {type: boolean}
         catalogue: {$ref: "#text"}
         groups: {$ref: "#text"}
         group: {$ref: "#column"}
+        fill_groups: {type: boolean}
         across: {enum: [items, groups]}
         shares: {$ref: "#text"}
         max_per_group: {$ref: "#count"}

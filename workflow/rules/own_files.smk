@@ -9,6 +9,7 @@ NAME = "[A-Za-z0-9_-]+"
 READING = [
     *("user", "item", "value", "time", "event", "keep_events", "name", "names", "names_id"),
     *("encoding", "delimiter", "decimal", "header", "backslash", "adjacency", "skip_anonymous"),
+    *("skip_no_item", "guests", "fill_down"),
 ]
 
 

@@ -9,14 +9,12 @@ from itemfair.audit.options import AuditOptions
 from itemfair.audit.preparing import refuse_lists
 from itemfair.audit.settings import input_files
 from itemfair.data.interactions import Interactions
-from itemfair.reading.catalogue import match_catalogue
+from itemfair.data.matching import NO_IDS
+from itemfair.reading.catalogue import match_catalogue, read_tables
 from itemfair.reading.cells.times import as_seconds
-from itemfair.reading.groups import read_catalogue, read_memberships
 from itemfair.reading.interactions import read_interactions
-from itemfair.reading.limits import read_limits, read_shares
+from itemfair.reading.limits import read_shares
 from itemfair.reading.vocabulary import is_named
-
-_READERS = {"catalogue": read_catalogue, "limits": read_limits, "exclude": read_catalogue}
 
 
 def read_data(source: dict[str, Any], not_lists: bool) -> Interactions:
@@ -28,17 +26,25 @@ def read_data(source: dict[str, Any], not_lists: bool) -> Interactions:
     return data
 
 
-def read_options(given: dict[str, Any], items: pd.Index) -> AuditOptions:
-    """Read the files in an entry of `datasets`, and stop if they do not fit these items."""
+def read_options(
+    given: dict[str, Any], items: pd.Index, dropped: pd.Index = NO_IDS
+) -> AuditOptions:
+    """Read the files in an entry of `datasets`, and stop if they do not fit these items.
+
+    Rules may also name the items that the filters `dropped`.
+    """
     files, encoding = input_files(given), given.get("encoding")
-    tables = {name: read(files[name], encoding) for name, read in _READERS.items() if name in files}
-    if "groups" in files:
-        tables["groups"] = read_memberships(files["groups"], given.get("group"), encoding)
+    tables = read_tables(files, encoding, given.get("group"), given.get("fill_groups"))
+    catalogue = match_catalogue(items, dropped, given.get("max_per_group"), **tables)
+    limited = [each.position for each in catalogue.rules.limits if each.of == "item"]
+    named = catalogue.items[[*catalogue.rules.excluded, *limited]].unique()
+    vouched = [*items, *tables.get("catalogue", ()), *catalogue.unknown]
     options = AuditOptions(
-        match_catalogue(items, max_per_group=given.get("max_per_group"), **tables),
+        catalogue,
         given.get("across"),
         read_shares(files["shares"], encoding) if "shares" in files else given.get("shares"),
         as_seconds(given["sold_since"]) if "sold_since" in given else None,
+        unchosen=named[~named.isin(vouched)].tolist(),
     )
     if options.across == "groups" or options.shares or options.catalogue.rules.on_groups:
         _ = options.catalogue.partition  # stops if some item is in several groups

@@ -26,6 +26,7 @@ class AuditOptions:
     Attributes:
         sold_since: the time before which a last sale excludes its item.
         unsold: those items: on "validation", on "test", and in the "delivery".
+        unchosen: the items of rules that only the groups, or rows that the filters drop, show.
     """
 
     catalogue: Catalogue
@@ -33,6 +34,7 @@ class AuditOptions:
     shares: Any = None
     sold_since: float | None = None
     unsold: dict[str, list[Any]] = field(default_factory=dict)
+    unchosen: list[Any] = field(default_factory=list)
 
     @property
     def one_each(self) -> bool:
@@ -43,6 +45,7 @@ class AuditOptions:
         """Return the rules for the delivered lists, as `Balanced` takes them."""
         given, rules = self.catalogue.given, self.catalogue.rules
         found = given | {
+            "catalogue": [*given.get("catalogue", ()), *self.unchosen] or None,
             "groups": given["groups"] if rules.on_groups else None,
             "max_per_group": rules.max_per_group,
             "exclude": [*given.get("exclude", ()), *self.unsold.get("delivery", ())] or None,

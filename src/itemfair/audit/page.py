@@ -95,9 +95,7 @@ def audit_page(
         given=given,
         kind=kind,
         changed=changed,
-        code=as_code(
-            advised_model(advice, options, settings, seed), source, given, options.sold_since
-        ),
+        code=as_code(advised_model(advice, options, settings, seed), source, given, options),
         plain=systems.loc["plain"],
         advised=systems.loc["advised"],
         tried=systems.loc[tried],

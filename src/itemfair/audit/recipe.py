@@ -49,11 +49,11 @@ def short_names(source: dict[str, Any], given: dict[str, Any]) -> dict[str, str]
 
 
 def as_code(
-    model: Balanced, source: dict[str, Any], given: dict[str, Any], since: float | None
+    model: Balanced, source: dict[str, Any], given: dict[str, Any], options: AuditOptions
 ) -> str:
     """Return Python that reads and filters the files as the audit did, and fits the model.
 
-    `given` holds the shop's flags, and `since` the time of --sold-since. Files go by their short
+    `given` holds the shop's flags, and `options` what they were read as. Files go by their short
     names, since people pass the page on.
     """
     assert model.estimator is not None
@@ -77,17 +77,20 @@ def as_code(
     del outer["estimator"]
     readers: dict[str, tuple[Any, ...]] = {}
     encoding = given.get("encoding")
-    if "groups" in outer and (given.get("group") or encoding):
-        readers["groups"] = "read_memberships", given.get("group"), encoding
+    if "groups" in outer and given.keys() & {"group", "encoding", "fill_groups"}:
+        fill = [given["fill_groups"]] if "fill_groups" in given else []
+        readers["groups"] = "read_memberships", given.get("group"), encoding, *fill
     if "shares" in outer and "shares" in files:
         readers["shares"] = "read_shares", *filter(None, [encoding])
     if "exclude" in files and (encoding or "sold_since" in given):
         readers["exclude"] = "read_catalogue", *filter(None, [encoding])
-    if "catalogue" in files and encoding:
-        readers["catalogue"] = "read_catalogue", encoding
+    if "catalogue" in files and (encoding or options.unchosen):
+        readers["catalogue"] = "read_catalogue", *filter(None, [encoding])
     for key, (reader, *arguments) in readers.items():
         outer[key] = _call(f"itemfair.{reader}", files[key], *arguments)
-    if since is not None:
+    if options.unchosen and "catalogue" in files:
+        outer["catalogue"] = f"[*{outer['catalogue']}, *{options.unchosen!r}]"
+    if (since := options.sold_since) is not None:
         imports.insert(0, "import pandas as pd")
         lines += [
             f"since = pd.Timestamp({as_date(since)!r}).timestamp()",

@@ -10,7 +10,7 @@ AUDIT_FILES = (
 )
 FILTERS = ("min_item_users", "min_user_items")
 SHOP = (
-    *("catalogue", "groups", "group", "across", "shares"),
+    *("catalogue", "groups", "group", "fill_groups", "across", "shares"),
     *("max_per_group", "limits", "exclude", "sold_since"),
 )
 

@@ -5,24 +5,21 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from itemfair.commands import catalogue_flags
 from itemfair.commands.flags import (
     RUNNING,
     add_reading_flags,
     add_running_flags,
-    check_group_flags,
     given,
     reading_options,
     share,
 )
-from itemfair.commands.rule_flags import add_rule_flags
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("file", type=Path, metavar="FILE", help="what users chose: text, packed or not, or Parquet")
     add("--out", type=Path, metavar="DIR", required=True, help="where to write")
-    add("--groups", type=Path, metavar="FILE", help="each item's sellers, authors or genres")
-    add("--group", metavar="COLUMN", help="the column of groups in that file")
     add("--sold-since", metavar="DATE", help="exclude the items whose last sale was earlier")
     add_running_flags(parser, "other `seed` or `audit` settings")
     add = parser.add_argument_group("the aim").add_argument
@@ -30,7 +27,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--objective", choices=("takers", "kl", "gini"), help="default: takers")
     add("--across", choices=("groups", "items"), help="what to balance (default: both are tried)")
     add("--shares", metavar="TARGET", help="items, equal, demand, or a file of group and share")
-    add_rule_flags(parser)
+    catalogue_flags.add(parser)
     add = parser.add_argument_group("the trial").add_argument
     add("--split", choices=("random", "time", "last"), help="default: time, if there are times")
     add("--at", metavar="DATE", help="hold out what follows this date (default: the latest fifth)")
@@ -45,7 +42,7 @@ def run(args: Namespace) -> None:
     from itemfair.audit.launch import audit
     from itemfair.audit.settings import FILTERS, SHOP, input_files
 
-    check_group_flags(args)
+    catalogue_flags.check(args)
     dataset = given(args, *FILTERS, *SHOP, "ranks", "at", "not_lists") | reading_options(args)
     files = input_files(dataset | {"path": args.file})
     dataset |= {key: str(Path(file).absolute()) for key, file in files.items()}

@@ -5,15 +5,14 @@ import os
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from itemfair.commands import catalogue_flags
 from itemfair.commands.flags import (
     add_list_flags,
     add_reading_flags,
-    check_group_flags,
     given,
     list_options,
     reading_options,
 )
-from itemfair.commands.rule_flags import add_rule_flags, read_rules
 from itemfair.errors import ItemfairError
 
 
@@ -23,11 +22,9 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--train", type=Path, metavar="FILE", required=True, help="what the lists were made from")
     add("--test", type=Path, metavar="FILE", required=True, help="the held-out interactions")
     add("--n", type=int, default=20, metavar="N", help="how many places to judge (default: 20)")
-    add("--groups", type=Path, metavar="FILE", help="each item's seller, author or genre")
-    add("--group", metavar="COLUMN", help="the column of groups in that file")
     add("--json", action="store_true", help="print the metrics as JSON")
     add("--out", type=Path, metavar="DIR", help="where to write the tables and report.html")
-    add_rule_flags(parser)
+    catalogue_flags.add(parser)
     add_list_flags(parser)
     add_reading_flags(parser)
 
@@ -35,21 +32,19 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> None:
     from itemfair.evaluation.scoring import evaluate
     from itemfair.outputs import Destination
-    from itemfair.reading.groups import read_memberships
     from itemfair.reading.interactions import read_interactions
     from itemfair.reading.lists import read_lists
     from itemfair.report.evaluation import FILES, as_text, report_files
 
-    check_group_flags(args)
-    inputs = given(args, "train", "test", "groups", "catalogue", "names", "limits", "exclude")
+    catalogue_flags.check(args)
+    inputs = given(args, "train", "test", "names", *catalogue_flags.FILES)
     if out := args.out and Destination("evaluate", args.out, [*args.lists, *inputs.values()]):
         out.check(FILES)
     train, test = (read_interactions(f, **reading_options(args)) for f in (args.train, args.test))
     systems = {
         name: read_lists(file, **list_options(args)) for name, file in _named(args.lists).items()
     }
-    groups = read_memberships(args.groups, args.group, args.encoding) if args.groups else None
-    result = evaluate(systems, test, train=train, n=args.n, groups=groups, **read_rules(args))
+    result = evaluate(systems, test, train=train, n=args.n, **catalogue_flags.keywords(args))
     if out:
         out.deliver(report_files(result))
     if args.json:

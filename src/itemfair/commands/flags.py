@@ -4,8 +4,6 @@ from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction, N
 from pathlib import Path
 from typing import Any
 
-from itemfair.errors import ItemfairError
-
 _READING = {
     "user": ("COLUMN", "the column of user ids, by name or by position from 1"),
     "item": ("COLUMN", "the column of item ids"),
@@ -13,6 +11,10 @@ _READING = {
     "time": ("COLUMN", "the column of time stamps; 'none' keeps none"),
     "event": ("COLUMN", "the column that says what kind of event a row is; 'none' counts all"),
     "keep_events": ("KINDS", "the events that count as choices, such as purchase,cart"),
+    "guests": (
+        "IDS",
+        "the user ids that stand for no user, such as 0,guest; 'none' if all are real",
+    ),
     "name": ("COLUMN", "the column of item names"),
     "names": ("FILE", "a second file of item ids and names, such as movies.csv"),
     "names_id": ("COLUMN", "the column of item ids in that file"),
@@ -24,6 +26,11 @@ _SWITCHES = {
     "backslash": 'a quotation mark inside a field is written \\"',
     "adjacency": "each line is a user followed by their items",
     "skip_anonymous": "skip and count the rows that have no user",
+    "skip_no_item": "skip and count the rows that have no item",
+}
+_EITHER = {
+    "header": "whether a row names the columns",
+    "fill_down": "whether a row with no user has the user above",
 }
 RUNNING = "cores", "configfile", "workflow_profile"
 _ROLES = ("user", "item", "rank", "score")
@@ -35,14 +42,13 @@ def add_reading_flags(parser: ArgumentParser) -> None:
         group.add_argument(_flag(name), metavar=metavar, help=text)
     for name, text in _SWITCHES.items():
         group.add_argument(_flag(name), action="store_true", default=None, help=text)
-    group.add_argument(
-        "--header", action=BooleanOptionalAction, help="whether a row names the columns"
-    )
+    for name, text in _EITHER.items():
+        group.add_argument(_flag(name), action=BooleanOptionalAction, help=text)
 
 
 def reading_options(args: Namespace) -> dict[str, Any]:
     """Return the flags that were given, as keywords of `read_interactions`."""
-    return given(args, *_READING, *_SWITCHES, "header")
+    return given(args, *_READING, *_SWITCHES, *_EITHER)
 
 
 def add_running_flags(parser: ArgumentParser, settings: str) -> None:
@@ -63,11 +69,6 @@ def list_options(args: Namespace) -> dict[str, Any]:
     columns = {role: getattr(args, f"list_{role}") for role in _ROLES}
     layout = given(args, "encoding", "delimiter", "header", "decimal")
     return layout | columns | {"flag": "--list-{}"}
-
-
-def check_group_flags(args: Namespace) -> None:
-    if args.group and not args.groups:
-        raise ItemfairError("--group names a column of the file of groups. Give it with --groups.")
 
 
 def given(args: Namespace, *names: str) -> dict[str, Any]:

@@ -5,16 +5,15 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from itemfair.commands import catalogue_flags
 from itemfair.commands.flags import (
     add_list_flags,
     add_reading_flags,
-    check_group_flags,
     given,
     list_options,
     reading_options,
     share,
 )
-from itemfair.commands.rule_flags import add_rule_flags, read_rules, rule_options
 from itemfair.errors import ItemfairError
 
 if TYPE_CHECKING:
@@ -35,8 +34,6 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--train", type=Path, metavar="FILE", help="what the candidates were made from")
     add("--validation", type=Path, metavar="FILE", help="held-out interactions")
     add("--keep-seen", action="store_true", help="let lists hold their users' training items")
-    add("--groups", type=Path, metavar="FILE", help="each item's one seller, author or genre")
-    add("--group", metavar="COLUMN", help="the column of groups in that file")
     aim = parser.add_argument_group("the aim")
     add = aim.add_mutually_exclusive_group().add_argument
     add("--max-loss", type=share, metavar="2%", help="the share of validation NDCG to give up")
@@ -53,14 +50,13 @@ def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument_group("with --strength, for kl and gini").add_argument
     add("--scale", choices=("none", "all", "user"), help="whose mean score is 1 (default: user)")
     add("--power", type=int, metavar="P", help="2 or 3 spares the first places (default: 1)")
-    add_rule_flags(parser)
+    catalogue_flags.add(parser)
     add_list_flags(parser)
     add_reading_flags(parser)
 
 
 def run(args: Namespace) -> None:
     from itemfair.outputs import Destination
-    from itemfair.reading.groups import read_memberships
     from itemfair.reading.interactions import read_interactions
     from itemfair.reading.limits import read_shares
     from itemfair.reading.lists import read_lists
@@ -68,8 +64,8 @@ def run(args: Namespace) -> None:
     from itemfair.tables import table_bytes
 
     _check_flags(args)
-    files = "candidates", "groups", "train", "validation", "names", "limits", "exclude", "shares"
-    inputs = given(args, *files, "catalogue").values()
+    files = "candidates", "train", "validation", "names", "shares", *catalogue_flags.FILES
+    inputs = given(args, *files).values()
     outs = {
         f: Destination("rerank", f.parent, inputs) for f in given(args, "out", "table").values()
     }
@@ -79,9 +75,7 @@ def run(args: Namespace) -> None:
     options = given(args, "n", *_AIMS, "scale", "power", "spare_light", "across", "keep_seen")
     if args.shares and args.shares not in _SHARES:
         options["shares"] = read_shares(args.shares, args.encoding)
-    if args.groups:
-        options["groups"] = read_memberships(args.groups, args.group, args.encoding)
-    model = Reranker(**options, **read_rules(args))
+    model = Reranker(**options, **catalogue_flags.keywords(args))
     candidates = read_lists(args.candidates, **list_options(args))
     train, validation = (
         file and read_interactions(file, **reading_options(args))
@@ -95,8 +89,8 @@ def run(args: Namespace) -> None:
 
 
 def _check_flags(args: Namespace) -> None:
-    check_group_flags(args)
-    if not given(args, *_AIMS) and not rule_options(args):
+    catalogue_flags.check(args)
+    if not given(args, *_AIMS, "max_per_group", "limits", "exclude"):
         raise ItemfairError(
             "Say what to do: give --max-loss, --strength, an --objective or a rule."
         )
@@ -104,6 +98,11 @@ def _check_flags(args: Namespace) -> None:
         raise ItemfairError("--max-loss, --train and --validation go together. Give all three.")
     if args.max_loss is not None and given(args, "scale", "power"):
         raise ItemfairError("--max-loss chooses the scale and the power. Leave those flags out.")
+    if args.table and args.limits:
+        raise ItemfairError(
+            "A table cannot count the places that --limits bound. Leave out one of the two flags; "
+            "or serve from itemfair.Reranker, which counts."
+        )
     if args.table and args.table.resolve() == args.out.resolve():
         raise ItemfairError("--out and --table name the same file. Give each its own.")
 

@@ -82,6 +82,8 @@ def _content(d: dict[str, Any]) -> dict[str, str]:
         lines["Times"] = "{first_time} to {last_time} (a pair is dated at its first)".format(**d)
     lines["Other events"] = _count(d.get("other_events"), "rows skipped")
     lines["Skipped rows"] = _count(d.get("anonymous"), "with no user")
+    lines["No item"] = _count(d.get("itemless"), "rows skipped")
+    lines["Filled in"] = _count(d.get("inherited"), "users, from another row of the order")
     lines["No times"] = d.get("time_problem", "")
     lines["Repeated rows"] = _count(d.get("repeated"), "(a user-item pair keeps its largest value)")
     lines["Trimmed ids"] = _count(d.get("trimmed"), "(spaces around an id are not part of it)")

@@ -7,16 +7,23 @@ import pandas as pd
 
 
 def to_pandas(X: Any) -> Any:
-    """Turn a Polars, Arrow or LensKit table into pandas, and leave anything else alone."""
-    if any(kind.__module__.startswith("lenskit.") for kind in type(X).__mro__):
+    """Turn a Polars, Arrow, LensKit or ranx table into pandas, and leave anything else alone."""
+    if is_of(X, "lenskit"):
         if hasattr(X, "interaction_table"):  # a Dataset
             return X.interaction_table(format="pandas", original_ids=True)
-        if hasattr(X, "to_df"):  # an ItemListCollection
+        if hasattr(X, "to_df"):  # an ItemListCollection, or one ItemList
             return X.to_df()
+    if is_of(X, "ranx"):  # its Qrels or its Run
+        rows = [(user, *each) for user, own in X.to_dict().items() for each in own.items()]
+        return pd.DataFrame(rows, columns=["user", "item", "score"])
     table = _foreign(X)
     if isinstance(table, nw.LazyFrame):
         table = table.collect()
     return X if table is None else table.to_pandas()
+
+
+def is_of(X: Any, package: str) -> bool:
+    return any(kind.__module__.startswith(f"{package}.") for kind in type(X).__mro__)
 
 
 def column_labels(X: Any) -> list[Any]:

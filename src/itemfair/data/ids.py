@@ -1,6 +1,7 @@
 """Matching ids across tables. A file's ids are text, while a frame's may be numbers."""
 
 import re
+import unicodedata
 from typing import Any
 
 import numpy as np
@@ -52,6 +53,16 @@ def extended(items: pd.Index, ids: pd.Index) -> pd.Index:
     return items.append(comparable(others, items)[0])
 
 
+def loosely(ids: pd.Index) -> dict[str, Any]:
+    """Return ids by their spelling without case, spaces, leading zeros or Unicode's variants."""
+    return {_loose(one): one for one in ids.tolist()}
+
+
+def twins(ids: pd.Index, spellings: dict[str, Any]) -> list[tuple[Any, Any]]:
+    """Pair each id with the one of `loosely` that is spelt nearly alike, if there is one."""
+    return [(one, spellings[key]) for one in ids.tolist() if (key := _loose(one)) in spellings]
+
+
 def sorted_codes(cells: pd.Series) -> tuple[Array, pd.Index]:
     """Return each cell's position among the sorted ids, or −1 if it is missing; and those ids."""
     if isinstance(cells.dtype, np.dtype) and cells.dtype.kind == "i" and len(cells):
@@ -80,6 +91,11 @@ def ranks(ids: pd.Index) -> Array:
 
 def examples(ids: pd.Index) -> str:
     return ", ".join(repr(one)[:40] for one in ids[:3].tolist())
+
+
+def _loose(one: Any) -> str:
+    text = unicodedata.normalize("NFKC", _as_text(one)).casefold()
+    return re.sub(r"^0+(?=.)", "", re.sub(r"[\s\u200b-\u200d\ufeff]", "", text))
 
 
 def _kind(ids: pd.Index) -> str:

@@ -10,6 +10,7 @@ import pandas as pd
 from scipy import sparse
 
 from itemfair.arrays import Array, Sparse, entry_rows, keep_entries, with_values
+from itemfair.data.ids import extended
 from itemfair.data.log import Log
 from itemfair.errors import ItemfairError
 from itemfair.storage import PathLike, load_arrays, save_arrays
@@ -95,6 +96,12 @@ class Interactions:
         names = {item: self.names[item] for item in ids if item in self.names}
         matrix = kept.matrix[users][:, items]
         return replace(kept, matrix=matrix, users=self.users[users], items=ids, names=names)
+
+    def including(self, items: pd.Index) -> Self:
+        """Append an empty column for each of these items that has none."""
+        X, items = self.matrix, extended(self.items, items)
+        wider = sparse.csr_array((X.data, X.indices, X.indptr), (X.shape[0], len(items)))
+        return replace(self, matrix=wider, items=items)
 
     def log(self) -> Log:
         """Return every dated row, with the repeats."""

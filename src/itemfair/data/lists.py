@@ -60,6 +60,15 @@ class Lists:
         scores = None if self.scores is None else self.scores[mask]
         return replace(self, indptr=indptr, columns=self.columns[mask], scores=scores)
 
+    def take(self, rows: Array) -> Self:
+        """Return the lists of the users at some positions, in that order."""
+        sizes = np.diff(self.indptr)[rows]
+        indptr = np.append(0, sizes.cumsum())
+        entries = np.arange(indptr[-1]) + np.repeat(self.indptr[rows] - indptr[:-1], sizes)
+        scores = None if self.scores is None else self.scores[entries]
+        own = self.users[rows], self.items, indptr, self.columns[entries], scores
+        return type(self)(*own, self.positional)
+
     def top(self, n: int) -> Array:
         """Return the first n columns of each list: users × n, padded with −1."""
         if (np.diff(self.indptr) == (length := self.indptr[1])).all() and length >= n:

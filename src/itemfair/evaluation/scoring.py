@@ -114,12 +114,12 @@ def score_lists(
             breaches.append(find_breaches(lists.keep(lists.ranks <= n), catalogue))
     rows, tables, notes = _judge(placed, data, n, catalogue.on(data.items).groups)
     for row, found in zip(rows, breaches, strict=False):
-        row["breaches"] = len(found)
+        row |= {"breaches": len(found), "unknown_in_rules": len(catalogue.unknown)}
     counts = {"items_hit": int, "hits": int}
     tables["metrics"] = [pd.DataFrame([row]).astype(counts) for row in rows]
     tables["breaches"] = breaches or [pd.DataFrame(columns=COLUMNS)] * len(systems)
     joined = {kind: _joined(list(systems), parts) for kind, parts in tables.items()}
-    return Evaluation(**joined, n=int(n), notes=tuple(notes))
+    return Evaluation(**joined, n=int(n), notes=(*notes, *catalogue.notes()))
 
 
 def _judge(

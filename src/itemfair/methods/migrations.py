@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 
 from itemfair import registry
+from itemfair.data.ids import positions
 
 Values = dict[str, Any]  # arguments or fitted attributes, by name
 
@@ -95,4 +96,61 @@ def _balanced_from_1(old: Stored) -> Stored:
     return old._replace(params=old.params | settings, state=state)
 
 
-_STEPS: dict[int, Callable[[Stored], Stored]] = {1: _from_1}
+def _from_2(old: Stored) -> Stored:
+    if not (old.is_a("balanced") or old.is_a("reranker")):
+        return old
+    params = dict(old.params)
+    # Of a strength and a budget, each class passed over one.
+    if old.is_a("balanced") and params.get("strength") is not None:
+        params["max_loss"] = None
+    elif params.get("max_loss") is not None:
+        params |= {"strength": None, "scale": None, "power": 1}
+    rows = [] if params.get("limits") is None else pd.DataFrame(params["limits"]).to_dict("records")
+    state = dict(old.state)
+    if state and old.is_a("reranker"):
+        state |= {"tariff_": _paced(state["tariff_"], state["limits_"], rows), "unknown_ids_": []}
+        limits = state["limits_"].reindex(columns=["of", "name", "rule"])
+        if floored := limits.name[(limits.of == "item") & (limits.rule == "at_least")].tolist():
+            params["catalogue"] = floored  # a floor used to add its item
+    elif state:  # its re-ranker has not been built yet, and did not know the number of users
+        inner = _from_2(state["reranker_"])._replace(version=3)
+        if pace := inner.state["tariff_"]["pace"]:
+            pace["users"] = len(state["lists_"])
+        state["reranker_"], params["catalogue"] = inner, inner.params.get("catalogue")
+    return old._replace(params=params, state=state)
+
+
+def _paced(tariff: Values, limits: pd.DataFrame, given: list[Values]) -> Values:
+    """Limits had fixed prices inside the items' own. A floor's is taken out, so it can rise."""
+    if not len(limits):
+        return tariff | {"pace": None}
+    of_group, is_floor = (limits.of == "group").to_numpy(), (limits.rule == "at_least").to_numpy()
+    prices, first = tariff["prices"].copy(), np.zeros(len(limits))
+    places, shares = np.zeros(len(limits), np.int64), np.zeros(len(limits))
+    cells = [
+        str(row[rule]).strip()
+        for of in limits.of.unique()
+        for row in given
+        for rule in ("at_least", "at_most")
+        if _is_filled(row.get(of)) and _is_filled(row.get(rule))
+    ]
+    for at, (name, cell) in enumerate(zip(limits.name, cells, strict=False)):
+        places[at] = positions(pd.Index([name]), tariff["names" if of_group[at] else "items"])[0]
+        shares[at] = float(cell[:-1].replace(",", ".")) / 100 if cell.endswith("%") else 0
+    for at in sorted(np.flatnonzero(is_floor).tolist(), key=lambda at: not of_group[at]):
+        own = np.flatnonzero(tariff["labels"][:-1] == places[at]) if of_group[at] else [places[at]]
+        first[at] = min(prices[own].max(initial=-np.inf), 0) if len(own) else 0
+        prices[own] -= first[at]
+    pace = {
+        **{"positions": places, "of_group": of_group, "is_floor": is_floor, "shares": shares},
+        **{"limits": limits["limit"].to_numpy(float), "users": 0, "first_prices": first},
+        "counts": (first.copy(), 0 * first, 0 * first, np.zeros(1, np.int64)),
+    }
+    return tariff | {"prices": prices, "pace": pace}
+
+
+def _is_filled(cell: Any) -> bool:
+    return str(cell) not in ("", "None", "<NA>", "NaN", "nan", "NULL", "N/A", "#N/A")
+
+
+_STEPS: dict[int, Callable[[Stored], Stored]] = {1: _from_1, 2: _from_2}

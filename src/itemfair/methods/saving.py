@@ -19,7 +19,7 @@ from itemfair.methods.migrations import Stored, Values, migrated
 from itemfair.methods.packing import Packer, Unpacker, interactions_from, under
 from itemfair.storage import PathLike, load_arrays, save_arrays
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 _DAMAGE = (
     LookupError,
     TypeError,
@@ -137,7 +137,7 @@ class _ModelUnpacker(Unpacker):
                 {name: self.unpack(each) for name, each in value[part].items()}
                 for part in ("params", "state")
             )
-            return _build(Stored(self.version, _class_of(value), params, state))
+            return Stored(self.version, _class_of(value), params, state)
         return super().unpack(value)
 
 
@@ -152,7 +152,7 @@ def _open(path: PathLike) -> Saveable:
         return _from_format_1(meta, arrays, interactions_from(arrays, meta["data"]))
     if meta.pop("sha256") != _digest(arrays, meta):
         raise ValueError("the content does not match its checksum")
-    return _ModelUnpacker(arrays, version).unpack({"kind": "model", **meta})
+    return _build(_ModelUnpacker(arrays, version).unpack({"kind": "model", **meta}))
 
 
 def _from_format_1(meta: Values, arrays: dict[str, Array], data: Interactions | None) -> Saveable:
@@ -167,13 +167,22 @@ def _from_format_1(meta: Values, arrays: dict[str, Array], data: Interactions | 
 
 
 def _build(stored: Stored) -> Saveable:
-    """A migration may have put a further estimator into the state."""
+    """Migrate from the outside in, so that a step still sees what its inner estimators stored."""
     _, kind, params, state = migrated(stored, FORMAT_VERSION)
-    model = kind(**params)
+    model = kind(**_built(params))
     if state:
-        model._restore({k: _build(v) if isinstance(v, Stored) else v for k, v in state.items()})
+        model._restore(_built(state))
         model._check_state()
     return model
+
+
+def _built(value: Any) -> Any:
+    """Build the estimators in a value, wherever they stand."""
+    if isinstance(value, Stored):
+        return _build(value)
+    if isinstance(value, dict):
+        return {key: _built(each) for key, each in value.items()}
+    return type(value)(map(_built, value)) if type(value) in (list, tuple) else value
 
 
 def _class_of(meta: Values) -> type[Saveable]:

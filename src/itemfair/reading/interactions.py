@@ -7,12 +7,12 @@ from typing import Any
 import pandas as pd
 
 from itemfair.arrays import as_sparse
-from itemfair.data.frames import column_labels, to_pandas
+from itemfair.data.frames import column_labels, is_of, to_pandas
 from itemfair.data.interactions import Interactions
 from itemfair.errors import ItemfairError, ItemfairWarning
 from itemfair.reading.columns.choice import Choice, is_none
-from itemfair.reading.events import Kinds
-from itemfair.reading.log_rows import LogOptions, read_log
+from itemfair.reading.log_filters import Words
+from itemfair.reading.log_rows import ROLES, LogOptions, read_log
 from itemfair.reading.matrices import from_wide_frame
 from itemfair.reading.names import names_of_file
 from itemfair.reading.opening.frames import frame_table
@@ -40,7 +40,10 @@ def read_interactions(
     adjacency: bool = False,
     skip_anonymous: bool = False,
     event: Choice = None,
-    keep_events: Kinds = None,
+    keep_events: Words = None,
+    skip_no_item: bool = False,
+    guests: Words = None,
+    fill_down: bool | None = None,
 ) -> Interactions:
     """Read a text, JSON-lines or Parquet file with one row for each interaction.
 
@@ -65,21 +68,18 @@ def read_interactions(
         skip_anonymous: whether to skip and count the rows that have no user.
         event: the column that says what kind of event a row is, or "none" to count every row.
         keep_events: the kinds that count as choices, such as "purchase" or ["purchase", "cart"].
+        skip_no_item: whether to skip and count the rows that have no item.
+        guests: the user ids that stand for no user, such as "0,walk-in"; or "none" if all are real.
+        fill_down: whether a row with no user has the user of the row above.
     """
     if decimal not in (None, ".", ","):
         raise ItemfairError(f"--decimal must be '.' or ',', not {decimal!r}.")
-    columns = {
-        "user": user,
-        "item": item,
-        "value": value,
-        "name": name,
-        "time": time,
-        "event": event,
-    }
+    columns = dict(zip(ROLES, (user, item, value, name, time, event), strict=True))
+    rows = keep_events, skip_anonymous, skip_no_item, guests, fill_down
     expected = Expected([choice for choice in columns.values() if not is_none(choice)])
     dialect = Dialect(encoding, delimiter, header, backslash, adjacency)
     with open_table(path, dialect, expected) as table:
-        data, labels = read_log(table, LogOptions(columns, decimal, keep_events, skip_anonymous))
+        data, labels = read_log(table, LogOptions(columns, decimal, *rows))
     doubts = list(table.doubts)
     if names is not None:
         dialect = Dialect(encoding, backslash=backslash)
@@ -105,8 +105,11 @@ def from_frame(
     value: Choice = None,
     time: Choice = None,
     event: Choice = None,
-    keep_events: Kinds = None,
+    keep_events: Words = None,
     skip_anonymous: bool = False,
+    skip_no_item: bool = False,
+    guests: Words = None,
+    fill_down: bool | None = None,
 ) -> Interactions:
     """Build interactions from a pandas, Polars or Arrow table, keeping the ids as they are.
 
@@ -115,17 +118,26 @@ def from_frame(
     options are those of `read_interactions`.
     """
     columns = {"user": user, "item": item, "value": value, "time": time, "event": event}
-    return _from_frame(to_pandas(frame), LogOptions(columns, None, keep_events, skip_anonymous))
+    rows = keep_events, skip_anonymous, skip_no_item, guests, fill_down
+    data = _from_frame(to_pandas(frame), LogOptions(columns, None, *rows))
+    is_dataset = (
+        is_of(frame, "lenskit") and hasattr(frame, "interaction_table") and hasattr(frame, "items")
+    )
+    return data.including(pd.Index(frame.items.ids())) if is_dataset else data  # with unsold ones
 
 
 def as_interactions(X: Any) -> Interactions:
     """Read a file, or anything that `fit` takes. The ids of a matrix are its positions."""
     if is_path(X):
         return read_interactions(X)
-    if isinstance(X := to_pandas(X), Interactions):
-        return X
-    if isinstance(X, pd.DataFrame):
-        return from_frame(X) if is_long(X) else from_wide_frame(X)
+    if isinstance(table := to_pandas(X), Interactions):
+        return table
+    if isinstance(table, pd.DataFrame):
+        return (
+            from_frame(X if is_of(X, "lenskit") else table)
+            if is_long(table)
+            else from_wide_frame(table)
+        )
     matrix = as_sparse(X).copy()
     return Interactions(matrix, *map(pd.RangeIndex, matrix.shape))
 

@@ -42,6 +42,8 @@ def limits_in(table: pd.DataFrame) -> Iterator[Limit]:
         row = {label: cell for label, cell in row.items() if str(cell) not in GAPS}
         if len(kinds := [kind for kind in _KINDS if kind in row]) != 1 and row:
             raise ItemfairError(f"Row {number} of `limits` must name either an item or a group.")
+        if row and row.keys().isdisjoint(_SIDES):
+            raise ItemfairError(f"Row {number} of `limits` has no amount. Give one, or remove it.")
         for side in (side for side in _SIDES if side in row):
             found = _AMOUNT.fullmatch(str(row[side]).strip())
             percent = float(found["percent"].replace(",", ".")) if found and found["percent"] else 0

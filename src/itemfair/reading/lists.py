@@ -1,6 +1,6 @@
 """Recommendation lists, from the tables, files and arrays in which libraries give them."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
@@ -9,10 +9,16 @@ import numpy as np
 import pandas as pd
 import pyarrow.compute as pc
 
-from itemfair.arrays import Array, row_blocks
+from itemfair.arrays import Array
 from itemfair.data.frames import to_pandas
-from itemfair.data.ids import examples, ranks
 from itemfair.data.lists import Lists
+from itemfair.data.ordering import (
+    are_distances,
+    by_falling_score,
+    entry_order,
+    find_padding,
+    without_repeats,
+)
 from itemfair.errors import ItemfairError
 from itemfair.reading.cells.ids import check_ids, read_ids
 from itemfair.reading.cells.numbers import check_finite, read_numbers
@@ -25,7 +31,7 @@ from itemfair.reading.table import Cells, Table
 from itemfair.reading.user_rows import find_user_rows, unpacked
 
 BY_NAME = "the name {!r}"  # a `flag` for a caller who has no options
-_FILTERED = -3.4e38  # implicit's score for an item that it was to leave out, however it is rounded
+_DISTANCES = "The scores rise down every list, as distances do, but the highest score is the best."
 
 
 def read_lists(
@@ -88,39 +94,18 @@ def _from_arrays(ids: Array, scores: Array | None) -> Lists:
     filled = ids >= 0
     if scores is not None:
         scores = scores if scores.dtype.kind == "f" else scores.astype(np.float64)
-        padding = _padding(ids.ravel(), scores.ravel(), lambda at: at // ids.shape[1])
+        padding = find_padding(ids.ravel(), scores.ravel(), lambda at: at // ids.shape[1])
         filled &= ~padding.reshape(ids.shape)
     if not filled.any():
         raise ItemfairError("The lists hold nothing but padding.")
     lists = Lists.unpadded(ids, scores, filled, items)
     if lists.scores is not None and not np.isfinite(lists.scores.max()):
         raise ItemfairError("The scores hold NaN or infinity. Pad a short list with the id −1.")
-    return _without_repeats(_by_falling_score(lists))
-
-
-def _by_falling_score(lists: Lists) -> Lists:
-    if (scores := lists.scores) is None:
-        return lists
-    rises = np.append(False, scores[1:] > scores[:-1])
-    rises[lists.indptr[lists.indptr < len(rises)]] = False
-    if not rises.any():
-        return lists
-    order = _order(lists.rows, lists.columns, lists.items, [-scores])
-    return replace(lists, columns=lists.columns[order], scores=scores[order])
-
-
-def _padding(items: Array, scores: Array, users_of: Callable[[Array], Array]) -> Array:
-    """Mark the entries that only fill a list up.
-
-    Their score is −∞, or implicit's lowest. Asked for more items than there are, implicit also
-    ends every list with repeats of its first item, at a score of 0.
-    """
-    with np.errstate(over="ignore"):  # in half precision the bound is −∞
-        padding = scores <= scores.dtype.type(_FILTERED)
-    if scores[-1] == 0:
-        same = np.flatnonzero(items == items[-1])
-        padding[same] |= pd.Index(users_of(same)).duplicated() & (scores[same] == 0)
-    return padding
+    if lists.scores is not None and are_distances(
+        lists.rows, lists.columns, lists.items, lists.scores
+    ):
+        raise ItemfairError(f"{_DISTANCES} Negate them, give the ids alone, or sort best first.")
+    return without_repeats(by_falling_score(lists))
 
 
 def _from_table(table: Table, choices: Mapping[str, Choice], decimal: str | None) -> Lists:
@@ -130,15 +115,21 @@ def _from_table(table: Table, choices: Mapping[str, Choice], decimal: str | None
         del cells["score"]  # as a model that only ranks leaves it
     users, items = read_ids(cells["user"]), read_ids(cells["item"])
     numbers = {role: _numbers(cells[role], decimal) for role in ("rank", "score") if role in cells}
+    kept = np.ones(len(items.codes), dtype=bool)
+    if (marks := items.ids.isin([-1, "-1"])).any() and items.ids.astype(str).str.startswith(
+        "-"
+    ).sum() == 1:
+        kept = ~np.append(marks, False)[items.codes]
     if "score" in numbers:
         if numbers["score"].dtype.kind != "f":
             numbers["score"] = numbers["score"].astype(np.float64)
-        if not (kept := ~_padding(items.codes, numbers["score"], users.codes.take)).any():
-            raise ItemfairError("The lists hold nothing but padding.")
-        if not kept.all():
-            cells = {role: own.keep(kept) for role, own in cells.items()}
-            numbers = {role: own[kept] for role, own in numbers.items()}
-            users, items = users.keep(kept), items.keep(kept)
+        kept &= ~find_padding(items.codes, numbers["score"], users.codes.take)
+    if not kept.any():
+        raise ItemfairError("The lists hold nothing but padding.")
+    if not kept.all():
+        cells = {role: own.keep(kept) for role, own in cells.items()}
+        numbers = {role: own[kept] for role, own in numbers.items()}
+        users, items = users.keep(kept), items.keep(kept)
     check_ids(cells["user"], users, "user")
     check_ids(cells["item"], items, "item")
     for role, own in numbers.items():
@@ -147,11 +138,21 @@ def _from_table(table: Table, choices: Mapping[str, Choice], decimal: str | None
     rows, scores = users.codes, numbers.get("score")
     if form == "guessed":
         _refuse_ranks_as_scores(rows, scores, table)
+    if (
+        scores is not None
+        and "rank" not in numbers
+        and choices["score"] is None
+        and are_distances(rows, *items, scores)
+    ):
+        raise ItemfairError(
+            f"{_DISTANCES} If the lowest is best, choose their column with {table.option('rank')}. "
+            "If not, sort each list best first (or give --list-score)."
+        )
     keys = [values if role == "rank" else -values for role, values in numbers.items()]
-    order = _order(rows, items.codes, items.ids, keys[::-1] if form == "trec" else keys)
+    order = entry_order(rows, items.codes, items.ids, keys[::-1] if form == "trec" else keys)
     indptr = np.searchsorted(rows[order], np.arange(len(users.ids) + 1, dtype=np.int32))
     scores = None if scores is None else scores[order]
-    return _without_repeats(Lists(users.ids, items.ids, indptr, items.codes[order], scores))
+    return without_repeats(Lists(users.ids, items.ids, indptr, items.codes[order], scores))
 
 
 def _is_blank(cells: pd.Series) -> bool:
@@ -191,46 +192,3 @@ def _refuse_ranks_as_scores(rows: Array, numbers: Any, table: Table) -> None:
             f"{table.option('rank')} if the lowest is best, or with {table.option('score')} if the "
             "highest is."
         )
-
-
-def _order(rows: Array, columns: Array, items: pd.Index, keys: list[Array]) -> Array | slice:
-    """Order the entries by user, and then by rising keys.
-
-    If every list's entries are in such an order already, ties keep it. If not, it means nothing,
-    and ties go by item.
-    """
-    by_user = np.argsort(rows, kind="stable") if (rows[1:] < rows[:-1]).any() else slice(None)
-    in_order = np.ones(len(rows) - 1, dtype=bool)
-    for values in reversed([rows, *keys]):
-        own = values[by_user]
-        in_order = (own[1:] > own[:-1]) | ((own[1:] == own[:-1]) & in_order)
-    if in_order.all():
-        return by_user
-    key = keys[0]
-    small = key.dtype.kind == "i" and 0 <= key.min() <= key.max() < 2**32
-    key = key if small else np.unique(key, return_inverse=True)[1]
-    packed = (rows.astype(np.int64) << 32) + key
-    order = np.argsort(packed)
-    same = np.diff(packed[order]) == 0
-    tied = np.append(same, False) | np.append(False, same)  # only these need the further keys
-    ties = order[tied]
-    further = [ranks(items)[columns[ties]], *(values[ties] for values in keys[1:])]
-    order[tied] = ties[np.lexsort([*further, packed[ties]])]
-    return order
-
-
-def _without_repeats(lists: Lists) -> Lists:
-    longest = int(np.diff(lists.indptr).max())
-    for block in row_blocks(len(lists.users), longest):
-        ends = lists.indptr[block.start : block.stop + 1]
-        columns = lists.columns[ends[0] : ends[-1]]
-        part = replace(lists, indptr=ends - ends[0], columns=columns)
-        top = np.sort(part.top(int(np.diff(ends).max(initial=1))), axis=1)
-        if (repeated := (top[:, 1:] == top[:, :-1]) & (top[:, 1:] >= 0)).any():
-            row, place = np.argwhere(repeated)[0]
-            raise ItemfairError(
-                f"The list of user {examples(lists.users[[block.start + row]])} holds item "
-                f"{examples(lists.items[[top[row, place]]])} twice. Remove one; or, if these are "
-                "the lists of several systems or days, give each on its own."
-            )
-    return lists

@@ -14,15 +14,16 @@ from itemfair.arrays import Array
 from itemfair.data.interactions import Interactions
 from itemfair.errors import ItemfairError
 from itemfair.reading.cells.ids import Ids, check_ids, count_padded, read_ids
+from itemfair.reading.cells.inherited import blocks_of, inherited, runs_of
 from itemfair.reading.cells.numbers import check_finite, read_numbers
 from itemfair.reading.cells.times import read_times
-from itemfair.reading.columns.choice import Choice
-from itemfair.reading.columns.logs import choose_columns
-from itemfair.reading.events import Kinds, chosen_rows, kinds_of
+from itemfair.reading.columns.choice import Choice, is_none
+from itemfair.reading.columns.logs import choose_columns, order_column, status_columns
+from itemfair.reading.log_filters import Words, chosen_rows, placeholders, words_of
 from itemfair.reading.names import Names, names_by_id
 from itemfair.reading.table import Cells, Table
 
-_ROLES = "user", "item", "value", "name", "time", "event"
+ROLES = "user", "item", "value", "name", "time", "event"
 _FIRST_ROWS = 5
 _FEW_ROWS = 5  # among fewer, a value may well be the sum of the others
 
@@ -37,24 +38,28 @@ class LogOptions:
 
     columns: Mapping[str, Choice]
     decimal: str | None = None
-    keep_events: Kinds = None
+    keep_events: Words = None
     skip_anonymous: bool = False
+    skip_no_item: bool = False
+    guests: Words = None
+    fill_down: bool | None = None
     only_pairs: bool = False
 
 
 def read_log(table: Table, options: LogOptions) -> tuple[Interactions, Names]:
     """Return the interactions, whose notes say how they were read; and their items' names."""
-    choices, kinds = dict.fromkeys(_ROLES) | dict(options.columns), kinds_of(options.keep_events)
+    choices, kinds = dict.fromkeys(ROLES) | dict(options.columns), words_of(options.keep_events)
     columns, time_problem = choose_columns(table, choices, kinds)
     if table.notes["format"] == "frame":
         columns.pop("name", None)
-    cells = dict(zip(columns, table.read(columns.values()).values(), strict=True))
-    cells, users, notes = _counting_rows(cells, kinds, options.skip_anonymous)
-    check_ids(cells["item"], items := read_ids(cells["item"]), "item")
+    statuses = [] if is_none(choices["event"]) else status_columns(table, columns)
+    wanted = columns | {f"status {at}": at for at in statuses}
+    cells = dict(zip(wanted, table.read(wanted.values()).values(), strict=True))
+    cells, users, items, notes = _counting_rows(cells, options)
 
     times, values = None, np.ones(len(users.codes), np.int8)
     try:
-        times = read_times(cells.pop("time")) if "time" in cells else None
+        times = read_times(cells.pop("time"), cells.get("clock")) if "time" in cells else None
     except ItemfairError as error:
         if choices["time"] is not None:  # otherwise the user may have no use for times
             raise
@@ -68,7 +73,7 @@ def read_log(table: Table, options: LogOptions) -> tuple[Interactions, Names]:
     notes |= table.notes | {
         "header": table.header is not None,
         "columns": {
-            role: table.labels[columns[role]] if role in columns else None for role in _ROLES
+            role: table.labels[columns[role]] if role in columns else None for role in ROLES
         },
         "ignored": [label for at, label in enumerate(table.labels) if at not in columns.values()],
         "implicit": "value" not in columns,
@@ -92,27 +97,72 @@ def read_log(table: Table, options: LogOptions) -> tuple[Interactions, Names]:
 
 
 def _counting_rows(
-    cells: dict[str, Cells], kinds: list[str], skip_anonymous: bool
-) -> tuple[dict[str, Cells], Ids, dict[str, Any]]:
-    """Leave out other events and guests. Return the rest, their users, and counts of rows."""
-    table, users = cells["user"].table, read_ids(cells["user"])
+    cells: dict[str, Cells], options: LogOptions
+) -> tuple[dict[str, Cells], Ids, Ids, dict[str, Any]]:
+    """Leave out other events, guests and rows with no item. Return the rest, and counts of rows."""
+    words = not is_none(options.guests)
+    table, users, items = (
+        cells["user"].table,
+        read_ids(cells["user"], words),
+        read_ids(cells["item"]),
+    )
     if cells["user"].of_file and cells["item"].of_file:
         _refuse_stray_lines(cells["user"], cells["item"])
-    kept = chosen = np.ones(len(users.codes), dtype=bool)
-    if "event" in cells:
-        kept = chosen = chosen_rows(cells["event"], kinds)
-    if skip_anonymous and not (kept := chosen & (users.codes >= 0)).any():
-        raise ItemfairError(
-            f"No row has a user id. Choose another column with {table.option('user')}."
-        )
+    notes, gaps = {"rows": len(users.codes)}, np.count_nonzero(users.codes < 0)
+    shared = [role for role in cells if role.startswith(("status", "event"))]
+    if options.fill_down is not False and (gaps or any(cells[each].blank.any() for each in shared)):
+        cells = _filled_down(cells, shared, options.fill_down)
+        users = read_ids(cells["user"], words)
+        notes["inherited"] = int(gaps - np.count_nonzero(users.codes < 0))
+    users = users.without(placeholders(cells["user"], users, "user", options.guests))
+    unset = np.append(placeholders(cells["item"], items, "item", None), options.skip_no_item)
+
+    statuses = [cells.pop(role) for role in shared if role != "event"]
+    chosen = chosen_rows(cells.get("event"), statuses, words_of(options.keep_events))
+    kept = np.ones(notes["rows"], dtype=bool)
+    for note, wanted in (
+        ("other_events", True if chosen is None else chosen),
+        ("anonymous", users.codes >= 0 if options.skip_anonymous else True),
+        ("itemless", ~unset[items.codes] if unset.any() else True),
+    ):
+        before, kept = np.count_nonzero(kept), kept & wanted
+        notes[note] = int(before - np.count_nonzero(kept))
+    if not kept.any():
+        raise ItemfairError(f"No row has a user id and an item id. Check {table.option('user')}.")
     if not kept.all():
-        cells, users = {role: own.keep(kept) for role, own in cells.items()}, users.keep(kept)
-    skip = "give --skip-anonymous (skip_anonymous=True) to skip such rows"
-    if table.notes["format"] == "frame":
-        skip = "skip such rows with itemfair.from_frame(table, skip_anonymous=True)"
-    check_ids(cells["user"], users, "user", skip)
-    other, anonymous = int(np.sum(~chosen)), int(np.sum(chosen & ~kept))
-    return cells, users, {"rows": len(kept), "other_events": other, "anonymous": anonymous}
+        cells = {role: own.keep(kept) for role, own in cells.items()}
+        users, items = users.keep(kept), items.keep(kept)
+    skip, whose = "give {} to skip such rows.".format, table.whose_options
+    real = f" If this is a real user, set {table.option('guests')} to 'none'."
+    check_ids(cells["user"], users, "user", skip(table.option("skip_anonymous")) + real + whose)
+    check_ids(cells["item"], items, "item", skip(table.option("skip_no_item")) + whose)
+    return cells, users, items, notes
+
+
+def _filled_down(
+    cells: dict[str, Cells], shared: list[str], asked: bool | None
+) -> dict[str, Cells]:
+    """Give each row the user, the time and the status of its order."""
+    table, orders = cells["user"].table, order_column(cells["user"].table)
+    order = table.read(orders)[orders[0]] if orders else None
+    if order or asked:
+        blocks = blocks_of(order, asked) if order else runs_of(cells["user"])
+        roles = {"user", "time", "clock", *shared} & cells.keys()
+        cells = cells | {role: inherited(cells[role], blocks, role in shared) for role in roles}
+    blank, mark = cells["user"].blank, order or cells.get("time")
+    if asked or blank[0] or blank.sum() < _FEW_ROWS:
+        return cells
+    continues = len(cells["user"].distinct[1]) > np.count_nonzero(~blank)  # no user has two rows
+    if mark:
+        as_above = mark.blank | (np.diff(mark.distinct[0], prepend=-1) == 0)
+        continues = as_above[blank].all() and as_above[~blank].mean() < 0.5
+    if continues:
+        raise ItemfairError(
+            f"The {blank.sum():,} rows with no user may belong to the user above them. If so, give "
+            f"{table.option('fill_down')}. If they are guests, turn that off (--no-fill-down), and "
+            f"give {table.option('skip_anonymous')}.{table.whose_options}"
+        )
+    return cells
 
 
 def _values(cells: Cells, decimal: str | None) -> tuple[Array, str]:

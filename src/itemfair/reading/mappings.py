@@ -15,7 +15,7 @@ def is_by_user(lists: Mapping[Any, Any]) -> bool:
     One user's list has one dimension and names no user, so the values' types settle it.
     """
     filled = {key: v for key, v in lists.items() if not (isinstance(v, Mapping) and not v)}
-    kinds = {_is_one_list(value): key for key, value in filled.items()}
+    kinds = {is_one_list(value): key for key, value in filled.items()}
     if len(kinds) > 1:
         raise ItemfairError(
             f"The mapping holds one user's list under {kinds[True]!r}, but something else under "
@@ -24,15 +24,16 @@ def is_by_user(lists: Mapping[Any, Any]) -> bool:
     return True in kinds
 
 
-def _is_one_list(value: Any) -> bool:
+def is_one_list(value: Any) -> bool:
     if isinstance(value, Mapping):
-        return pd.api.types.is_scalar(next(iter(value.values())))
+        return bool(value) and pd.api.types.is_scalar(next(iter(value.values())))
     if isinstance(value, tuple) and value:
         return len(value) != 2 or np.ndim(value[0]) < 2
     if isinstance(value, np.ndarray):
         return value.ndim == 1
     if isinstance(value, pd.Series):
-        return not (len(value) and pd.api.types.is_list_like(value.iloc[0]))
+        nested = len(value) and pd.api.types.is_list_like(value.iloc[0])
+        return not nested and value.index.nlevels == 1
     plain = value is None or isinstance(value, list | tuple | set | range | pd.Index)
     return plain or _is_item_list(value)
 

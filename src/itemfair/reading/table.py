@@ -89,6 +89,11 @@ class Cells:
         parts = self.texts.dictionary_encode().chunks
         return np.concatenate([part.indices for part in parts]), parts[0].dictionary
 
+    @cached_property
+    def blank(self) -> Array:
+        codes, texts = self.distinct
+        return np.asarray(pc.equal(unpadded(texts), ""))[codes]
+
     def trim(self, texts: pa.Array) -> pa.Array:
         """Return texts without what a text file adds: spaces around them, or our apostrophe."""
         if self.table.notes["format"] != "text":

@@ -8,13 +8,20 @@ _THING = "item|movie|film|artist|song|track|album|product|book|game|anime|articl
 _USER_ID = f"({_PERSON})(id)?|uid"
 _ITEM_ID = f"({_THING})(id)?|iid|asin|isbn|sku"
 _ITEM_NAME = f"({_THING})(name|title)|title"
-_ITEM_CODE = f".+(item|product)id|({_THING}|stock)(code|key|no|number)"
+_ITEM_CODE = (
+    f"(?!.*(order|line|shipment)itemid).+(item|product)id|({_THING}|stock)(code|key|no|number)"
+)
 _USER = (
+    f"({_PERSON})uniqueid",
     _USER_ID,
+    "(buyer|shopper|purchaser)(user)?(id)?",
+    f"({_PERSON}|buyer|billing|contact)?e?mail(address|billing)?",
     f"({_PERSON})name",
     f".+(user|customer|visitor)id|({_PERSON})(code|key|no|number)|userpseudoid",
+    "buyer(user)?name",
 )
-_ITEM = _ITEM_ID, _ITEM_NAME, _ITEM_CODE
+_SKU = "(line)?itemsku|(product)?(variant)?sku|(merchant|seller)sku|msku"
+_ITEM = _ITEM_ID, _SKU, _ITEM_NAME, _ITEM_CODE, "listingid", "lineitemname"
 _MAKER = (
     "((seller|brand|publisher|provider|maker|manufacturer|vendor|supplier|shop|store)s?|author)"
     "(id|name)?"
@@ -31,6 +38,8 @@ NAMES: dict[str, tuple[str, ...]] = {
         f"({_THING}|user)?(rating|score)s?|value|weight|stars|overall|label|quantity"
         "|(play|listen|click|view)(s|count)|count",
         "(play|listen|click|view|repeat)times|numrepeat",
+        "(lineitem|item|product|net(item)?|ordered(item)?|shipped|dispatched)?(quantity|qty)"
+        "(purchased|ordered|shipped|sold)?",
     ),
     "rank": ("rank",),
     "rating": (".*(rating|star)s?|overall",),
@@ -38,12 +47,20 @@ NAMES: dict[str, tuple[str, ...]] = {
     "date": (  # of the interaction, as against that of a birth or a release
         "(event|rating|review|invoice|order|purchase|transaction|visit|utc)?(date|time|datetime)"
         "(ms|utc)?|(created|rated|played|viewed)(at|on)",
+        "(sale|order)(date|created|placed)(at|on|gmt)?|(date|time)(created|ordered)(gmt|utc)?|ordered(at|on)",
+        "day|(paid|processed)(at|on)|datepaid|(payments?|paid|shipment)date",
     ),
     "any time": (
         ".*(timestamp|date|datetime)(ms|utc)?|(unix|event|unixreview|review)?time|ts|epoch"
         "|(created|updated|rated|played|viewed)(at|on)?|day|month|year",
     ),
-    "event": ("(event|interaction|activity|behaviou?r)(type|name)?|action(type|name)",),
+    "event": ("(event|interaction|activity|behaviou?r)(type|name)?|(action|feedback)(type|name)",),
+    "status": (".*status|(order)?state|(transaction|order)type",),
+    "cancellation": (
+        "(is|date)?(cancell?ed|refunded|returned|voided)(at|on|date)?|cancel(lation)?date",
+    ),
+    "order": ("(amazon)?(order|invoice|receipt|basket)(id|no|number|name)?", "transactionid"),
+    "customer": (".*(customer|client|buyer|shopper|member).*",),
     "action": ("action",),  # an event, or a genre's 0 and 1
     "user id": (_USER_ID,),
     "item name": (_ITEM_NAME,),
@@ -64,7 +81,7 @@ NAMES: dict[str, tuple[str, ...]] = {
     ),
     "list heading": ("rank|items|itemids|prediction|recommendations",),
     # A table with a row for each item
-    "listed item": ("item(id)?", f"id|{_ITEM_ID}", _ITEM_CODE, _ITEM_NAME),
+    "listed item": ("item(id)?", f"id|{_ITEM_ID}", _SKU, _ITEM_CODE, _ITEM_NAME),
     "named item": (f"({_THING})?id|iid|asin|isbn|sku",),
     "item id": (_ITEM_ID,),
     "name": (_ITEM_NAME, "name", _ITEM_ID),
@@ -73,23 +90,38 @@ NAMES: dict[str, tuple[str, ...]] = {
         "(group|genre|seller|author|category|categorie|provider|brand|publisher|label)s?(id|name)?",
         _MAKER,
     ),
+    "product": ("(url)?handle|parent(sku|id)?",),
     "maker": (_MAKER,),
     "tags": ("genres|tags",),
     "group heading": ("group|genres?|seller|author|category|brand",),
     "ids heading": (*_ITEM, "ids?|(item|product|sku)(id)?s|catalog(ue)?"),
+    "only a heading": ("items?(id)?s?|ids?|skus?|.+(id|code)s?",),
     "heading": ("id|name",),
 }
 
-# How programs write a missing cell. NA is also an id, and a name, so it counts only among numbers.
+# How programs write a missing cell. NA is also an id, and a name, so it counts only among codes.
 GAPS = frozenset(["", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "null", "None", r"\N"])
-GAPS_AMONG_NUMBERS = GAPS | {"NA"}
+GAPS_AMONG_CODES = GAPS | {"NA"}
 NO_NAME = GAPS | {"Null", "(no genres listed)", "(no group)"}
+# Ids that stand for nobody or nothing, in lower case
+NOT_SET = "(not set)", "(none)", "(not provided)", "(other)", "(unknown)", "(blank)", "(null)"
+GUESTS = (
+    *("guest", "guest user", "guest customer", "anonymous", "anon", "unknown", "undefined"),
+    *("not set", "not logged in", "no customer", "walk-in", "walk in", "walk-in customer", "-"),
+    "00000000-0000-0000-0000-000000000000",
+)
+CANCELLED = re.compile(
+    r"(wc-|order[ _-]?|fully[ _-])?(cancell?ed|cancel(lation)?|refund(ed)?|void(ed)?|return(ed)?"
+    r"|failed|declined|rejected|expired|chargeback|trash|abandoned|unavailable)([ _-].*)?"
+)
 
 NUMBER = re.compile(r"[-+−]?[.,]?\d[\d.,'’\s]*(e[-+]?\d+)?|true|false", re.IGNORECASE)
 YES_OR_NO = re.compile("y|n|yes|no", re.IGNORECASE)
 DATE = re.compile(r"((19|20)\d\d[-/]\d\d[-/]\d\d|\d\d?[/.]\d\d?[/.](19|20)\d\d)([ T]\d.*)?")
 UNIX_TIME = re.compile(r"1[0-7]\d{8}(\d{3})?")
 SEVERAL = re.compile(r"\S*\d\S*( +\S*\d\S*)+")
+CLOCK = re.compile(r"\d\d?:\d\d(:\d\d)?\s*([AP]M)?", re.IGNORECASE)
+SERIAL = re.compile(r"[345]\d{4}([.,]\d+)?")  # a spreadsheet's days, from 1982 to 2064
 YEAR = re.compile(r"(19|20)\d\d")
 MOMENT = re.compile(
     r"[1-9]\d{8,18}([.,]\d+)?|\d[.,]\d+e\+?(0?[89]|1\d)"  # Unix time, in seconds or finer

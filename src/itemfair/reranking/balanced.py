@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Callable
+from copy import copy
 from dataclasses import replace
 from numbers import Integral, Real
 from typing import Any
@@ -14,7 +15,6 @@ from sklearn.utils.validation import check_is_fitted
 
 from itemfair.arrays import Array, Sparse, as_sparse, has_history, row_blocks
 from itemfair.data.catalogue import Catalogue
-from itemfair.data.ids import extended
 from itemfair.data.interactions import Interactions
 from itemfair.errors import ItemfairError, ItemfairWarning
 from itemfair.evaluation.holdout import split
@@ -32,16 +32,24 @@ from itemfair.reranking.reranker import Reranker
 from itemfair.solvers.top_n import Scorer
 
 
+class _Usual(float):
+    """A default, told apart from the same number as a user gives it."""
+
+
+_BUDGET = _Usual(0.02)
+
+
 class Balanced(Recommender):
     """Re-rank a model's lists so that they serve more items, within a budget of accuracy.
 
     The fitted users' lists of length n are solved together, and kept. Any other list is served as
-    `Reranker.transform` does: for another length, a new user, or a choice of items.
+    `Reranker.transform` does: for another length, a new user, or a choice of items. Those count
+    against any `limits`, as `reranker_.counts()` shows.
 
     Args:
         estimator: the model to fit; by default `EASE()`.
         max_loss: the share of NDCG@n to give up. It is met on a `validation` share of the data;
-            the model is then fitted again on all of it. A `strength` takes its place.
+            the model is then fitted again on all of it. Give this or a `strength`.
         split: how that share is chosen: the latest by "time", or at "random" with `random_state`.
             By default it is by time if the data has times.
         depth: how many candidates each user has.
@@ -62,7 +70,7 @@ class Balanced(Recommender):
     def __init__(
         self,
         estimator: Recommender | None = None,
-        max_loss: float | None = 0.02,
+        max_loss: float | None = _BUDGET,
         *,
         strength: float | None = None,
         objective: str | None = None,
@@ -130,7 +138,12 @@ class Balanced(Recommender):
         return lists
 
     def score(self, X: Any, y: None = None) -> float:
-        return super().score(self._widened(X))
+        """Score as any model does. The lists for that are not counted against the limits."""
+        check_is_fitted(self)
+        twin, policy = copy(self), self.reranker_.policy_
+        twin.reranker_ = copy(self.reranker_)
+        twin.reranker_.policy_ = replace(policy, pace=policy.pace and policy.pace.copy())
+        return Recommender.score(twin, self._widened(X))
 
     def top_n(
         self, rows: Array, n: int, offered: Array | None = None, keep_seen: bool = False
@@ -158,8 +171,7 @@ class Balanced(Recommender):
                 "model, give its candidates to itemfair.Reranker."
             )
         reranker = Reranker(**{name: getattr(self, name) for name in NAMES})
-        if self.strength is not None:
-            reranker.max_loss = None
+        reranker.max_loss = self._budget()
         reranker.aim()
         catalogue = match_catalogue(data.items, **reranker.catalogue_keywords())
         reranker.set_params(**catalogue.given)
@@ -168,16 +180,27 @@ class Balanced(Recommender):
         trial = None
         if reranker.max_loss is not None:
             trial = self._validate(model, data, catalogue, reranker)
-            reranker.set_params(max_loss=None, scale=None, power=1).set_params(**trial.chosen_)
+            reranker.set_params(max_loss=None, **trial.chosen_)
 
         self.estimator_ = clone(model).fit(data)
         self.estimator_._remember(data)  # one copy serves both
-        solved = reranker.solve(self._problem(self.estimator_, catalogue, Split.of(data, data)))
+        problem = self._problem(self.estimator_, catalogue, Split.of(data, data))
+        solved = reranker.solve(problem)
+        reranker.matched_by(catalogue)
+        reranker.policy_.warm_up(problem)
         if trial:
             reranker.validated_by(trial)
         self.reranker_ = reranker
         self.lists_, self.scores_ = _padded(
             solved.lists, solved.scores, min(self.n, len(data.items))
+        )
+
+    def _budget(self) -> float | None:
+        """A strength takes the place of the usual budget."""
+        return (
+            None
+            if isinstance(self.max_loss, _Usual) and self.strength is not None
+            else self.max_loss
         )
 
     def _validate(
@@ -236,8 +259,11 @@ class Balanced(Recommender):
     ) -> tuple[Array, Array]:
         (users, items), depth = history.shape, max(self.depth_, n)
         policy, keep_seen = self.reranker_.policy_, keep_seen or self.reranker_.keep_seen
-        if offered is not None:
-            policy = policy.among(np.pad(offered, (0, len(policy.items) - items)))
+        barred = (
+            None
+            if offered is None
+            else np.setdiff1d(np.arange(len(policy.items)), offered.nonzero())
+        )
         lists, scores = np.empty((users, min(n, items)), np.int64), np.empty((users, min(n, items)))
         for block in row_blocks(users, min(depth, items)):
             best = _best(
@@ -246,13 +272,14 @@ class Balanced(Recommender):
                 *(history[block], depth, offered, keep_seen),
             )
             candidates = replace(as_candidates(*best, items), items=policy.items)
-            found = policy.serve(candidates, n, history[block], keep_seen)
+            found = policy.serve(candidates, n, history[block], keep_seen, barred)
             lists[block], scores[block] = _padded(*found, lists.shape[1])
         return lists, scores
 
     def _stored_params(self) -> Values:
         fitted = self.reranker_.catalogue_keywords() if hasattr(self, "reranker_") else {}
-        return super()._stored_params() | fitted  # the files' contents, not their paths
+        given = super()._stored_params() | {"max_loss": self._budget()}
+        return given | fitted  # the files' contents, not their paths
 
     def _check_state(self) -> None:
         self._check_arrays(lists_=(len(self.user_ids_), min(self.reranker_.n, len(self.item_ids_))))
@@ -281,10 +308,8 @@ def _best(
 
 def _with_new_items(data: Interactions, catalogue: Catalogue) -> Interactions:
     """Add an empty column for each item that a floor may call for, and that nobody has chosen."""
-    items = extended(data.items, catalogue.items[catalogue.rules.floored("item")])
-    if len(catalogue.rules.floored("group")):
-        items = extended(items, catalogue.listed)
-    return replace(data, matrix=_with_columns(data.matrix, len(items)), items=items)
+    data = data.including(catalogue.items[catalogue.rules.floored("item")])
+    return data.including(catalogue.listed) if len(catalogue.rules.floored("group")) else data
 
 
 def _with_columns(X: Sparse, columns: int) -> Sparse:

@@ -38,7 +38,8 @@ def costs(
         return {"score": weights @ sums, "ndcg": ndcg}
 
     def obeying(rules: Rules) -> tuple[Array, Array]:
-        ruled = replace(allowed if allowed and rules else problem, rules=rules).without_excluded()
+        same = len(rules.excluded) == len(problem.banned)
+        ruled = replace(allowed if allowed and same else problem, rules=rules).without_excluded()
         if rules.limits:
             solved = objective.solve(ruled, 0) if strength else final
             return solved.lists, solved.scores

@@ -43,17 +43,22 @@ class RerankOptions:
     def aim(self) -> tuple[Objective, float]:
         """Check the settings. Return the objective, and its strength unless there is a budget."""
         check_list_length(self.n)
-        if budget := self.max_loss is not None:
+        if self.max_loss is not None:
             check_budget(self.max_loss)
+            if self.strength is not None or self.scale is not None or self.power != 1:
+                raise ItemfairError(
+                    "max_loss is a budget, which chooses the strength, the scale and the power. "
+                    "Give either it or those."
+                )
         kind = self._kind()
         if self.across not in (None, "items", "groups"):
             raise ItemfairError(f"across must be 'items' or 'groups', not {self.across!r}.")
         if self.across == "groups" and self.groups is None:
             raise ItemfairError("Balancing across groups needs each item's group. Give `groups`.")
-        spared = budget or kind is not KL if self.spare_light is None else bool(self.spare_light)
+        spared = self.spare_light is None or bool(self.spare_light)
         given: dict[str, Any] = {
-            "scale": None if budget else self.scale,
-            "power": None if budget else self.power,
+            "scale": self.scale,
+            "power": self.power,
             "shares": dict(self.shares) if isinstance(self.shares, pd.Series) else self.shares,
         }
         options = {name: value for name, value in given.items() if value is not None}

@@ -1,7 +1,8 @@
 """The problem that each re-ranker is given, with users and items as positions."""
 
 from dataclasses import dataclass, field, replace
-from typing import Self
+from functools import cached_property
+from typing import Any, Self
 
 import numpy as np
 
@@ -51,8 +52,20 @@ class Problem:
             raise ItemfairError(f"{purpose} needs the training data. Give it as `train`.")
         return self.history, self.popularity
 
+    @cached_property
+    def banned(self) -> Array:
+        """The items that no list may hold: those excluded, and those under a cap of 0."""
+        closed = [each for each in self.rules.limits if each.rule == "at_most" and not each.amount]
+        if not closed:
+            return self.rules.excluded
+        items, groups = (
+            [each.position for each in closed if each.of == of] for of in ("item", "group")
+        )
+        grouped: Any = np.flatnonzero(np.isin(self.groups.labels, groups)) if self.groups else []
+        return np.unique(np.concatenate([self.rules.excluded, items, grouped])).astype(np.int64)
+
     def without_excluded(self) -> Self:
-        return replace(self, candidates=without(self.candidates, items=self.rules.excluded))
+        return replace(self, candidates=without(self.candidates, items=self.banned))
 
     def plain(self) -> Array:
         """Return each user's n best candidates, as `RerankMethod.choose` does."""

@@ -44,12 +44,12 @@ def rerank(
         max_loss: a budget in place of a strength: the share of NDCG on validation data that the
             objective may cost, such as 0.02. It chooses the strength, the scale and the power.
         objective: "takers" for more items that someone chooses, "kl" for even exposure, or "gini"
-            for the lowest Gini. By default it is takers under a budget, and otherwise kl.
+            to aim at the Gini itself. By default it is takers under a budget, and otherwise kl.
         scale: for kl and gini. "user", the default, divides scores by the mean of the user's
             plain list, "all" by that of all plain lists, and "none" takes them as given.
         power: for kl and gini. 2 or 3 raises the scaled scores to it, which spares first places.
         spare_light: whether users with little history weigh more, so that their lists change less.
-            By default they do, except with kl at a given strength.
+            By default they do, given `train`.
         groups: each item's one seller, author or genre, as a mapping, Series, DataFrame or file.
         catalogue: further items, such as new ones, as a sequence of ids, a DataFrame or a file.
         across: what the objective balances: "groups", by default if there are any, or "items".
@@ -64,7 +64,8 @@ def rerank(
     Returns:
         The columns user, item, score and rank, with each list in order of score. Its `attrs` hold
         the objective and the strength; the certified `gap`; the `costs` of each rule; the number
-        of `short_lists`; and with validation data, `validation_loss` and `validation_error`.
+        of `short_lists`; the `unknown_ids` of rules, which match no item; and with validation data,
+        `validation_loss` and `validation_error`.
     """
     model = Reranker(
         n,
@@ -83,12 +84,13 @@ def rerank(
         exclude=exclude,
         keep_seen=keep_seen,
     )
-    table = model.fit_transform(candidates, train=train, validation=validation)
+    table = model.batch(candidates, train, validation)[0]
     steps = model.costs_.dropna(axis=1, how="all")
     table.attrs = model.chosen_ | {
         "gap": model.gap_,
         "costs": steps.to_dict("index"),
         "short_lists": model.short_lists_,
+        "unknown_ids": model.unknown_ids_,
     }
     if validation is not None:
         table.attrs["validation_loss"] = model.validation_loss_

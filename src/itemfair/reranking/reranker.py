@@ -3,6 +3,7 @@
 import warnings
 from dataclasses import dataclass
 from functools import cached_property
+from numbers import Integral
 from typing import Any, Self
 
 import numpy as np
@@ -44,13 +45,15 @@ _STORED_POLICY = "tariff_"  # its name in a saved file
 class Reranker(RerankOptions, Saveable):
     """Learn a boost and a price for each item, by which any user's candidates can be re-ranked.
 
-    It takes the options of `rerank`, which explains them. It holds no user's data.
+    It takes the options of `rerank`, which explains them. It holds no user's data. With `limits`,
+    it counts the places that it serves, and saves those counts too.
 
     Attributes:
         chosen_: the objective, strength and so on that were used. As settings, they repeat the fit.
         gap_: the certified gap to the optimum, over the plain lists' total score.
         costs_: the share of score, and of validation NDCG, that each rule and the objective cost.
         limits_: each limit, beside the places that the fitted lists gave.
+        unknown_ids_: the excluded or capped ids that match no item.
         short_lists_: how many of those lists have fewer than n items.
         validation_loss_, validation_error_: what the objective lost there, and its standard error.
         reason_: why a budget left the lists plain, if it did.
@@ -69,6 +72,12 @@ class Reranker(RerankOptions, Saveable):
         self, candidates: Any, y: None = None, *, train: Any = None, validation: Any = None
     ) -> pd.DataFrame:
         """Fit, and return the batch's own lists, in which every rule holds exactly."""
+        lists, problem = self.batch(candidates, train, validation)
+        self.policy_.warm_up(problem)
+        return lists
+
+    def batch(self, candidates: Any, train: Any, validation: Any) -> tuple[pd.DataFrame, Problem]:
+        """Fit as far as the batch's own lists need. Return them, and the problem."""
         self.aim()
         if self.max_loss is not None and (train is None or validation is None):
             raise ItemfairError("A budget needs max_loss, train and validation. Give all three.")
@@ -85,9 +94,9 @@ class Reranker(RerankOptions, Saveable):
             )
         solved = self.solve(problem, relevant)
         offers = problem.candidates
-        self.contents_ = catalogue.given
+        self.matched_by(catalogue)
         self.positional_ = given.positional and not offers.positional  # `train` gave them ids
-        return as_table(offers.users, offers.items, solved.lists, solved.scores)
+        return as_table(offers.users, offers.items, solved.lists, solved.scores), problem
 
     def solve(self, problem: Problem, relevant: Sparse | None = None) -> Solved:
         """Fit on a problem, and on any held-out choices of its users."""
@@ -110,7 +119,7 @@ class Reranker(RerankOptions, Saveable):
         self.validation_loss_ = attempt.loss if attempt else None
         self.validation_error_ = attempt.error if attempt else None
         self.reason_ = attempt.reason if attempt else ""
-        self.contents_, self.positional_ = {}, False
+        self.positional_ = False
         self.__dict__.pop("_requests", None)
         for doubt in filter(None, [self.reason_, *(self._doubts(problem) if strength else ())]):
             warnings.warn(doubt, ItemfairWarning, stacklevel=4)
@@ -122,33 +131,60 @@ class Reranker(RerankOptions, Saveable):
         self.validation_error_ = trial.validation_error_
         self.costs_["ndcg"] = trial.costs_.ndcg
 
-    def transform(self, candidates: Any, history: Any = None) -> pd.DataFrame:
-        """Return the lists of one user or several. No list depends on another user's.
+    def matched_by(self, catalogue: Catalogue) -> None:
+        """Keep the tables that were read, and say which ids of the rules match nothing."""
+        self.contents_, self.unknown_ids_ = catalogue.given, catalogue.unknown.tolist()
+        for note in catalogue.notes():
+            warnings.warn(note, ItemfairWarning, stacklevel=4)
 
-        `max_per_group` and `exclude` hold exactly. `limits` are totals, which hold only on average.
+    def transform(
+        self, candidates: Any, history: Any = None, *, exclude: Any = None, groups: Any = None
+    ) -> pd.DataFrame:
+        """Return the lists of one user or several.
+
+        With no `limits`, no list depends on another. With them, each list is counted, so that they
+        hold over as many users as were fitted. Several threads may call this at once.
 
         Args:
-            candidates: any form that `fit` takes, or one user's (items, scores). Arrays hold
-                positions if the model was fitted on arrays, and otherwise ids.
+            candidates: any form that `fit` takes, or one user's part of it. Arrays hold positions
+                if the model was fitted on arrays, and otherwise ids.
             history: what the users have chosen: one user's items, or anything that `train` takes.
                 It gives their weights, and their seen items. Without it, nobody is spared.
+            exclude: further items that these lists may not hold, such as those just sold out.
+            groups: the groups of items that had none at the fit, such as those that came later.
         """
         check_is_fitted(self, "policy_")
-        if len(self.limits_):
-            warnings.warn(
-                "`limits` hold only on average when users are served one at a time. For a hard "
-                "cap, count the places as you serve them, or solve all users together.",
-                ItemfairWarning,
-                stacklevel=2,
-            )
-        offers, seen = self._requests.read(candidates, history)
-        lists, scores = self.policy_.serve(offers, self.policy_.scaling.n, seen, self.keep_seen)
-        return as_table(offers.users, offers.items, lists, scores)
+        policy, (offers, seen) = self.policy_, self._requests.read(candidates, history)
+        excluded = None if exclude is None else self._requests.excluded(exclude, offers)
+        parts = policy.groups_of(len(offers.items))
+        if parts and groups is not None:
+            parts = self._requests.groups(groups, offers, parts)
+        found = policy.serve(offers, policy.scaling.n, seen, self.keep_seen, excluded, parts)
+        return as_table(offers.users, offers.items, *found)
+
+    def counts(self) -> pd.DataFrame:
+        """Return each limit, with the `requests` so far, and the places `due` and `served`."""
+        check_is_fitted(self, "policy_")
+        table = self.limits_.reindex(columns=["of", "name", "rule", "limit"])
+        if not self.policy_.pace:
+            return table.assign(requests=0, due=0.0, served=0)
+        _, places, due, requests = self.policy_.pace.copy().counts
+        return table.assign(requests=requests[0], due=due.round(6), served=places.astype(int))
+
+    def reset_counts(self, batch_size: int | None = None) -> Self:
+        """Begin to count anew. `batch_size` is the number of users over whom each limit holds."""
+        check_is_fitted(self, "policy_")
+        if not (batch_size is None or (isinstance(batch_size, Integral) and int(batch_size) > 0)):
+            raise ItemfairError(f"batch_size must be a whole number above 0, not {batch_size!r}.")
+        if pace := self.policy_.pace:
+            pace.users = pace.users if batch_size is None else int(batch_size)
+            pace.reset()
+        return self
 
     def table(self) -> pd.DataFrame:
         """Return each item's boost and price, and the constants by which `transform` serves."""
         check_is_fitted(self)
-        return self.policy_.table()
+        return self.policy_.table(self.keep_seen)
 
     def write_table(self, path: PathLike) -> None:
         """Write `table()` as CSV, with its numbers in full."""

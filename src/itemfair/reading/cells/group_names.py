@@ -15,6 +15,8 @@ def split_names(cells: pd.Series) -> pd.Series:
     """Return each cell's one name or None; or a list, if it has several or might be split."""
     texts = {cell for cell in cells.tolist() if isinstance(cell, str)}
     mark = "," if _commas_separate(str(cells.name), texts) else "|"
+    if str(cells.name).endswith(":token_seq"):  # RecBole's type for words between spaces
+        mark = " "
     found = {text: _of_text(text, mark) for text in texts}
     names = (found[cell] if isinstance(cell, str) else _of_value(cell) for cell in cells.tolist())
     return pd.Series(np.fromiter(names, object, len(cells)), cells.index, object, cells.name)

@@ -12,10 +12,10 @@ from itemfair.arrays import Array
 from itemfair.data.ids import WHOLE_FLOAT, sorted_codes
 from itemfair.errors import ItemfairError
 from itemfair.reading.table import Cells
-from itemfair.reading.vocabulary import GAPS_AMONG_NUMBERS
+from itemfair.reading.vocabulary import GAPS_AMONG_CODES
 
 _EXPONENT = r"^\d([.,]\d+)?[eE]\+\d\d$"
-_ENOUGH_NUMBERS = 10
+_ENOUGH_CODES = 10
 _EXACT_DIGITS = 15  # those that a float is sure to keep
 
 
@@ -39,7 +39,7 @@ class Ids(NamedTuple):
         return Ids(codes, self.ids).keep(np.ones(len(codes), dtype=bool))
 
 
-def read_ids(cells: Cells) -> Ids:
+def read_ids(cells: Cells, gap_words: bool = True) -> Ids:
     """A file's ids are text, trimmed and with 101 for 101.0. A frame's stay as they are."""
     if cells.of_file:
         codes, texts = cells.distinct
@@ -58,15 +58,15 @@ def read_ids(cells: Cells) -> Ids:
                 f"Column {cells.table.labels[cells.at]!r} holds whole lists where single ids "
                 "belong. Give each a row of its own, as DataFrame.explode does."
             ) from None
-    return found.without(_are_gaps(found.ids))
+    return found.without(_are_gaps(found.ids) if gap_words else np.asarray(found.ids == ""))
 
 
-def check_ids(cells: Cells, found: Ids, role: str, remedy: str | None = "remove the row") -> None:
+def check_ids(cells: Cells, found: Ids, role: str, remedy: str | None = "remove the row.") -> None:
     """Stop at an id that has lost digits; and at a gap, unless there is no `remedy` for one."""
     codes, ids = found
     if remedy and (gap := cells.first(codes < 0)):
         word = f", only {gap[1]!r}" if gap[1].strip() else ""
-        raise ItemfairError(f"{gap[0]} has no {role} id{word}. Fill it in, or {remedy}.")
+        raise ItemfairError(f"{gap[0]} has no {role} id{word}. Fill it in, or {remedy}")
     rounded = np.zeros(len(ids), dtype=bool)
     if cells.of_file:
         rounded = _with_exponent(pa.array(ids, pa.large_string()))
@@ -86,11 +86,11 @@ def count_padded(cells: Cells) -> int:
 
 
 def _are_gaps(ids: pd.Index) -> Array:
-    """Mark the ids that stand for none: the empty one, and NA or NULL among numbers."""
-    if ids.dtype.kind != "O" or not (words := ids.isin(GAPS_AMONG_NUMBERS)).any():
+    """Mark the ids that stand for none: the empty one, and NA or NULL among codes."""
+    if ids.dtype.kind != "O" or not (words := ids.isin(GAPS_AMONG_CODES)).any():
         return np.zeros(len(ids), dtype=bool)
     others = ids[~words].astype(str)
-    if len(others) >= _ENOUGH_NUMBERS and others.str.fullmatch(r"-?(0|[1-9]\d*)(\.0)?").all():
+    if len(others) >= _ENOUGH_CODES and others.str.contains(r"[\d@]").all():
         return np.asarray(words)
     return np.asarray(ids == "")
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from datetime import date
 
 import numpy as np
@@ -14,17 +15,49 @@ from itemfair.arrays import Array, row_blocks
 from itemfair.errors import ItemfairError
 from itemfair.reading.opening.frames import frame_table
 from itemfair.reading.table import Cells
+from itemfair.reading.vocabulary import mostly
 
 _NUMBER = r"^-?\d+(\.\d*)?([eE][-+]?\d+)?$"
 _PACKED_DATE = r"(19|20)\d\d[01]\d[0-3]\d(\d{6})?"  # 20240131, perhaps with the time of day
 _YEAR_LAST = r"^(\d\d?)[-/.](\d\d?)[-/.](\d{4})"
+_SHORT_YEAR = r"^(\d\d?)[-/.](\d\d?)[-/.](\d\d)\b"
+_SHORT_ORDERS = r"20\3-\1-\2", r"20\3-\2-\1", r"20\1-\2-\3"
+_ROUNDED = r"\d([.,]\d{1,5})?[eE]\+?(0?[89]|1\d)"
+_DAY, _SERIAL_1970 = 24 * 3600, 25569
+# The days that programs write for no time
+_NEVER = np.array(["1753-01-01", "1899-12-30", "1900-01-01", "1970-01-01"], "M8[s]").astype(float)
 _CLOCK = r"(?i)[ T](?:12|0?(\d)|(1[01]))((?::\d\d)+(?:\.\d+)?)\pZ*[AP]M"
 _LATEST = 10**11  # the year 5138 in seconds, and 1973 in milliseconds
 _REMEDY = "Write all times as Unix times, or all like 2024-01-31 or 2024-01-31 10:00:00."
 
 
-def read_times(cells: Cells) -> Array:
-    """Read Unix times, in seconds or finer, or dates. One form holds for the whole column."""
+def read_times(cells: Cells, clock: Cells | None = None) -> Array:
+    """Read Unix times, in seconds or finer, or dates, perhaps beside a column of times of day."""
+    if clock:
+        joined = cells.values.astype("string").str.strip() + " " + clock.values.astype("string")
+        cells = replace(cells, values=joined)
+    times = _unambiguous(cells)
+    if times.min() >= 30_000 and times.max() < 60_000:  # no log is of one morning in 1970
+        return np.round((times - _SERIAL_1970) * _DAY, 3)
+    if times.min() < 1e8 or times.max() > 1e10:
+        never = (abs(times[:, None] - _NEVER) <= _DAY).any(axis=1)
+        never &= times[~never].min(initial=np.inf) > 1e8 and not never.all()
+        if found := cells.first(never | (times < -6e10) | (times > 2e11)):
+            raise ItemfairError(
+                f"{found[0]} has {found[1]!r}, which stands for no time. Correct it."
+            )
+    first, short = times[:1000], re.compile(_ROUNDED)
+    if mostly(short, cells.table.sample[cells.at]) or (
+        np.ptp(first) and not (first % 1e6).any() and first.min() > 1e8
+    ):
+        raise ItemfairError(
+            f"The times, such as {cells.values.iloc[0]}, have lost digits. Export them in full."
+        )
+    return times
+
+
+def _unambiguous(cells: Cells) -> Array:
+    """One form holds for the whole column."""
     readings = _readings(cells)
     best = max(readings, key=lambda times: np.isfinite(times).sum())
     if found := cells.first(~np.isfinite(best)):
@@ -44,7 +77,7 @@ def as_seconds(moment: object) -> float:
     is_date = isinstance(moment, date | np.datetime64)
     table = frame_table(pd.DataFrame([pd.Timestamp(moment) if is_date else str(moment)]))
     try:
-        return float(read_times(table.read([0])[0])[0])
+        return float(_unambiguous(table.read([0])[0])[0])
     except ItemfairError:
         raise ItemfairError(
             f"{moment!r} is not a date with one meaning. Write it like 2024-01-31 or "
@@ -57,10 +90,14 @@ def _readings(cells: Cells) -> list[Array]:
     if cells.values.dtype.kind == "M":
         return [_seconds(cells.values)]
     first = str(cells.values.iloc[0]).strip()
-    if re.match(_NUMBER, first) and not re.fullmatch(_PACKED_DATE, first):
+    if re.match(_NUMBER, first.replace(",", ".")) and not re.fullmatch(_PACKED_DATE, first):
         return [_numbers(cells)]
     if re.match(_YEAR_LAST, first):
         return [_dates(cells, _YEAR_LAST, iso) for iso in (r"\3-\1-\2", r"\3-\2-\1")]
+    if re.match(_SHORT_YEAR, first):
+        *usual, other = (_dates(cells, _SHORT_YEAR, iso) for iso in _SHORT_ORDERS)
+        # 24/01/31 could be of 2031, but then the log would span decades.
+        return [*usual, *[other] * all(not np.ptp(each) <= np.ptp(other) for each in usual)]
     with suppress(pa.ArrowInvalid):  # Arrow is ten times as fast, but takes only the usual forms
         zone = "UTC" if re.search(r":.*[-+Z]", first) else None
         return [cells.texts.cast(pa.timestamp("us", zone)).cast(pa.int64()).to_numpy() / 1e6]
@@ -83,7 +120,8 @@ def _numbers(cells: Cells) -> Array:
     if cells.values.dtype.kind in "iuf":
         times = cells.values.to_numpy(np.float64, copy=True, na_value=np.nan)
     else:
-        texts = (pc.if_else(pc.match_substring_regex(t, _NUMBER), t, "nan") for t in _parts(cells))
+        parts = (pc.replace_substring(part, ",", ".") for part in _parts(cells))
+        texts = (pc.if_else(pc.match_substring_regex(t, _NUMBER), t, "nan") for t in parts)
         times = np.concatenate([part.cast(pa.float64()).to_numpy() for part in texts])
     while (fine := np.isfinite(times) & (times > _LATEST)).any():
         times[fine] /= 1000
@@ -100,9 +138,13 @@ def _dates(cells: Cells, form: str, iso: str) -> Array:
 
 def _clock_seconds(texts: pa.ChunkedArray) -> Array:
     """Read ISO dates that may have a twelve-hour clock, or the zone's name UTC."""
-    if not pc.any(pc.match_substring_regex(texts, "(?i)[mu]")).as_py():
+    if not pc.any(pc.match_substring_regex(texts, "[A-Za-z]{2}")).as_py():
         return _seconds(texts.to_pandas())
     afternoon = np.asarray(pc.match_substring(texts, "PM", ignore_case=True))
-    for form, iso in (_CLOCK, r" \1\2\3"), (" :", " 00:"), (r"\s*(UTC|GMT)$", ""):
+    for form, iso in (
+        (_CLOCK, r" \1\2\3"),
+        (" :", " 00:"),
+        (r"\s*(UTC|GMT)$|( [-+]\d{4}) [A-Z]+$", r"\2"),
+    ):
         texts = pc.replace_substring_regex(texts, form, iso)
     return _seconds(texts.to_pandas()) + 12 * 3600 * afternoon

@@ -5,11 +5,14 @@ from collections.abc import Sequence
 from itemfair.errors import ItemfairError
 from itemfair.reading.columns.choice import Choice, position_of, quoted
 from itemfair.reading.table import Table
-from itemfair.reading.vocabulary import NUMBER, YEAR, is_named, key, mostly, named
+from itemfair.reading.vocabulary import NUMBER, YEAR, counts_rows, is_named, key, mostly, named
 
 
-def item_column(table: Table, taken: Sequence[int] = ()) -> int:
-    """An artist may be an item or a group; of two such columns, the items' has more ids."""
+def item_column(table: Table, taken: Sequence[int] = (), alone: bool = False) -> int:
+    """An artist may be an item or a group; of two such columns, the items' has more ids.
+
+    If the items are wanted `alone`, one of two columns may be pandas' index.
+    """
     header = table.header or [""] * table.width
     free = [at for at in range(table.width) if at not in taken]
     found = named(header, "listed item", free)
@@ -20,8 +23,13 @@ def item_column(table: Table, taken: Sequence[int] = ()) -> int:
             f"The columns {quoted([header[at] for at in found])} could each hold the items. Call "
             "the right one 'item', or remove the others."
         )
-    others = [at for at in free if not is_named(header[at], "index")] if table.width > 2 else []
-    return (found or others or free)[0]
+    if alone and not table.header and table.width > 1 and counts_rows(table.sample[0]):
+        raise ItemfairError(
+            "The first column may hold row numbers, or the items. Add a header that calls the "
+            "right column 'item'."
+        )
+    others = [at for at in free if not is_named(header[at], "index")]
+    return (found or (others if table.width > 2 or alone else []) or free)[0]
 
 
 def group_columns(table: Table, group: Choice) -> tuple[int, int]:

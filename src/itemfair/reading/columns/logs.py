@@ -1,5 +1,6 @@
 """Which column of a log holds the users, the items, the values, and what else is read."""
 
+import math
 import re
 from collections.abc import Mapping, Sequence
 from typing import TypeAlias
@@ -8,10 +9,12 @@ from itemfair.errors import ItemfairError
 from itemfair.reading.columns.choice import Choice, chosen_columns, is_none, quoted, rivals
 from itemfair.reading.table import Table
 from itemfair.reading.vocabulary import (
+    CLOCK,
     DATE,
     EVENT,
     MOMENT,
     NUMBER,
+    SERIAL,
     SEVERAL,
     UNIX_TIME,
     YEAR,
@@ -27,6 +30,7 @@ Columns: TypeAlias = dict[str, int]  # the position of each role that has a colu
 
 _RECBOLE_ITEM = re.compile(r"\w+_id:token")
 _OTHER_ID = re.compile(r".*([\W_](id|Id|ID)|[a-z](Id|ID))(:token)?")
+_ENOUGH_UNITS = 20
 _FEW_COLUMNS = 4  # a user, an item, a value and a time
 
 
@@ -49,14 +53,28 @@ def choose_columns(
 
     times = _times(table, _free(table, chosen)) if choices["time"] is None else []
     # One set of options may serve a log of events and a clean file, which has no spare column.
-    if kinds and "event" not in chosen and len(_free(table, chosen)) > len(times):
+    if (
+        kinds
+        and "event" not in chosen
+        and not status_columns(table, chosen)
+        and len(_free(table, chosen)) > len(times)
+    ):
         raise ItemfairError(
             f"{table.option('keep_events')} needs the column of events. Give it with "
             f"{table.option('event')}."
         )
+    clocks = [at for at in times if mostly(CLOCK, table.sample[at])]
+    if len(times) == 2 and len(clocks) == 1:  # a date beside a time of day
+        chosen["clock"] = times.pop(times.index(clocks[0]))
     if len(times) == 1:
         chosen["time"] = times[0]
     return chosen, rivals(table, times, "time") if len(times) > 1 else None
+
+
+def status_columns(table: Table, chosen: Columns) -> list[int]:
+    """Return the columns that may say that an order was cancelled."""
+    free = _free(table, chosen)
+    return named(table.labels, "status", free) + named(table.labels, "cancellation", free)
 
 
 def _free(table: Table, chosen: Columns) -> list[int]:
@@ -76,6 +94,7 @@ def _by_name(table: Table, chosen: Columns, implicit: bool) -> None:
             raise ItemfairError(rivals(table, found, role))
         if found:
             chosen[role] = found[0]
+            _refuse_better_rival(table, role, found[0], free)
         elif role == "value":
             _refuse_unknown_values(table, free)
         else:
@@ -84,17 +103,49 @@ def _by_name(table: Table, chosen: Columns, implicit: bool) -> None:
                 f"{table.option(role)}."
             )
     thing, free = key(header[chosen["item"]]).removesuffix("id"), _free(table, chosen)
-    for names in (f"{thing}name", f"{thing}title"), ("title",), ("itemname", "name"):
+    own = [f"{thing.removesuffix('sku') or 'product'}{word}" for word in ("name", "title")]
+    for names in own, ["title"], ["itemname", "name"]:
         if found := [at for at in free if key(header[at]) in names]:
             chosen.setdefault("name", found[0])
+
+
+def _refuse_better_rival(table: Table, role: str, at: int, free: list[int]) -> None:
+    """Stop if the ids are new in each order or row, while those of another such column recur."""
+    sample, orders = table.sample, order_column(table) if role == "user" else []
+    units = sample[orders[0]] if orders else range(len(sample[at]))
+
+    def share_new(at: int) -> float:
+        pairs = {pair for pair in zip(sample[at], units, strict=True) if pair[0]}
+        return len(dict(pairs)) / len(pairs) if len(pairs) >= _ENOUGH_UNITS else math.nan
+
+    others = [other for other in free if other != at and is_named(table.labels[other], role)]
+    others = [other for other in others if not key(table.labels[other]).endswith(("name", "title"))]
+    if (
+        role != "value"
+        and others
+        and share_new(at) == 1
+        and (better := [o for o in others if share_new(o) < 0.8])
+    ):
+        raise ItemfairError(f"The ids never recur. {rivals(table, [at, *better], role)}")
+
+
+def order_column(table: Table) -> list[int]:
+    """Return the column of orders' ids, if there is one. Shopify calls it Name."""
+    keys = list(map(key, table.labels))
+    shopify = [keys.index("name")] if {"name", "lineitemname"} <= set(keys) else []
+    return shopify or named(keys, "order")[:1]
 
 
 def _refuse_unknown_values(table: Table, free: list[int]) -> None:
     for label, cells, at in ((table.labels[at], table.sample[at], at) for at in free):
         # Many words end in "date", so there the cells must look like times too.
         worded = re.fullmatch(".+date", key(label)) and not mostly(MOMENT, cells)
-        is_time = is_named(label, "any time") and not worded
-        if is_time or is_named(label, "row number", "item name") or _OTHER_ID.fullmatch(label):
+        is_time = is_named(label, "date") or (is_named(label, "any time") and not worded)
+        if (
+            is_time
+            or is_named(label, "row number", "item name", "order", "cancellation")
+            or _OTHER_ID.fullmatch(label)
+        ):
             continue
         if mostly(NUMBER, cells):
             raise _unclear_value(table, at)
@@ -175,6 +226,7 @@ def _times(table: Table, free: list[int]) -> list[int]:
         return moments
     # A "time" of small numbers is a duration.
     likely = [at for at in free if at in moments or not mostly(NUMBER, sample[at])]
+    likely += [at for at in free if "date" in key(table.labels[at]) and mostly(SERIAL, sample[at])]
     return named(table.labels, "timestamp", free) or named(table.labels, "date", likely)
 
 

@@ -32,7 +32,9 @@ def mapping_table(mapping: Mapping[Any, Any] | pd.Series) -> Table:
     """Return two columns with no header: the keys, and their values."""
     if not isinstance(mapping, pd.Series):
         values = np.fromiter(mapping.values(), object, len(mapping))
-        mapping = pd.Series(values, pd.Index(list(mapping), tupleize_cols=False), object)
+        # LensKit's keys are tuples of one id.
+        ids = [key[0] if isinstance(key, tuple) and len(key) == 1 else key for key in mapping]
+        mapping = pd.Series(values, pd.Index(ids, tupleize_cols=False), object)
     keys = mapping.index
     frame = pd.DataFrame({0: keys, 1: mapping.reset_index(drop=True)})
     table = frame_table(frame, lambda row: f"The entry for '{keys[row]}'")

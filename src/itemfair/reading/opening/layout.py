@@ -9,7 +9,7 @@ from statistics import mode
 from typing import TypeAlias
 
 from itemfair.errors import ItemfairError
-from itemfair.reading.vocabulary import GAPS_AMONG_NUMBERS, NUMBER, is_named, is_usual, key
+from itemfair.reading.vocabulary import GAPS_AMONG_CODES, NUMBER, is_named, is_usual, key
 
 _DELIMITERS = "\t", "::", ";", "|", ","
 _PADDING = re.compile(r'(?m)("[^"\n]*")|^ +| +$|( ) +')
@@ -106,7 +106,9 @@ def _one_column(lines: dict[int, str]) -> Layout | None:
     if 2 * sum(any(mark in cell for mark in _DELIMITERS) for cell in bare) > len(cells):
         return None
     for at, (n, cell) in enumerate(islice(cells.items(), 10)):
-        if is_named(cell, "ids heading"):
+        # Below other lines, "book" is an item, unless a blank line sets it off from a title.
+        heading = "ids heading" if not at or n - 1 not in cells else "only a heading"
+        if is_named(cell, heading) and is_named(cell, "ids heading"):
             return Layout("", 1, [cell.strip('"')], n, at)
     return Layout("", 1, None, 0, 0)
 
@@ -214,7 +216,7 @@ def _body(rows: _Rows) -> _Rows:
     """Return the rows below any titles, or nothing if they do not form a table."""
     body = dict(rows)
     for n, row in islice(rows.items(), _TITLE_LINES):
-        if not (row[0].startswith("# ") or (_filled(row) == 1 and not _has_number(row))):
+        if not (row[0].startswith("# ") or (_filled(row) == 1 and row[0] and not _has_number(row))):
             break
         del body[n]
     return body if body and _width(body.values()) > 1 else {}
@@ -224,6 +226,10 @@ def _is_header(first: list[str], rest: list[list[str]], expected: Expected) -> b
     """Tell whether a row without the usual names is a header, or None if there is no telling."""
     if first == [str(i) for i in range(len(first))]:  # as pandas heads unnamed columns
         return None
+    if (
+        not first[0] and all(first[1:]) and all(row[0].isdecimal() for row in rest)
+    ):  # and as it heads its index
+        return True
     columns = [(cell, [row[i] for row in rest if i < len(row)]) for i, cell in enumerate(first)]
     if _has_number(first):
         unlike = (
@@ -235,7 +241,7 @@ def _is_header(first: list[str], rest: list[list[str]], expected: Expected) -> b
     if any(map(expected.knows, first)):
         return True
     for cell, below in columns:
-        is_value = cell in GAPS_AMONG_NUMBERS or re.fullmatch(r"(?i)[-+]?inf(inity)?", cell)
+        is_value = cell in GAPS_AMONG_CODES or re.fullmatch(r"(?i)[-+]?inf(inity)?", cell)
         if below and not is_value and all(map(NUMBER.fullmatch, below)):
             return True
     if any(cell in below for cell, below in columns if cell):

@@ -33,6 +33,7 @@ class Solved:
         gap: the most by which any lists could beat these, over the plain lists' total.
         median: the median user's history, by which the lighter ones are weighted; or 0.
         boosts, prices, offer_to: for each item. `offer_to` says to whom else it was offered.
+        multipliers: the part of the prices that holds each constraint. Empty if there is none.
     """
 
     lists: Array
@@ -43,6 +44,7 @@ class Solved:
     boosts: Array
     prices: Array
     offer_to: Array
+    multipliers: Array
 
 
 @dataclass(frozen=True, eq=False)
@@ -124,26 +126,33 @@ class Objective(RerankMethod):
         weighed = self._weigh(problem := problem.without_excluded())
         if not len(problem.scores):
             raise ItemfairError("Every candidate is excluded. Give others, or exclude fewer.")
-        for generous in False, True:
-            solved, feasible = self._attempt(problem, weighed, strength, generous)
+        plain = problem.first(weighed.offers)
+        least, most = constraints.bounds(problem, int((plain >= 0).sum()))
+        widenings = floors.widenings(problem, weighed.offers, weighed.known, least.copy(), most)
+        if strength and (rest := self._ungrouped(problem, weighed.offers)) >= 0:
+            least[rest] = most[rest] = constraints.tally(problem, self.choose(problem, 0))[rest]
+        for wider in widenings:
+            solved, feasible = self._attempt(
+                problem, weighed, wider, plain, (least, most), strength
+            )
             if feasible:
                 return solved
         raise constraints.conflict(problem, solved.lists)
 
     def _attempt(
-        self, problem: Problem, weighed: _Weighed, strength: float, generous: bool
+        self,
+        problem: Problem,
+        weighed: _Weighed,
+        wider: floors.Widening,
+        first: Array,
+        limits: tuple[Array, Array],
+        strength: float,
     ) -> tuple[Solved, bool]:
-        """If `generous`, every user takes part, and is offered the items that lack candidates."""
-        offers, scaling, median, known = weighed
-        chosen = problem.first(offers)
-        least, most = constraints.bounds(problem, int((chosen >= 0).sum()))
-        offer_to = floors.to_whom(problem, offers, least, generous)
-        offers, moved, scores = floors.extend(problem, offers, offer_to)
-        np.add(chosen, moved[:, None], out=chosen, where=chosen >= 0)
-        if strength and (rest := self._ungrouped(problem, offers)) >= 0:
-            least[rest] = most[rest] = constraints.tally(problem, self.choose(problem, 0))[rest]
-
-        fixed = chosen[aside := ~known & (not generous)]
+        """Solve from the `first` lists, among the offers of one widening."""
+        (offers, scores), (least, most) = wider.found, limits
+        scaling, median = weighed.scaling, weighed.median
+        chosen = first + (first >= 0) * (offers.indptr - weighed.offers.indptr)[:-1, None]
+        fixed = chosen[aside := ~wider.takers]
         chosen[aside] = -1
         taken = constraints.tally(problem, take(offers.items, fixed))
         limited = slice(None) if np.isfinite([least, most]).any() else slice(0)
@@ -166,7 +175,14 @@ class Objective(RerankMethod):
             take(offers.items, chosen),
             take(scores, chosen, -np.inf),
             (found.bound - found.value) / plain,
-            *(scaling, median, found.boosts, found.prices, offer_to),
+            *(
+                scaling,
+                median,
+                found.boosts,
+                found.prices,
+                wider.offer_to,
+                bounds.multipliers.posted,
+            ),
         )
         return solved, found.feasible
 
