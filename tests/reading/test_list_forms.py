@@ -11,8 +11,8 @@ from pyarrow import parquet
 from scipy import sparse
 
 from itemfair import ItemfairError
+from itemfair.data.containers import is_by_user
 from itemfair.reading.lists import read_lists
-from itemfair.reading.mappings import is_by_user
 
 IDS = {1: [30, 10, 20], 2: [10, 30]}
 SCORED = {1: {10: 0.5, 20: -1.0, 30: 2.0}, 2: {30: 1.0, 10: 3.0}}

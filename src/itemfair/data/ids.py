@@ -53,6 +53,12 @@ def extended(items: pd.Index, ids: pd.Index) -> pd.Index:
     return items.append(comparable(others, items)[0])
 
 
+def is_minus_one(ids: pd.Index) -> Array:
+    """Mark the id −1, which stands for none unless other ids are negative too."""
+    marks = np.asarray(ids.isin([-1, "-1"]))
+    return marks & (marks.any() and ids.astype(str).str.startswith("-").sum() == 1)
+
+
 def loosely(ids: pd.Index) -> dict[str, Any]:
     """Return ids by their spelling without case, spaces, leading zeros or Unicode's variants."""
     return {_loose(one): one for one in ids.tolist()}

@@ -15,6 +15,10 @@ _FILTERED = -3.4e38  # implicit's score for an item that it was to leave out, ho
 _BY_CHANCE = 12  # fewer rises of the score say nothing
 
 
+def as_floats(scores: Array) -> Array:
+    return scores if scores.dtype.kind == "f" else scores.astype(np.float64)
+
+
 def by_falling_score(lists: Lists) -> Lists:
     if (scores := lists.scores) is None:
         return lists

@@ -12,6 +12,7 @@ import pandas as pd
 from itemfair.arrays import entry_rows, keep_entries, popularity
 from itemfair.capacity import check_list_length
 from itemfair.data.catalogue import Catalogue
+from itemfair.data.containers import is_by_user
 from itemfair.data.groups import Groups
 from itemfair.data.ids import extended, positions
 from itemfair.data.lists import Lists
@@ -25,7 +26,6 @@ from itemfair.metrics.lists import Outcome
 from itemfair.reading.catalogue import match_catalogue
 from itemfair.reading.interactions import read_pairs
 from itemfair.reading.lists import BY_NAME, read_lists
-from itemfair.reading.mappings import is_by_user
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,11 +10,11 @@ from sklearn.base import BaseEstimator
 from sklearn.utils.validation import validate_data
 
 from itemfair.arrays import Array, as_sparse
-from itemfair.data.frames import is_of, to_pandas
+from itemfair.data.frames import to_pandas
 from itemfair.data.ids import comparable, positions
 from itemfair.data.interactions import Interactions
 from itemfair.errors import ItemfairError
-from itemfair.reading.interactions import as_interactions, is_long
+from itemfair.reading.interactions import from_frame, is_long
 from itemfair.reading.matrices import from_wide_frame
 
 
@@ -48,7 +48,7 @@ def by_id(model: BaseEstimator, X: Any) -> Interactions:
 
 def is_by_interaction(X: Any) -> bool:
     """Tell whether a row of the input is an interaction, rather than a user."""
-    return isinstance(X, Interactions) or is_of(X, "lenskit") or is_long(X)
+    return isinstance(X, Interactions) or is_long(X)
 
 
 def find_users(users: Any, fitted: pd.Index, unknown: str) -> tuple[pd.Index, Array]:
@@ -78,8 +78,7 @@ def _read(X: Any) -> Any:
     """Turn a table with a row for each interaction into `Interactions`. A matrix stays one."""
     if isinstance(X, str | os.PathLike):
         raise ItemfairError(f"A model takes data, not a path. Pass read_interactions('{X}').")
-    X = X if is_of(X, "lenskit") else to_pandas(X)
-    return as_interactions(X) if is_of(X, "lenskit") or is_long(X) else X
+    return from_frame(X) if is_long(X) else to_pandas(X)
 
 
 def _validated(model: BaseEstimator, X: Any, reset: bool) -> Interactions:

@@ -1,6 +1,5 @@
 """A `Catalogue` from the keywords that give a shop's items, groups and rules."""
 
-from collections.abc import Callable
 from functools import partial
 from numbers import Integral
 from typing import Any
@@ -22,15 +21,11 @@ def read_tables(
     fill_groups: bool | None = None,
 ) -> dict[str, Any]:
     """Read `catalogue`, `groups`, `limits` and `exclude`, as far as they are given."""
-    readers: dict[str, Callable[[Any], Any]] = {
-        "catalogue": partial(read_catalogue, encoding=encoding),
-        "groups": partial(read_memberships, group=group, encoding=encoding, fill_down=fill_groups),
-        "limits": partial(read_limits, encoding=encoding),
-        "exclude": partial(read_catalogue, encoding=encoding),
-    }
-    return {
-        name: read(sources[name]) for name, read in readers.items() if sources.get(name) is not None
-    }
+    groups = partial(read_memberships, group=group, fill_down=fill_groups)
+    readers: Any = {"catalogue": read_catalogue, "groups": groups, "limits": read_limits}
+    readers["exclude"] = read_catalogue
+    given = (name for name in readers if sources.get(name) is not None)
+    return {name: readers[name](sources[name], encoding=encoding) for name in given}
 
 
 def match_catalogue(

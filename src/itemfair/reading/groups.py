@@ -7,9 +7,9 @@ import pandas as pd
 
 from itemfair.data.frames import to_pandas
 from itemfair.errors import ItemfairError
-from itemfair.reading.cells.group_names import split_names
 from itemfair.reading.cells.ids import check_ids, read_ids
 from itemfair.reading.cells.inherited import blocks_of, inherited, runs_of
+from itemfair.reading.cells.sequences import split_names
 from itemfair.reading.columns.choice import Choice
 from itemfair.reading.columns.items import group_columns, item_column
 from itemfair.reading.opening.layout import Expected

@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 
 from itemfair.arrays import as_sparse
-from itemfair.data.frames import column_labels, is_of, to_pandas
+from itemfair.data.frames import column_labels, listed_items, to_pandas
 from itemfair.data.interactions import Interactions
 from itemfair.errors import ItemfairError, ItemfairWarning
 from itemfair.reading.columns.choice import Choice, is_none
@@ -119,25 +119,17 @@ def from_frame(
     """
     columns = {"user": user, "item": item, "value": value, "time": time, "event": event}
     rows = keep_events, skip_anonymous, skip_no_item, guests, fill_down
-    data = _from_frame(to_pandas(frame), LogOptions(columns, None, *rows))
-    is_dataset = (
-        is_of(frame, "lenskit") and hasattr(frame, "interaction_table") and hasattr(frame, "items")
-    )
-    return data.including(pd.Index(frame.items.ids())) if is_dataset else data  # with unsold ones
+    return _from_frame(frame, LogOptions(columns, None, *rows))
 
 
 def as_interactions(X: Any) -> Interactions:
     """Read a file, or anything that `fit` takes. The ids of a matrix are its positions."""
     if is_path(X):
         return read_interactions(X)
-    if isinstance(table := to_pandas(X), Interactions):
-        return table
-    if isinstance(table, pd.DataFrame):
-        return (
-            from_frame(X if is_of(X, "lenskit") else table)
-            if is_long(table)
-            else from_wide_frame(table)
-        )
+    if is_long(X):
+        return from_frame(X)
+    if isinstance(X := to_pandas(X), Interactions | pd.DataFrame):
+        return X if isinstance(X, Interactions) else from_wide_frame(X)
     matrix = as_sparse(X).copy()
     return Interactions(matrix, *map(pd.RangeIndex, matrix.shape))
 
@@ -148,7 +140,7 @@ def read_pairs(X: Any) -> Interactions:
     The note `from_table` says that the user holds no matrix, to which positions could refer.
     """
     quickly = LogOptions({"time": "none"}, only_pairs=True)
-    data = _from_frame(to_pandas(X), quickly) if is_long(X) else as_interactions(X)
+    data = _from_frame(X, quickly) if is_long(X) else as_interactions(X)
     from_table = data is not X and "rows" in data.notes
     return replace(data, notes=data.notes | {"from_table": True}) if from_table else data
 
@@ -159,8 +151,8 @@ def is_long(X: object) -> bool:
     return bool(named(labels, "user") and named(labels, "item"))
 
 
-def _from_frame(frame: pd.DataFrame, options: LogOptions) -> Interactions:
-    if frame.empty:
+def _from_frame(given: Any, options: LogOptions) -> Interactions:
+    if (frame := to_pandas(given)).empty:
         raise ItemfairError("The DataFrame is empty.")
     table, header, columns = frame_table(frame), list(map(str, frame.columns)), {}
     for role, choice in options.columns.items():
@@ -168,4 +160,4 @@ def _from_frame(frame: pd.DataFrame, options: LogOptions) -> Interactions:
         columns[role] = labels.index(choice) + 1 if labels.count(choice) == 1 else choice
     if columns.get("user") and columns.get("item"):  # then no other column goes by its position
         table = replace(table, header=header, labels=header)
-    return read_log(table, replace(options, columns=columns))[0]
+    return read_log(table, replace(options, columns=columns))[0].including(listed_items(given))

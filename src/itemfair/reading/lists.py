@@ -10,21 +10,16 @@ import pandas as pd
 import pyarrow.compute as pc
 
 from itemfair.arrays import Array
+from itemfair.data import ordering
+from itemfair.data.containers import is_by_user
 from itemfair.data.frames import to_pandas
+from itemfair.data.ids import is_minus_one
 from itemfair.data.lists import Lists
-from itemfair.data.ordering import (
-    are_distances,
-    by_falling_score,
-    entry_order,
-    find_padding,
-    without_repeats,
-)
 from itemfair.errors import ItemfairError
 from itemfair.reading.cells.ids import check_ids, read_ids
 from itemfair.reading.cells.numbers import check_finite, read_numbers
 from itemfair.reading.columns.choice import Choice
 from itemfair.reading.columns.lists import choose_columns
-from itemfair.reading.mappings import is_by_user
 from itemfair.reading.opening.layout import Expected
 from itemfair.reading.opening.source import Dialect, is_path, is_table, open_table
 from itemfair.reading.table import Cells, Table
@@ -93,19 +88,18 @@ def _from_arrays(ids: Array, scores: Array | None) -> Lists:
         raise ItemfairError("An array holds items' positions. Give other ids in a DataFrame.")
     filled = ids >= 0
     if scores is not None:
-        scores = scores if scores.dtype.kind == "f" else scores.astype(np.float64)
-        padding = find_padding(ids.ravel(), scores.ravel(), lambda at: at // ids.shape[1])
+        scores = ordering.as_floats(scores)
+        padding = ordering.find_padding(ids.ravel(), scores.ravel(), lambda at: at // ids.shape[1])
         filled &= ~padding.reshape(ids.shape)
     if not filled.any():
         raise ItemfairError("The lists hold nothing but padding.")
     lists = Lists.unpadded(ids, scores, filled, items)
     if lists.scores is not None and not np.isfinite(lists.scores.max()):
         raise ItemfairError("The scores hold NaN or infinity. Pad a short list with the id −1.")
-    if lists.scores is not None and are_distances(
-        lists.rows, lists.columns, lists.items, lists.scores
-    ):
+    own = lists.scores
+    if own is not None and ordering.are_distances(lists.rows, lists.columns, lists.items, own):
         raise ItemfairError(f"{_DISTANCES} Negate them, give the ids alone, or sort best first.")
-    return without_repeats(by_falling_score(lists))
+    return ordering.without_repeats(ordering.by_falling_score(lists))
 
 
 def _from_table(table: Table, choices: Mapping[str, Choice], decimal: str | None) -> Lists:
@@ -116,14 +110,11 @@ def _from_table(table: Table, choices: Mapping[str, Choice], decimal: str | None
     users, items = read_ids(cells["user"]), read_ids(cells["item"])
     numbers = {role: _numbers(cells[role], decimal) for role in ("rank", "score") if role in cells}
     kept = np.ones(len(items.codes), dtype=bool)
-    if (marks := items.ids.isin([-1, "-1"])).any() and items.ids.astype(str).str.startswith(
-        "-"
-    ).sum() == 1:
+    if (marks := is_minus_one(items.ids)).any():
         kept = ~np.append(marks, False)[items.codes]
     if "score" in numbers:
-        if numbers["score"].dtype.kind != "f":
-            numbers["score"] = numbers["score"].astype(np.float64)
-        kept &= ~find_padding(items.codes, numbers["score"], users.codes.take)
+        numbers["score"] = ordering.as_floats(numbers["score"])
+        kept &= ~ordering.find_padding(items.codes, numbers["score"], users.codes.take)
     if not kept.any():
         raise ItemfairError("The lists hold nothing but padding.")
     if not kept.all():
@@ -138,21 +129,19 @@ def _from_table(table: Table, choices: Mapping[str, Choice], decimal: str | None
     rows, scores = users.codes, numbers.get("score")
     if form == "guessed":
         _refuse_ranks_as_scores(rows, scores, table)
-    if (
-        scores is not None
-        and "rank" not in numbers
-        and choices["score"] is None
-        and are_distances(rows, *items, scores)
-    ):
+    unsure = "rank" not in numbers and choices["score"] is None
+    if unsure and ordering.are_distances(rows, *items, numbers["score"]):
         raise ItemfairError(
             f"{_DISTANCES} If the lowest is best, choose their column with {table.option('rank')}. "
             "If not, sort each list best first (or give --list-score)."
         )
     keys = [values if role == "rank" else -values for role, values in numbers.items()]
-    order = entry_order(rows, items.codes, items.ids, keys[::-1] if form == "trec" else keys)
+    order = ordering.entry_order(
+        rows, items.codes, items.ids, keys[::-1] if form == "trec" else keys
+    )
     indptr = np.searchsorted(rows[order], np.arange(len(users.ids) + 1, dtype=np.int32))
     scores = None if scores is None else scores[order]
-    return without_repeats(Lists(users.ids, items.ids, indptr, items.codes[order], scores))
+    return ordering.without_repeats(Lists(users.ids, items.ids, indptr, items.codes[order], scores))
 
 
 def _is_blank(cells: pd.Series) -> bool:

@@ -8,6 +8,7 @@ import numpy as np
 import pyarrow.compute as pc
 
 from itemfair.arrays import Array
+from itemfair.data.ids import is_minus_one
 from itemfair.errors import ItemfairError, ItemfairWarning
 from itemfair.reading.cells.ids import Ids
 from itemfair.reading.columns.choice import quoted
@@ -59,7 +60,7 @@ def placeholders(cells: Cells, found: Ids, role: str, given: Words) -> Array:
     if words or len(ids) <= _ENOUGH_IDS:
         return np.asarray(marked)
     marked |= ids.isin(GUESTS if role == "user" else ["undefined"])
-    marked |= (ids == "-1") & (ids.str.startswith("-").sum() == 1)
+    marked |= is_minus_one(found.ids)
     if role == "user" and (suspects := ids.isin(["0", *map(str.lower, GAPS)])).any():
         # In research files user 0 is ordinary, and may be the keenest. In a shop's it is guests.
         labels, rows = cells.table.labels, np.bincount(found.codes + 1, minlength=len(ids) + 1)[1:]

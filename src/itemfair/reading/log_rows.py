@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -24,17 +23,12 @@ from itemfair.reading.names import Names, names_by_id
 from itemfair.reading.table import Cells, Table
 
 ROLES = "user", "item", "value", "name", "time", "event"
-_FIRST_ROWS = 5
 _FEW_ROWS = 5  # among fewer, a value may well be the sum of the others
 
 
 @dataclass(frozen=True)
 class LogOptions:
-    """What the user says of a log. `read_interactions` explains each.
-
-    Attributes:
-        only_pairs: whether it is enough to know which pairs are above 0, which is far quicker.
-    """
+    """What the user says of a log. `read_interactions` explains each."""
 
     columns: Mapping[str, Choice]
     decimal: str | None = None
@@ -43,7 +37,7 @@ class LogOptions:
     skip_no_item: bool = False
     guests: Words = None
     fill_down: bool | None = None
-    only_pairs: bool = False
+    only_pairs: bool = False  # to know only which pairs are above 0 is far quicker
 
 
 def read_log(table: Table, options: LogOptions) -> tuple[Interactions, Names]:
@@ -65,28 +59,25 @@ def read_log(table: Table, options: LogOptions) -> tuple[Interactions, Names]:
             raise
         time_problem, _ = str(error), columns.pop("time")
     if "value" in cells:
-        values, notes["decimal"] = _values(cells["value"], options.decimal)
+        values, notes["decimal"] = read_numbers(cells["value"], options.decimal)
+        remedy = f"set {table.option('value')} to another column, or to 'none' to count rows as 1"
+        check_finite(cells["value"], values, "value", remedy)
         if choices["value"] is None and cells["value"].of_file:
             _refuse_total(values, users.codes)
     names = names_by_id(items, cells["name"]) if "name" in cells else {}
 
+    labels = {role: table.labels[at] for role, at in columns.items()}
     notes |= table.notes | {
         "header": table.header is not None,
-        "columns": {
-            role: table.labels[columns[role]] if role in columns else None for role in ROLES
-        },
+        "columns": {role: labels.get(role) for role in ROLES},
         "ignored": [label for at, label in enumerate(table.labels) if at not in columns.values()],
         "implicit": "value" not in columns,
     }
     notes |= {"time_problem": time_problem} if time_problem else {}
     if cells["user"].of_file:
         notes["trimmed"] = count_padded(cells["user"]) + count_padded(cells["item"])
-        notes["first_rows"] = [
-            [users.ids[user], items.ids[item], float(value)]
-            for user, item, value in islice(
-                zip(users.codes, items.codes, values, strict=True), _FIRST_ROWS
-            )
-        ]
+        first = zip(users.ids[users.codes[:5]], items.ids[items.codes[:5]], values, strict=False)
+        notes["first_rows"] = [[user, item, float(value)] for user, item, value in first]
     cells.clear()
     pa.default_memory_pool().release_unused()
     if options.only_pairs:
@@ -100,12 +91,8 @@ def _counting_rows(
     cells: dict[str, Cells], options: LogOptions
 ) -> tuple[dict[str, Cells], Ids, Ids, dict[str, Any]]:
     """Leave out other events, guests and rows with no item. Return the rest, and counts of rows."""
-    words = not is_none(options.guests)
-    table, users, items = (
-        cells["user"].table,
-        read_ids(cells["user"], words),
-        read_ids(cells["item"]),
-    )
+    table, words = cells["user"].table, not is_none(options.guests)
+    users, items = read_ids(cells["user"], words), read_ids(cells["item"])
     if cells["user"].of_file and cells["item"].of_file:
         _refuse_stray_lines(cells["user"], cells["item"])
     notes, gaps = {"rows": len(users.codes)}, np.count_nonzero(users.codes < 0)
@@ -165,14 +152,6 @@ def _filled_down(
     return cells
 
 
-def _values(cells: Cells, decimal: str | None) -> tuple[Array, str]:
-    values, mark = read_numbers(cells, decimal)
-    flag = cells.table.option("value")
-    remedy = f"choose another column with {flag}, or set that to 'none' to count each row as 1"
-    check_finite(cells, values, "value", remedy)
-    return values, mark
-
-
 def _refuse_stray_lines(users: Cells, items: Cells) -> None:
     """Stop at the header of a second file, and at lines that a quotation mark has swallowed."""
 
@@ -181,11 +160,8 @@ def _refuse_stray_lines(users: Cells, items: Cells) -> None:
         words = pc.utf8_lower(pc.utf8_trim(texts, "\ufeff \t"))
         return np.asarray(pc.equal(words, label.lower()))[codes]
 
-    if (
-        users.table.header
-        and (again := spells(items)).any()
-        and (found := users.first(again & spells(users)))
-    ):
+    again = spells(items) if users.table.header else np.False_
+    if again.any() and (found := users.first(again & spells(users))):
         raise ItemfairError(f"{found[0]} repeats the header. Remove it.")
     for cells in users, items:
         broken = np.asarray(pc.match_substring(cells.distinct[1], "\n"))

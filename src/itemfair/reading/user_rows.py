@@ -10,12 +10,12 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from itemfair.data.containers import entries
 from itemfair.data.ids import examples
 from itemfair.errors import ItemfairError
 from itemfair.reading.cells.ids import read_ids
 from itemfair.reading.cells.sequences import IDS, in_brackets, values_in
 from itemfair.reading.columns.choice import Choice, position_of, rivals
-from itemfair.reading.mappings import entries
 from itemfair.reading.opening.frames import frame_table
 from itemfair.reading.table import Cells, Table
 from itemfair.reading.vocabulary import is_named, key, named

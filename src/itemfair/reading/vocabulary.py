@@ -115,25 +115,23 @@ CANCELLED = re.compile(
     r"|failed|declined|rejected|expired|chargeback|trash|abandoned|unavailable)([ _-].*)?"
 )
 
-NUMBER = re.compile(r"[-+−]?[.,]?\d[\d.,'’\s]*(e[-+]?\d+)?|true|false", re.IGNORECASE)
-YES_OR_NO = re.compile("y|n|yes|no", re.IGNORECASE)
-DATE = re.compile(r"((19|20)\d\d[-/]\d\d[-/]\d\d|\d\d?[/.]\d\d?[/.](19|20)\d\d)([ T]\d.*)?")
-UNIX_TIME = re.compile(r"1[0-7]\d{8}(\d{3})?")
-SEVERAL = re.compile(r"\S*\d\S*( +\S*\d\S*)+")
-CLOCK = re.compile(r"\d\d?:\d\d(:\d\d)?\s*([AP]M)?", re.IGNORECASE)
-SERIAL = re.compile(r"[345]\d{4}([.,]\d+)?")  # a spreadsheet's days, from 1982 to 2064
-YEAR = re.compile(r"(19|20)\d\d")
-MOMENT = re.compile(
-    r"[1-9]\d{8,18}([.,]\d+)?|\d[.,]\d+e\+?(0?[89]|1\d)"  # Unix time, in seconds or finer
-    r"|(19|20)\d\d([01]\d[0-3]\d)?"  # 2024 and 20240131
+# What the cells of each kind look like, in any case
+_LOOKS = {
+    "number": r"[-+−]?[.,]?\d[\d.,'’\s]*(e[-+]?\d+)?|true|false",
+    "yes or no": "y|n|yes|no",
+    "several": r"\S*\d\S*( +\S*\d\S*)+",
+    "event": "impressions?|shown|exposure|pv|(page|item)?[ _]?view(ed)?|click(ed)?"
+    "|(add[ _]?to[ _]?)?cart|purchased?|buy|transaction",
+    "date": r"((19|20)\d\d[-/]\d\d[-/]\d\d|\d\d?[/.]\d\d?[/.](19|20)\d\d)([ T]\d.*)?",
+    "year": r"(19|20)\d\d",
+    "clock": r"\d\d?:\d\d(:\d\d)?\s*([AP]M)?",
+    "unix time": r"1[0-7]\d{8}(\d{3})?",
+    "rounded time": r"\d([.,]\d{1,5})?e\+?(0?[89]|1\d)",
+    "serial": r"[345]\d{4}([.,]\d+)?",  # a spreadsheet's days, from 1982 to 2064
+    "moment": r"[1-9]\d{8,18}([.,]\d+)?|\d[.,]\d+e\+?(0?[89]|1\d)|(19|20)\d\d([01]\d[0-3]\d)?"
     r"|\d{1,4}[-/.]\w{1,3}[-/.]\d{2}(\d\d)?([ T].*)?|.*\d:\d\d.*",
-    re.IGNORECASE,
-)
-EVENT = re.compile(
-    "impressions?|shown|exposure|pv|(page|item)?[ _]?view(ed)?|click(ed)?|(add[ _]?to[ _]?)?cart"
-    "|purchased?|buy|transaction",
-    re.IGNORECASE,
-)
+}
+NUMBER = re.compile(_LOOKS["number"], re.IGNORECASE)
 
 
 def key(label: object) -> str:
@@ -158,10 +156,11 @@ def is_usual(label: str) -> bool:
     return is_named(label, "user", "item", "value", "any time", "heading")
 
 
-def mostly(pattern: re.Pattern[str], cells: Sequence[str]) -> bool:
-    """Tell whether at least half of the filled cells fit."""
+def mostly(kind: str, cells: Sequence[str], share: float = 0.5) -> bool:
+    """Tell whether at least a share of the filled cells look like this kind."""
+    pattern = re.compile(_LOOKS[kind], re.IGNORECASE)
     fits = [bool(pattern.fullmatch(cell.strip())) for cell in cells if cell.strip()]
-    return any(fits) and 2 * sum(fits) >= len(fits)
+    return any(fits) and sum(fits) >= share * len(fits)
 
 
 def counts_rows(cells: Sequence[str]) -> bool:

@@ -58,7 +58,7 @@ def latex_table(grid: pd.DataFrame, labels: int = 1, *, narrow: bool = False) ->
 
 
 def _stacked(heading: str, side: str) -> str:
-    lines = r" \\ ".join(map(_text, textwrap.wrap(heading, 9, break_long_words=False)))
+    lines = r" \\ ".join(map(_text, textwrap.wrap(heading, 7, break_long_words=False)))
     return rf"\begin{{tabular}}[b]{{@{{}}{side}@{{}}}}{lines}\end{{tabular}}"
 
 

@@ -22,11 +22,11 @@ _PACKED_DATE = r"(19|20)\d\d[01]\d[0-3]\d(\d{6})?"  # 20240131, perhaps with the
 _YEAR_LAST = r"^(\d\d?)[-/.](\d\d?)[-/.](\d{4})"
 _SHORT_YEAR = r"^(\d\d?)[-/.](\d\d?)[-/.](\d\d)\b"
 _SHORT_ORDERS = r"20\3-\1-\2", r"20\3-\2-\1", r"20\1-\2-\3"
-_ROUNDED = r"\d([.,]\d{1,5})?[eE]\+?(0?[89]|1\d)"
 _DAY, _SERIAL_1970 = 24 * 3600, 25569
 # The days that programs write for no time
 _NEVER = np.array(["1753-01-01", "1899-12-30", "1900-01-01", "1970-01-01"], "M8[s]").astype(float)
 _CLOCK = r"(?i)[ T](?:12|0?(\d)|(1[01]))((?::\d\d)+(?:\.\d+)?)\pZ*[AP]M"
+_ZONE = r"\s*(UTC|GMT)$|( [-+]\d{4}) [A-Z]+$"
 _LATEST = 10**11  # the year 5138 in seconds, and 1973 in milliseconds
 _REMEDY = "Write all times as Unix times, or all like 2024-01-31 or 2024-01-31 10:00:00."
 
@@ -43,16 +43,10 @@ def read_times(cells: Cells, clock: Cells | None = None) -> Array:
         never = (abs(times[:, None] - _NEVER) <= _DAY).any(axis=1)
         never &= times[~never].min(initial=np.inf) > 1e8 and not never.all()
         if found := cells.first(never | (times < -6e10) | (times > 2e11)):
-            raise ItemfairError(
-                f"{found[0]} has {found[1]!r}, which stands for no time. Correct it."
-            )
-    first, short = times[:1000], re.compile(_ROUNDED)
-    if mostly(short, cells.table.sample[cells.at]) or (
-        np.ptp(first) and not (first % 1e6).any() and first.min() > 1e8
-    ):
-        raise ItemfairError(
-            f"The times, such as {cells.values.iloc[0]}, have lost digits. Export them in full."
-        )
+            raise ItemfairError(f"{found[0]}: {found[1]!r} stands for no time. Correct it.")
+    coarse = times.min() > 1e8 and np.ptp(times) and not (times[:1000] % 1e6).any()
+    if coarse or mostly("rounded time", cells.table.sample[cells.at]):
+        raise ItemfairError(f"Times such as {cells.values.iloc[0]} have lost digits. {_REMEDY}")
     return times
 
 
@@ -141,10 +135,6 @@ def _clock_seconds(texts: pa.ChunkedArray) -> Array:
     if not pc.any(pc.match_substring_regex(texts, "[A-Za-z]{2}")).as_py():
         return _seconds(texts.to_pandas())
     afternoon = np.asarray(pc.match_substring(texts, "PM", ignore_case=True))
-    for form, iso in (
-        (_CLOCK, r" \1\2\3"),
-        (" :", " 00:"),
-        (r"\s*(UTC|GMT)$|( [-+]\d{4}) [A-Z]+$", r"\2"),
-    ):
+    for form, iso in (_CLOCK, r" \1\2\3"), (" :", " 00:"), (_ZONE, r"\2"):
         texts = pc.replace_substring_regex(texts, form, iso)
     return _seconds(texts.to_pandas()) + 12 * 3600 * afternoon

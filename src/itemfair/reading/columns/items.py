@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itemfair.errors import ItemfairError
 from itemfair.reading.columns.choice import Choice, position_of, quoted
 from itemfair.reading.table import Table
-from itemfair.reading.vocabulary import NUMBER, YEAR, counts_rows, is_named, key, mostly, named
+from itemfair.reading.vocabulary import counts_rows, is_named, key, mostly, named
 
 
 def item_column(table: Table, taken: Sequence[int] = (), alone: bool = False) -> int:
@@ -54,8 +54,8 @@ def name_columns(table: Table, item_label: object, choice: Choice) -> tuple[list
     ids = [] if choice is None else [position_of(choice, header, width, "--names-id")]
     if header is None:
         others = [at for at in range(width) if at not in (ids or [0])]
-        name = next((at for at in others if not mostly(NUMBER, sample[at])), others[0])
-        return ids or [at for at in range(name) if not mostly(YEAR, sample[at])] or [0], name
+        name = next((at for at in others if not mostly("number", sample[at])), others[0])
+        return ids or [at for at in range(name) if not mostly("year", sample[at])] or [0], name
     ids = ids or named(header, "named item")
     same = [at for at, label in enumerate(header) if key(label) == key(item_label)]
     ids = [at for at in same if at in ids] or ids or named(header, "item id")[:1] or same[:1]

@@ -6,7 +6,7 @@ from typing import Literal, TypeAlias
 from itemfair.errors import ItemfairError
 from itemfair.reading.columns.choice import Choice, chosen_columns, quoted, rivals
 from itemfair.reading.table import Table
-from itemfair.reading.vocabulary import NUMBER, is_named, mostly, named
+from itemfair.reading.vocabulary import is_named, mostly, named
 
 Form: TypeAlias = Literal["plain", "guessed", "trec"]  # guessed: the scores only came third
 
@@ -64,7 +64,7 @@ def _scores(table: Table, usual: dict[str, list[int]], free: list[int], ranked: 
         labels[at]
         for at in sorted(set(free).difference(*usual.values()))
         if not is_named(labels[at], "index", "any time")
-        and mostly(NUMBER, table.sample[at])
+        and mostly("number", table.sample[at])
         and len(set(table.sample[at])) > 1
     ]
     if others:

@@ -8,23 +8,7 @@ from typing import TypeAlias
 from itemfair.errors import ItemfairError
 from itemfair.reading.columns.choice import Choice, chosen_columns, is_none, quoted, rivals
 from itemfair.reading.table import Table
-from itemfair.reading.vocabulary import (
-    CLOCK,
-    DATE,
-    EVENT,
-    MOMENT,
-    NUMBER,
-    SERIAL,
-    SEVERAL,
-    UNIX_TIME,
-    YEAR,
-    YES_OR_NO,
-    counts_rows,
-    is_named,
-    key,
-    mostly,
-    named,
-)
+from itemfair.reading.vocabulary import counts_rows, is_named, key, mostly, named
 
 Columns: TypeAlias = dict[str, int]  # the position of each role that has a column
 
@@ -63,7 +47,7 @@ def choose_columns(
             f"{table.option('keep_events')} needs the column of events. Give it with "
             f"{table.option('event')}."
         )
-    clocks = [at for at in times if mostly(CLOCK, table.sample[at])]
+    clocks = [at for at in times if mostly("clock", table.sample[at])]
     if len(times) == 2 and len(clocks) == 1:  # a date beside a time of day
         chosen["clock"] = times.pop(times.index(clocks[0]))
     if len(times) == 1:
@@ -94,7 +78,8 @@ def _by_name(table: Table, chosen: Columns, implicit: bool) -> None:
             raise ItemfairError(rivals(table, found, role))
         if found:
             chosen[role] = found[0]
-            _refuse_better_rival(table, role, found[0], free)
+            if role != "value":
+                _refuse_better_rival(table, role, found[0], free)
         elif role == "value":
             _refuse_unknown_values(table, free)
         else:
@@ -118,14 +103,9 @@ def _refuse_better_rival(table: Table, role: str, at: int, free: list[int]) -> N
         pairs = {pair for pair in zip(sample[at], units, strict=True) if pair[0]}
         return len(dict(pairs)) / len(pairs) if len(pairs) >= _ENOUGH_UNITS else math.nan
 
-    others = [other for other in free if other != at and is_named(table.labels[other], role)]
-    others = [other for other in others if not key(table.labels[other]).endswith(("name", "title"))]
-    if (
-        role != "value"
-        and others
-        and share_new(at) == 1
-        and (better := [o for o in others if share_new(o) < 0.8])
-    ):
+    others = [other for other in free if is_named(table.labels[other], role)]
+    ids = (other for other in others if not key(table.labels[other]).endswith(("name", "title")))
+    if share_new(at) == 1 and (better := [other for other in ids if share_new(other) < 0.8]):
         raise ItemfairError(f"The ids never recur. {rivals(table, [at, *better], role)}")
 
 
@@ -139,17 +119,13 @@ def order_column(table: Table) -> list[int]:
 def _refuse_unknown_values(table: Table, free: list[int]) -> None:
     for label, cells, at in ((table.labels[at], table.sample[at], at) for at in free):
         # Many words end in "date", so there the cells must look like times too.
-        worded = re.fullmatch(".+date", key(label)) and not mostly(MOMENT, cells)
-        is_time = is_named(label, "date") or (is_named(label, "any time") and not worded)
-        if (
-            is_time
-            or is_named(label, "row number", "item name", "order", "cancellation")
-            or _OTHER_ID.fullmatch(label)
-        ):
+        worded = re.fullmatch(".+date", key(label)) and not mostly("moment", cells)
+        known = is_named(label, "date", "row number", "item name", "order", "cancellation")
+        if known or (is_named(label, "any time") and not worded) or _OTHER_ID.fullmatch(label):
             continue
-        if mostly(NUMBER, cells):
+        if mostly("number", cells):
             raise _unclear_value(table, at)
-        if mostly(YES_OR_NO, cells):
+        if mostly("yes or no", cells):
             raise ItemfairError(
                 f"Column {label!r} holds yes and no. If these are the values, write them as 1 "
                 f"and 0. To count each row as 1, set {table.option('value')} to 'none'."
@@ -162,7 +138,9 @@ def _by_position(table: Table, chosen: Columns, implicit: bool) -> None:
     while free and not "".join(sample[free[-1]]).strip():  # each line ends in a delimiter
         free.pop()
     width = len(free) + len(chosen)
-    numbers = [at for at in free if mostly(NUMBER, sample[at]) and not mostly(MOMENT, sample[at])]
+    numbers = [
+        at for at in free if mostly("number", sample[at]) and not mostly("moment", sample[at])
+    ]
     flags = "{}, {} and {}".format(*map(table.option, ("user", "item", "value")))
     if width == 4 and 3 in numbers and 1 in free and set(sample[1]) <= {"0", "Q0"}:
         free.remove(1)  # TREC's judgments: query, 0, document, relevance
@@ -180,11 +158,11 @@ def _by_position(table: Table, chosen: Columns, implicit: bool) -> None:
             raise ItemfairError(f"No column with any content is left for the {role} ids.")
         chosen[role] = at = free.pop(0)
         holds = f"Column {table.labels[at]} holds {sample[at][0]!r}, which looks like"
-        if mostly(DATE, sample[at]) or (free and all(map(UNIX_TIME.fullmatch, sample[at]))):
+        if mostly("date", sample[at]) or (free and mostly("unix time", sample[at], 1)):
             raise ItemfairError(
                 f"{holds} a time. Say which column holds the {role} ids with {table.option(role)}."
             )
-        if all(SEVERAL.fullmatch(cell.strip()) for cell in sample[at]):
+        if mostly("several", sample[at], 1):
             raise ItemfairError(
                 f"{holds} several fields. If spaces are mixed with another separator, use one "
                 f"throughout. If not, confirm the column with {table.option(role)}."
@@ -193,7 +171,7 @@ def _by_position(table: Table, chosen: Columns, implicit: bool) -> None:
     if "value" in chosen or implicit or not free:
         return
     others = [at for at in free[1:] if at in numbers]
-    if mostly(MOMENT, sample[free[0]]):
+    if mostly("moment", sample[free[0]]):
         if others:
             raise _unclear_value(table, others[0])
     elif free[0] in numbers and (
@@ -209,9 +187,9 @@ def _events(table: Table, chosen: Columns, kinds: Sequence[str]) -> list[int]:
     labels, sample = table.labels, table.sample
     ids = named(labels, "user") + named(labels, "item") if table.header else [0, 1]
     free = [at for at in _free(table, chosen) if at not in ids]
-    words = [at for at in free if not mostly(NUMBER, sample[at])]
+    words = [at for at in free if not mostly("number", sample[at])]
     return (
-        [at for at in words if mostly(EVENT, sample[at])]
+        [at for at in words if mostly("event", sample[at])]
         or named(labels, "event", free)
         or named(labels, "action", words)
         or [at for at in words if any(cell.strip().lower() in kinds for cell in sample[at])]
@@ -221,12 +199,14 @@ def _events(table: Table, chosen: Columns, kinds: Sequence[str]) -> list[int]:
 def _times(table: Table, free: list[int]) -> list[int]:
     """Return the free columns that may say when each interaction took place."""
     sample = table.sample
-    moments = [at for at in free if mostly(MOMENT, sample[at]) and not mostly(YEAR, sample[at])]
+    moments = [at for at in free if mostly("moment", sample[at]) and not mostly("year", sample[at])]
     if not table.header:
         return moments
     # A "time" of small numbers is a duration.
-    likely = [at for at in free if at in moments or not mostly(NUMBER, sample[at])]
-    likely += [at for at in free if "date" in key(table.labels[at]) and mostly(SERIAL, sample[at])]
+    likely = [at for at in free if at in moments or not mostly("number", sample[at])]
+    likely += [
+        at for at in free if "date" in key(table.labels[at]) and mostly("serial", sample[at])
+    ]
     return named(table.labels, "timestamp", free) or named(table.labels, "date", likely)
 
 

@@ -18,6 +18,7 @@ from itemfair.reading.opening.layout import Layout, unaligned
 from itemfair.reading.opening.text import Text
 from itemfair.reading.table import TEXT, Table
 from itemfair.reading.vocabulary import is_usual
+from itemfair.tables import BOM
 
 _UNIT_SEPARATOR = "\x1f"  # stands for a delimiter that Arrow cannot take, such as "::"
 _LONGEST_ROW = 2**23
@@ -46,7 +47,7 @@ class Delimited:
         table = batched_table(
             *(layout.header, layout.width, self._batches),
             notes={"format": "text", **notes, "title_lines": layout.titles},
-            escaped=self.text.has_bom(),
+            escaped=self.text.start().startswith(BOM),
             doubts=self._doubts,
         )
         self._doubts.clear()  # those of the sample will be met again

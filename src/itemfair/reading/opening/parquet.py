@@ -55,8 +55,9 @@ def _table(first: pa.Table, rows: int, read: Callable[..., pa.Table], keep_types
 def _as_text(column: pa.ChunkedArray) -> pa.ChunkedArray:
     """Spell out a column of any type. A missing cell is empty."""
     if pa.types.is_floating(column.type):  # Arrow's own spelling would give long ids an exponent
-        parts = (column[at : at + 2**16].combine_chunks() for at in range(0, len(column), 2**16))
-        return pa.chunked_array(map(_floats_as_text, parts), pa.string())
+        coded = column.combine_chunks().dictionary_encode()
+        texts = pa.array(coded.dictionary.to_numpy().astype(str), pa.string())
+        return pa.chunked_array([texts.take(coded.indices).fill_null("")])
     spell: Callable[..., str] = str
     if not isinstance(column.type, pa.BaseExtensionType):
         try:
@@ -65,9 +66,3 @@ def _as_text(column: pa.ChunkedArray) -> pa.ChunkedArray:
             spell = bytes.hex
     texts = ["" if cell is None else spell(cell) for cell in column.to_pylist()]
     return pa.chunked_array([texts], pa.string())
-
-
-def _floats_as_text(floats: pa.Array) -> pa.Array:
-    coded = floats.dictionary_encode()
-    texts = pa.array(coded.dictionary.to_numpy().astype(str), pa.string())
-    return texts.take(coded.indices).fill_null("")

@@ -31,7 +31,7 @@ _MAGIC = {
     "workbook": rb"PK\x03\x04|\xd0\xcf\x11\xe0",
 }
 _SPELLED = {"tab": "\t", r"\t": "\t", "space": " ", "comma": ",", "semicolon": ";"}
-_JSON = re.compile(r"""\s*(\[\s*)?\{\s*["']""")
+_JSON = re.compile(r"""\ufeff?\s*(\[\s*)?\{\s*["']""")
 
 
 @dataclass(frozen=True)

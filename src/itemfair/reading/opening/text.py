@@ -32,10 +32,6 @@ class Text:
     encoding: str
     compression: str | None
 
-    def has_bom(self) -> bool:
-        with self._open("rb") as file:
-            return bool(file.read(3) == BOM.encode())
-
     def has_quotes(self) -> bool:
         with self._open("rb") as file:
             for at, block in enumerate(iter(lambda: file.read(2**23), b"")):
@@ -46,7 +42,7 @@ class Text:
 
     def start(self) -> str:
         with self._open("rt", encoding=self.encoding) as file:
-            return str(file.read(2**12)).removeprefix(BOM)
+            return str(file.read(2**12))
 
     def blocks(self, longest: int = MAX_LINE) -> Iterator[str]:
         """Yield blocks of whole lines, and stop as soon as the text passes a limit."""

@@ -10,6 +10,7 @@ import pandas as pd
 from scipy import sparse
 
 from itemfair.arrays import Array, Sparse
+from itemfair.data.containers import is_one_list
 from itemfair.data.frames import to_pandas
 from itemfair.data.ids import examples, extended, loosely, positions, twins
 from itemfair.data.interactions import Interactions
@@ -21,7 +22,6 @@ from itemfair.errors import ItemfairError
 from itemfair.reading.groups import read_catalogue, read_memberships
 from itemfair.reading.interactions import as_interactions
 from itemfair.reading.lists import read_lists
-from itemfair.reading.mappings import is_one_list
 from itemfair.reading.vocabulary import named
 from itemfair.reranking.candidates import refuse_distances
 from itemfair.reranking.inputs import rows_of
