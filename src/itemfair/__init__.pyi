@@ -31,6 +31,7 @@ from .reranking.base import RerankMethod as RerankMethod
 from .reranking.problem import Problem as Problem
 from .reranking.rerank import rerank as rerank
 from .reranking.reranker import Reranker as Reranker
+from .reranking.trending import Trending as Trending
 from .tuning.frontier import Frontier as Frontier
 from .tuning.frontier import frontier as frontier
 

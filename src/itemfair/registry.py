@@ -23,9 +23,11 @@ RERANKERS = {
     "pmmf": "reranking",  # a baseline too, but users import it from here
     "filler": "reranking.baselines",
 }
-_FOLDERS = RERANKERS | {"balanced": "reranking"}
+_FOLDERS = RERANKERS | {"balanced": "reranking", "trending": "reranking"}
 NEEDS = {"als": ("implicit",)}  # the optional packages that fitting imports
 ALL = "all"
+TREND = "_trend"  # in a table, the end of the key of a method whose scores follow the trend
+RECENT = "most_popular" + TREND
 
 KNOWN: dict[str, type[Any]] = {}  # each subclass of Saveable enters itself
 
@@ -58,6 +60,16 @@ def find(key: str) -> type[Any]:
         f"There is no method {key!r} ({found}). Choose from {', '.join(built_in())}, or name a "
         "subclass of itemfair.Recommender as module.Class, where Python can import it."
     )
+
+
+def find_plain(key: str) -> type[Any]:
+    """Return the recommender of a table's row, without any trend."""
+    return find(key.removesuffix(TREND))
+
+
+def title_of(key: str) -> str:
+    trend = " with the trend" * key.endswith(TREND)
+    return "Recent best sellers" if key == RECENT else find_plain(key).title + trend
 
 
 def find_reranker(key: str) -> type[Any]:

@@ -5,9 +5,9 @@ from helpers import ROOT, ratings
 
 from itemfair import ItemfairError
 from itemfair.arrays import as_sparse, with_values
+from itemfair.methods.choosing import first_of_the_best
 from itemfair.pipeline.settings import read_yaml
 from itemfair.registry import find
-from itemfair.tuning.choosing import first_of_the_best
 from itemfair.tuning.task import Task
 
 CONFIG = read_yaml(ROOT / "config/config.yaml")["comparison"] | {"list_length": 5}

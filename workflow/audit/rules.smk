@@ -92,16 +92,41 @@ rule audit_tune:
         "--rows {output.rows:q} --per-user {output.per_user:q} --log {log:q}"
 
 
+rule audit_trend:
+    """With a split by time, try the trend on the best methods. Join the rows of all."""
+    input:
+        sample="<results>/audit/{name}/sample.npz",
+        rows=expand("<results>/audit/{{name}}/methods/{m}.csv", m=AUDITED),
+        per_user=expand("<results>/audit/{{name}}/methods/{m}.npz", m=AUDITED),
+    output:
+        metrics="<results>/audit/{name}/metrics.csv",
+        choices="<results>/audit/{name}/choices.json",
+    log:
+        "<logs>/audit_trend/{name}.log",
+    benchmark:
+        "<timings>/audit_trend/{name}.tsv"
+    priority: 5
+    params:
+        run=lambda w: script("audit/trend", *AUDITED_CODE),
+        seed=config["seed"],
+        settings=own_settings("max_loss", "objective"),
+    message:
+        "comparing the methods, with the trend if there are times"
+    shell:
+        "{params.run} --sample {input.sample:q} --rows {input.rows:q} "
+        "--per-user {input.per_user:q} --seed {params.seed} --settings {params.settings:q} "
+        "--metrics {output.metrics:q} --choices {output.choices:q} --log {log:q}"
+
+
 rule audit_advise:
     """Re-rank within each budget, and find who gains and who pays."""
     input:
         sample="<results>/audit/{name}/sample.npz",
         facts="<results>/audit/{name}/facts.json",
         options="<results>/audit/{name}/options.npz",
-        rows=expand("<results>/audit/{{name}}/methods/{m}.csv", m=AUDITED),
-        per_user=expand("<results>/audit/{{name}}/methods/{m}.npz", m=AUDITED),
-    output:
         metrics="<results>/audit/{name}/metrics.csv",
+        choices="<results>/audit/{name}/choices.json",
+    output:
         advice="<results>/audit/{name}/advice.json",
         costs="<results>/audit/{name}/costs.csv",
         effects="<results>/audit/{name}/effects.csv",
@@ -120,9 +145,9 @@ rule audit_advise:
     message:
         "re-ranking"
     shell:
-        "{params.run} --sample {input.sample:q} --facts {input.facts:q} --rows {input.rows:q} "
-        "--per-user {input.per_user:q} --seed {params.seed} --settings {params.settings:q} "
-        "--metrics {output.metrics:q} --advice {output.advice:q} --costs {output.costs:q} "
+        "{params.run} --sample {input.sample:q} --facts {input.facts:q} "
+        "--choices {input.choices:q} --seed {params.seed} --settings {params.settings:q} "
+        "--metrics {input.metrics:q} --advice {output.advice:q} --costs {output.costs:q} "
         "--options {input.options:q} --effects {output.effects:q} --rules {output.rules:q} "
         "--groups {output.groups:q} --gains {output.gains:q} --log {log:q}"
 

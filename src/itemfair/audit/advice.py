@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from itemfair.arrays import Array, Sparse
+from itemfair.audit.contest import choose_method
 from itemfair.audit.effects import effects
 from itemfair.audit.options import AuditOptions
 from itemfair.audit.trial import Trial
@@ -19,14 +20,13 @@ from itemfair.evaluation.matching import Split
 from itemfair.evaluation.scoring import Evaluation, score_lists
 from itemfair.metrics.lists import Outcome
 from itemfair.metrics.ranking import held
-from itemfair.registry import find
+from itemfair.registry import find_plain
 from itemfair.reranking.budget import Attempt, Validation
 from itemfair.reranking.costs import costs
 from itemfair.reranking.inputs import matched_problem, relevant_to
 from itemfair.reranking.objectives.base import Objective, Solved
 from itemfair.reranking.options import RerankOptions
 from itemfair.reranking.problem import Problem
-from itemfair.tuning.choosing import first_of_the_best
 
 BUDGETS = (0.01, 0.02, 0.05, 0.1)
 _PAIR = ("plain", "advised")
@@ -67,17 +67,6 @@ def depth_for(users: int, n: int) -> int:
     return max(min(1000, _CANDIDATES // users), 10 * n)
 
 
-def validation_scores(metrics: pd.DataFrame) -> pd.Series:
-    """Return each method's best validation NDCG, the leader's first. Random lists take no part."""
-    tried = metrics[(metrics.role == "tried") & (metrics.method != "random")]
-    left, order = tried.groupby("method", sort=False).ndcg.max(), []
-    best = left.copy()
-    while len(left):
-        order.append(left.index[first_of_the_best(left)])
-        left = left.drop(order[-1])
-    return best[order]
-
-
 def aims(given: AuditOptions, settings: Mapping[str, Any]) -> dict[str, Objective]:
     """Return the objective for each way to balance. `shares` goes with the way that it is for."""
     asked = given.across or ("groups" if given.one_each else "items")
@@ -106,17 +95,12 @@ def advise(
 ) -> Advice:
     """`chosen` holds each method's setting, and `users` counts those of all the data."""
     settings, catalogue = trial.settings, given.catalogue.around(trial.data.items)
-    n, leader = settings["list_length"], validation_scores(metrics).index[0]
-    lead = metrics[(metrics.role == "chosen") & (metrics.method == leader)].iloc[0]
-    method = "most_popular" if lead.over_most_popular_high < 0 else leader
-    plan: dict[str, Any] = {
-        "method": method,
-        "setting": chosen[method],
-        "depth": depth_for(users, n),
-    }
+    n, plan = settings["list_length"], choose_method(metrics)
+    method = plan["method"]
+    plan |= {"setting": chosen[method], "depth": depth_for(users, n)}
 
     def posed(part: str) -> tuple[Problem, Sparse]:
-        found = trial.task.candidates(find(method), chosen[method], part, plan["depth"])
+        found = trial.task.candidates(find_plain(method), chosen[method], part, plan["depth"])
         own = given.for_trial(trial.data.items, part, len(found.users) / users)
         data, candidates = _split(trial, part), replace(found, items=own.items, positional=False)
         problem = matched_problem(candidates, own, n, data)
@@ -144,7 +128,7 @@ def advise(
     }
     found = {name: effects(each, outcomes["plain"], groups) for name, each in outcomes.items()}
     tried = options["advised"]
-    plan |= {"leader": leader, "reason": tried.attempt.reason, "refuted": ""}
+    plan |= {"reason": tried.attempt.reason, "refuted": ""}
     if tried.attempt.strength and (why := _refuted(found["advised"], tried)):
         options, solved, found = _rejecting(options), _rejecting(solved), _rejecting(found)
         plan["refuted"] = why
@@ -197,7 +181,7 @@ def _split(trial: Trial, part: str) -> Split:
         Interactions(X, pd.RangeIndex(X.shape[0]), trial.data.items)
         for X in (past, later[: trial.settings["max_users"]])
     )
-    return Split.of(train, test)
+    return Split.of(replace(train, times=trial.task.times.get(part)), test)
 
 
 def _options(

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from itemfair.registry import find
+from itemfair.registry import title_of
 from itemfair.report.html import shown
 from itemfair.tuning.leaderboard import describe_setting
 
@@ -103,7 +103,7 @@ def doubtful(rows: pd.DataFrame, tested: pd.DataFrame) -> pd.DataFrame:
 def methods(chosen: pd.DataFrame) -> pd.DataFrame:
     rows = chosen.sort_values("ndcg", ascending=False, kind="stable")
     grid = {
-        "Method": [find(key).title for key in rows.method],
+        "Method": list(map(title_of, rows.method)),
         "Setting": [describe_setting(row) for _, row in rows.iterrows()],
         "Accuracy (NDCG)": shown(rows.ndcg, ".3f"),
         "Choices found": shown(rows.recall, ".1%"),

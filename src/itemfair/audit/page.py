@@ -8,12 +8,13 @@ from typing import Any
 import pandas as pd
 
 from itemfair.audit import diagnosis, grids, plots
-from itemfair.audit.advice import validation_scores
+from itemfair.audit.contest import BEST_SELLERS
 from itemfair.audit.doubts import IDLE_DAYS, idle_since
 from itemfair.audit.options import AuditOptions
 from itemfair.audit.recipe import advised_model, as_code, short_names
 from itemfair.audit.trial import ENOUGH_USERS
 from itemfair.data.dates import as_date
+from itemfair.registry import TREND
 from itemfair.report import style
 from itemfair.report.html import render, svg_uri
 from itemfair.report.lorenz import lorenz_figure
@@ -56,7 +57,6 @@ def audit_page(
     metrics, items, delivered = found.metrics, found.items, found.delivered
     chosen = metrics[metrics.role == "chosen"].set_index("method", drop=False)
     systems = found.costs.set_index("system")
-    personal = chosen.loc[validation_scores(metrics).drop("most_popular").index[0]]
     changed, kind = advice["reranking"]["strength"] > 0, _kind(options)
     tried = "rejected" if advice["refuted"] else "advised"
     effects = found.effects[found.effects.system == tried].set_index("measure")
@@ -103,8 +103,10 @@ def audit_page(
         change=grids.change,
         rule_costs=found.rules[found.rules.step != systems.objective["advised"]],
         chosen=dict(chosen.iterrows()),
-        personal=personal,
-        lead=lead_in_words(personal.over_most_popular_low, personal.over_most_popular_high),
+        personal=chosen.loc[advice["personal"]],
+        baseline=chosen.loc[advice["baseline"]],
+        is_personal=advice["method"] not in BEST_SELLERS,
+        lead=lead_in_words(*advice["lead"]),
         thin=min(part["judged"] for part in advice["counts"].values()) < ENOUGH_USERS,
         at_edge=_at_highest_rank(metrics, advice),
         tail=long_tail(items),
@@ -186,5 +188,5 @@ def long_tail(items: pd.DataFrame) -> dict[str, Any]:
 
 
 def _at_highest_rank(metrics: pd.DataFrame, advice: dict[str, Any]) -> bool:
-    highest = metrics["rank"][metrics.method == advice["method"]].max()
+    highest = metrics["rank"][metrics.method == advice["method"].removesuffix(TREND)].max()
     return bool(advice["setting"].get("rank") == highest)

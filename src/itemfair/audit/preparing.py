@@ -11,7 +11,7 @@ from itemfair.errors import ItemfairError
 
 def refuse_lists(data: Interactions, has_ranks: bool) -> None:
     """Stop if the data seems to be a recommender's output. A log that spans some time is none."""
-    if is_dated(data):
+    if data.is_dated:
         return
     lengths, values = np.diff(data.matrix.indptr), data.matrix.data
     longest, items, ignored = lengths.max(), len(data.items), data.notes["ignored"]
@@ -27,10 +27,6 @@ def refuse_lists(data: Interactions, has_ranks: bool) -> None:
         f"This file looks like recommendation lists: {sign}. To judge lists, use `itemfair "
         "evaluate`. If it does hold what users chose, say so with --not-lists."
     )
-
-
-def is_dated(data: Interactions) -> bool:
-    return data.times is not None and bool(np.ptp(data.times) > 0)
 
 
 def filtered(data: Interactions, min_item_users: int, min_user_items: int) -> Interactions:

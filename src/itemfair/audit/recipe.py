@@ -12,18 +12,21 @@ from itemfair.audit.settings import input_files
 from itemfair.data.dates import as_date
 from itemfair.data.interactions import Interactions
 from itemfair.methods.base import Recommender
-from itemfair.registry import find
+from itemfair.registry import find_plain
 from itemfair.reranking.balanced import Balanced
+from itemfair.reranking.trending import Trending
+from itemfair.tuning.task import without_trend
 
 
 def advised_model(
     advice: dict[str, Any], given: AuditOptions, settings: dict[str, Any], seed: int
 ) -> Balanced:
-    method = find(advice["method"])
+    method, (setting, trend) = find_plain(advice["method"]), without_trend(advice["setting"])
     model = method.for_comparison(settings)
     if "random_state" in model.get_params():
         model.set_params(random_state=seed)
-    model.set_params(**method.arguments(advice["setting"]))
+    model.set_params(**method.arguments(setting))
+    model = Trending(model, *trend) if trend else model
     options = advice["reranking"] | given.keywords()
     if "across" in options:
         options["groups"] = given.catalogue.given["groups"]
@@ -33,10 +36,10 @@ def advised_model(
 
 
 def fitted(model: Balanced, data: Interactions) -> Balanced:
-    """Fit on the data without its notes and times, which a saved model has no use for."""
-    assert model.estimator is not None
-    X = data.matrix if model.estimator.learns_values else data.matrix.sign()
-    return model.fit(replace(data, matrix=X, notes={}, times=None, repeats=None))
+    """Fit on the data without its notes, and with its times only if the model needs them."""
+    X = data.matrix if _scoring(model).learns_values else data.matrix.sign()
+    times = data.times if isinstance(model.estimator, Trending) else None
+    return model.fit(replace(data, matrix=X, notes={}, times=times, repeats=None))
 
 
 def short_names(source: dict[str, Any], given: dict[str, Any]) -> dict[str, str]:
@@ -56,8 +59,8 @@ def as_code(
     `given` holds the shop's flags, and `options` what they were read as. Files go by their short
     names, since people pass the page on.
     """
-    assert model.estimator is not None
-    short, kind = short_names(source, given), type(model.estimator)
+    short, scoring = short_names(source, given), _scoring(model)
+    kind, dated = type(scoring), isinstance(model.estimator, Trending)
     module = "itemfair" if getattr(itemfair, kind.__name__, None) is kind else kind.__module__
     reading = {
         key: short[value] if key == "names" else value for key, value in source["reading"].items()
@@ -65,7 +68,7 @@ def as_code(
     imports = [f"import {name}" for name in dict.fromkeys(["itemfair", module])]
     lines = [
         f"data = {_call('itemfair.read_interactions', short[source['path']], **reading)}",
-        "table = data.to_frame()[['user', 'item', 'value']]",
+        "table = data.to_frame()" + "[['user', 'item', 'value']]" * (not dated),
         "table = table[table.value > 0]" + ".assign(value=1)" * (not kind.learns_values),
     ]
     for key, by in ("min_item_users", "item"), ("min_user_items", "user"):
@@ -98,11 +101,20 @@ def as_code(
         ]
         outer["exclude"] = f"[*{outer['exclude']}, *unsold]" if "exclude" in files else "unsold"
 
-    swept = model.estimator.arguments(model.estimator.grid)
-    inner = _call(f"{module}.{kind.__name__}", **_changed(model.estimator, *swept))
+    swept = scoring.arguments(scoring.grid)
+    inner = _call(f"{module}.{kind.__name__}", **_changed(scoring, *swept))
+    if isinstance(trend := model.estimator, Trending):
+        inner = f"itemfair.Trending({inner}, half_life={trend.half_life}, power={trend.power})"
     keywords = "".join(f"    {key}={text},\n" for key, text in outer.items())
     lines += [f"model = itemfair.Balanced(\n    {inner},\n{keywords})"]
     return "\n".join([*imports, "", *lines, "lists = model.fit(table).recommend()"])
+
+
+def _scoring(model: Balanced) -> Recommender:
+    """Return the method inside the advised model, without any trend."""
+    inner = model.estimator.estimator if isinstance(model.estimator, Trending) else model.estimator
+    assert inner is not None
+    return inner
 
 
 def _changed(model: Recommender, *always: str) -> dict[str, Any]:

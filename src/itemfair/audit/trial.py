@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from itemfair.arrays import entry_rows, has_history, keep_entries, popularity
-from itemfair.audit.preparing import is_dated, passing
+from itemfair.arrays import entry_rows, has_history, popularity, with_values
+from itemfair.audit.preparing import passing
 from itemfair.data.interactions import Interactions
 from itemfair.errors import ItemfairError, explain
 from itemfair.evaluation.holdout import split
@@ -31,7 +31,7 @@ def divide(data: Interactions, settings: dict[str, Any], seed: int) -> tuple[str
             f"An audit splits by time, but the times cannot be read. {problem} Or give --split "
             "random, which tends to understate the cost."
         )
-    by: Any = settings["split"] or ("time" if at is not None or is_dated(data) else "random")
+    by: Any = settings["split"] or ("time" if at is not None or data.is_dated else "random")
     known, test = split(data, by, share, seed, at=at)
     try:
         earlier = split(known, by, settings["validation_share"] / (1 - share), seed + 1)
@@ -57,17 +57,22 @@ class Trial:
     def __init__(self, data: Interactions, settings: dict[str, Any], seed: int) -> None:
         by, halves = divide(data, settings, seed)
         order = stream(seed, "audit", "users").permutation(len(data.users))
-        parts, self.counts = {}, {}
+        parts, times, self.counts = {}, {}, {}
         for name, (before, after) in halves.items():
-            past, held = (keep_entries(X, X.data > 0) for X in (before.matrix, after.matrix))
+            before, after = (part.keep(part.matrix.data > 0) for part in (before, after))
             if by == "time":  # what passes the filters only by later rows was not there to learn
-                users, items = passing(past, *data.notes.get("filters", (1, 1)))
-                past = keep_entries(past, users[entry_rows(past)] & items[past.indices])
+                users, items = passing(before.matrix, *data.notes.get("filters", (1, 1)))
+                before = before.keep(
+                    users[entry_rows(before.matrix)] & items[before.matrix.indices]
+                )
+            past, held = before.matrix, after.matrix
             has_past, has_held = has_history(past), has_history(held)
             rows = order[has_past[order]]
             if name == "validation":  # a sample then holds as many users to judge as it can
                 rows = rows[np.argsort(~has_held[rows], kind="stable")]
             parts[name] = past[rows], held[rows]
+            if by == "time":
+                times[name] = with_values(past, before.choice_times())[rows].data
             judged = parts[name][1][: settings["max_users"]]
             if 10 * np.count_nonzero(popularity(past)[judged.indices]) < max(judged.nnz, 1):
                 raise ItemfairError(
@@ -81,7 +86,7 @@ class Trial:
                 "judged": int(np.count_nonzero(np.diff(judged.indptr))),
                 "lists": judged.shape[0],
             } | {key: after.notes.get(key) for key in ("cut", "later_repeats")}
-        self.task = Task(data.matrix, settings, seed, parts)
+        self.task = Task(data.matrix, settings, seed, parts, times=times)
         self.data, self.settings, self.split = data, settings, by
 
     def tune(self, method: type[Recommender], shape: tuple[int, int]) -> Tuned:

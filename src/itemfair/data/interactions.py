@@ -132,6 +132,21 @@ class Interactions:
         matrix = with_values(keep_entries(self.matrix, mask), values)
         return replace(self, matrix=matrix, times=times, repeats=log.repeats().of_entries(mask))
 
+    def choice_times(self) -> Array:
+        """Return the time of each entry above 0; of none, if there are no times."""
+        return np.empty(0) if self.times is None else self.times[self.matrix.data > 0]
+
+    @property
+    def is_dated(self) -> bool:
+        """Whether the choices have times, and not all the same."""
+        return bool(len(times := self.choice_times()) and np.ptp(times) > 0)
+
+    def young_items(self) -> pd.Index:
+        """Return the items that were first chosen in the last fifth of the data's span."""
+        times, first = self.choice_times(), np.full(len(self.items), np.nan)
+        np.fmin.at(first, self.matrix.indices[self.matrix.data > 0], times)
+        return self.items[first >= times.max() - np.ptp(times) / 5]
+
     def last_sold(self) -> Array:
         """Return the latest time at which anyone chose each item, or NaN if nobody did."""
         log, latest = self.log(), np.full(len(self.items), np.nan)

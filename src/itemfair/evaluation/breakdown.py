@@ -9,6 +9,7 @@ from itemfair.data.groups import NO_GROUP, Groups
 from itemfair.data.popularity import GROUPS, popularity_groups
 from itemfair.metrics.exposure import gini, long_tail
 from itemfair.metrics.lists import Outcome
+from itemfair.metrics.ranking import held
 
 
 def item_table(outcome: Outcome) -> pd.DataFrame:
@@ -61,6 +62,21 @@ def of_new_items(outcome: Outcome, new: Array) -> dict[str, int]:
         "new_item_exposure": outcome.exposure[new].sum(),
         "new_item_hits": outcome.item_hits[new].sum(),
     }
+
+
+def of_young_items(outcome: Outcome, young: Array) -> dict[str, float]:
+    return {
+        "young_items": int(young.sum()),
+        "young_test_share": outcome.wanted[young].sum() / outcome.wanted.sum(),
+        "young_exposure_share": outcome.exposure[young].sum() / outcome.exposure.sum(),
+        "young_hits": outcome.item_hits[young].sum(),
+    }
+
+
+def of_reorders(outcome: Outcome, chosen: Sparse) -> dict[str, int]:
+    """Part the hits into those of items that the user had chosen before, and the others."""
+    again = int((outcome.hits & held(outcome.lists, chosen)).sum())
+    return {"reorder_hits": again, "discovery_hits": int(outcome.hits.sum()) - again}
 
 
 def by_popularity(train: Sparse) -> Groups:

@@ -26,7 +26,8 @@ def data_notes(data: Split, counts: dict[str, Any]) -> list[str]:
     notes = {
         f"Test users with no history in the training data: {new:,} of {users:,}.": new,
         f"Test entries that are also in the training data: {both:,} of {data.relevant.nnz:,}. They "
-        "count as hits to be had, since those users chose the items again.": both,
+        "count as hits to be had, since those users chose the items again.": both
+        and not data.keeps_repeats,
         f"Test entries left out, as their value is not above 0: {ignored:,}.": ignored,
     }
     return [note for note, count in notes.items() if count]
@@ -43,7 +44,8 @@ def check_lists(
     notes = {
         f"Test users with no list: {unserved:,} of {tested.sum():,}. They score 0.": unserved,
         f"Lists shorter than {n:,}: {short:,}. The longest has {lengths.max():,} items.": short,
-        f"Listed items that the user has already seen: {seen:,}. They keep their places.": seen,
+        f"Listed items that the user has already seen: {seen:,}. They keep their places.": seen
+        and not data.keeps_repeats,
         f"Users in neither train nor test: {len(users):,}, such as {examples(users)}. Their lists "
         "were left out.": len(users),
         f"Listed items outside the catalogue: {len(items):,}, such as {examples(items)}. They "

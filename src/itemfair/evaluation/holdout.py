@@ -25,6 +25,7 @@ def split(
     seed: int = 0,
     *,
     at: str | date | np.datetime64 | float | None = None,
+    keep_repeats: bool = False,
 ) -> tuple[Interactions, Interactions]:
     """Return (train, test). Both keep every user and item, so their matrices have one shape.
 
@@ -41,13 +42,19 @@ def split(
         seed: for "random", and for a user's latest items if they tie.
         at: the date of the cut, such as "2024-01-31". What is before it trains. It implies
             by="time", and takes the place of `test`.
+        keep_repeats: whether the test part also holds what users chose again after the cut. It
+            implies by="time", unless that is "last". The cut and the training part stay the same.
     """
     if by is None:
-        by = "random" if at is None else "time"
+        by = "random" if at is None and not keep_repeats else "time"
     if by not in ("random", "time", "last"):
         raise ItemfairError(f"`by` must be 'random', 'time' or 'last', not {by!r}.")
     if at is not None and by != "time":
         raise ItemfairError(f"A date to cut at goes with a split by 'time', not by {by!r}.")
+    if keep_repeats and by == "random":
+        raise ItemfairError(
+            "Repeats follow a cut, so keep_repeats needs a split by 'time' or 'last'."
+        )
     if by != "last" and at is None and not (isinstance(test, float | np.floating) and 0 < test < 1):
         raise ItemfairError(f"`test` must be a share between 0 and 1, such as 0.2, not {test!r}.")
     if not isinstance(seed, int | np.integer) or seed < 0:
@@ -58,9 +65,9 @@ def split(
         held = random_share(data.matrix.nnz, test, rng)[_places(data)]
         parts = data.keep(~held), data.keep(held)
     elif by == "time":
-        parts = _by_time(data, test, cut)
+        parts = _by_time(data, test, cut, keep_repeats)
     else:
-        parts = _by_last(data, rng)
+        parts = _by_last(data, rng, keep_repeats)
     for name, part in zip(("training", "test"), parts, strict=True):
         if not part.matrix.nnz:
             raise ItemfairError(
@@ -80,18 +87,18 @@ def _places(data: Interactions) -> Array:
 
 
 def _by_time(
-    data: Interactions, share: float, cut: float | None
+    data: Interactions, share: float, cut: float | None, keep_repeats: bool
 ) -> tuple[Interactions, Interactions]:
     log = data.log()
     first = log.merged().times
     if cut is None:
         cut = _nearest_cut(first, share)
-    elif not log.times.min() < cut <= first.max():
+    elif not log.times.min() < cut <= (last := (log.times if keep_repeats else first).max()):
         raise ItemfairError(
             f"A cut at {as_date(cut)} leaves one part empty. Choose a date after "
-            f"{as_date(log.times.min())}, and no later than {as_date(first.max())}."
+            f"{as_date(log.times.min())}, and no later than {as_date(last)}."
         )
-    return _parts(data, log, log.times >= cut, first >= cut, cut=as_date(cut))
+    return _parts(data, log, log.times >= cut, first >= cut, keep_repeats, cut=as_date(cut))
 
 
 def _nearest_cut(times: Array, share: float) -> float:
@@ -111,7 +118,9 @@ def _nearest_cut(times: Array, share: float) -> float:
     return float(moments[best + 1])
 
 
-def _by_last(data: Interactions, rng: np.random.Generator) -> tuple[Interactions, Interactions]:
+def _by_last(
+    data: Interactions, rng: np.random.Generator, keep_repeats: bool
+) -> tuple[Interactions, Interactions]:
     """Cut each user's rows at their latest new choice. Other rows of that moment train."""
     log, users = data.log(), entry_rows(data.matrix)
     _, values, first = log.merged()
@@ -123,14 +132,18 @@ def _by_last(data: Interactions, rng: np.random.Generator) -> tuple[Interactions
     held = first > cuts[users]
     held[latest] = True
     cut = cuts[users[log.entries]]
-    return _parts(data, log, np.where(held[log.entries], log.times >= cut, log.times > cut), held)
+    later = np.where(held[log.entries], log.times >= cut, log.times > cut)
+    return _parts(data, log, later, held, keep_repeats)
 
 
 def _parts(
-    data: Interactions, log: Log, later: Array, held: Array, **notes: str
+    data: Interactions, log: Log, later: Array, held: Array, keep_repeats: bool, **notes: Any
 ) -> tuple[Interactions, Interactions]:
     """Make the parts, given which rows follow the cut, and which entries are new after it."""
     new = held[log.entries]
-    repeats = len(np.unique(log.entries[later & ~new & (log.values > 0)]))
+    again = later & ~new & (log.values > 0)
+    notes["later_repeats"] = len(np.unique(log.entries[again]))
+    if keep_repeats:
+        new, notes["keeps_repeats"] = new | again, True
     train, test = data.of_rows(log.where(~later)), data.of_rows(log.where(later & new))
-    return train, replace(test, notes=test.notes | notes | {"later_repeats": repeats})
+    return train, replace(test, notes=test.notes | notes)

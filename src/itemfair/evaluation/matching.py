@@ -44,6 +44,7 @@ class Split:
         test: the test entries, likewise.
         relevant: the test entries above 0.
         given: the training data as it came, whose rows and columns arrays of lists refer to.
+        keeps_repeats: whether the test part is known to hold reorders on purpose.
     """
 
     users: pd.Index
@@ -53,6 +54,7 @@ class Split:
     relevant: Sparse
     given: Interactions
     names: dict[Any, str]
+    keeps_repeats: bool
 
     @classmethod
     def of(cls, train: Interactions, test: Interactions) -> Self:
@@ -63,7 +65,8 @@ class Split:
         for name, part in ("training", known), ("test", held):
             if not (part.data > 0).any():
                 raise ItemfairError(f"The {name} data has no value above 0. Give some that has.")
-        return cls(users, items, known, held, relevant, train, test.names | train.names)
+        names, repeats = test.names | train.names, "keeps_repeats" in test.notes
+        return cls(users, items, known, held, relevant, train, names, repeats)
 
     def including(self, ids: pd.Index) -> Self:
         """Add the items that nobody chose. Numbers stay numbers, if the others spell some."""
@@ -86,6 +89,14 @@ class Split:
     def history(self) -> Array:
         """The number of items that each user chose in the training data."""
         return np.diff(self.chosen.indptr)
+
+    def young(self) -> Array | None:
+        """Mark the young items, if the training data has times."""
+        if not self.given.is_dated:
+            return None
+        marks = np.zeros(len(self.items), dtype=bool)
+        marks[positions(self.given.young_items(), self.items)] = True
+        return marks
 
     def locate(self, lists: Lists) -> tuple[Lists, Array, Array]:
         """Return lists with their ids, and the row and column of each id, or −1.

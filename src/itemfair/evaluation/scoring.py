@@ -75,7 +75,7 @@ def evaluate(
         test: the held-out interactions, as a file or anything that `fit` takes. Entries above 0
             are relevant, and a user who has some but no list scores 0. Systems that have no user
             in common are each judged on their own users.
-        train: the interactions that the lists were made from.
+        train: the interactions that the lists were made from. With times, young items are reported.
         n: how many places of each list to judge.
         groups: each item's seller, author or genre, as a mapping, Series, DataFrame or file. Its
             items join the catalogue, even if nobody chose them.
@@ -86,7 +86,7 @@ def evaluate(
     named = isinstance(lists, Mapping) and not is_by_user(lists)
     if not (systems := lists if named else {"lists": lists}):
         raise ItemfairError("The mapping of systems is empty. Give the lists of at least one.")
-    data, read = Split.of(read_pairs(train), read_pairs(test)), {}
+    data, read = Split.of(read_pairs(train, times=True), read_pairs(test)), {}
     for name, source in systems.items():
         with prefixed(f"{name}: " * named):
             read[name] = read_lists(source, flag=BY_NAME)
@@ -129,6 +129,8 @@ def _judge(
     counts, thirds = popularity(data.train), breakdown.by_popularity(data.train)
     new = np.bincount(data.train.indices, minlength=len(data.items)) == 0
     labels = _labels(data).assign(popularity_group=thirds.names[thirds.shares.indices], new=new)
+    if (young := data.young()) is not None:
+        labels["young"] = young
     shared = count_in_data(data, data.relevant)
     notes, rows, first = data_notes(data, shared), [], None
     tables: dict[str, list[pd.DataFrame]] = {"items": [], "groups": [], "popularity": []}
@@ -150,6 +152,10 @@ def _judge(
         if groups is not None:
             row |= breakdown.of_groups(outcome, groups)
         row |= breakdown.of_new_items(outcome, new)
+        if young is not None:
+            row |= breakdown.of_young_items(outcome, young)
+        if data.keeps_repeats or shared["test_in_train"]:
+            row |= breakdown.of_reorders(outcome, data.chosen)
         if len(systems) > 1:
             row |= differences(outcome, first := first or outcome, data.users)
         rows.append(row | in_data | counted)

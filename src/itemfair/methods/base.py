@@ -221,7 +221,10 @@ class Recommender(Described):
         return lists, scores
 
     def _popular(self, users: Array) -> Scorer:
-        return same_for_all(popularity(self.interactions_.matrix) / len(self.user_ids_))
+        return same_for_all(self._popularity() / len(self.user_ids_))
+
+    def _popularity(self) -> Array:
+        return popularity(self.interactions_.matrix)
 
     def _breaks_ties(self) -> bool:
         """Say whether a list with no score above 0 goes by popularity."""
@@ -231,4 +234,4 @@ class Recommender(Described):
         self, scorer: Scorer, history: Sparse, n: int, offered: Array | None, keep_seen: bool
     ) -> tuple[Array, Array]:
         seen = sparse.csr_array(history.shape) if keep_seen else history
-        return popular_first(scorer, seen, n, offered, popularity(self.interactions_.matrix))
+        return popular_first(scorer, seen, n, offered, self._popularity())

@@ -134,12 +134,12 @@ def as_interactions(X: Any) -> Interactions:
     return Interactions(matrix, *map(pd.RangeIndex, matrix.shape))
 
 
-def read_pairs(X: Any) -> Interactions:
-    """Read the same, where only the pairs and which are above 0 matter.
+def read_pairs(X: Any, times: bool = False) -> Interactions:
+    """Read the same, where only the pairs and which are above 0 matter, and perhaps times.
 
     The note `from_table` says that the user holds no matrix, to which positions could refer.
     """
-    quickly = LogOptions({"time": "none"}, only_pairs=True)
+    quickly = LogOptions({} if times else {"time": "none"}, only_pairs=True)
     data = _from_frame(X, quickly) if is_long(X) else as_interactions(X)
     from_table = data is not X and "rows" in data.notes
     return replace(data, notes=data.notes | {"from_table": True}) if from_table else data

@@ -96,10 +96,10 @@ def _from_arrays(ids: Array, scores: Array | None) -> Lists:
     lists = Lists.unpadded(ids, scores, filled, items)
     if lists.scores is not None and not np.isfinite(lists.scores.max()):
         raise ItemfairError("The scores hold NaN or infinity. Pad a short list with the id −1.")
-    own = lists.scores
+    own = None if (ordered := ordering.by_falling_score(lists)) is lists else lists.scores
     if own is not None and ordering.are_distances(lists.rows, lists.columns, lists.items, own):
         raise ItemfairError(f"{_DISTANCES} Negate them, give the ids alone, or sort best first.")
-    return ordering.without_repeats(ordering.by_falling_score(lists))
+    return ordering.without_repeats(ordered)
 
 
 def _from_table(table: Table, choices: Mapping[str, Choice], decimal: str | None) -> Lists:

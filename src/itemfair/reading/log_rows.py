@@ -80,7 +80,7 @@ def read_log(table: Table, options: LogOptions) -> tuple[Interactions, Names]:
         notes["first_rows"] = [[user, item, float(value)] for user, item, value in first]
     cells.clear()
     pa.default_memory_pool().release_unused()
-    if options.only_pairs:
+    if options.only_pairs and times is None:
         marks = sparse.csr_array((values > 0, (users.codes, items.codes)))
         return Interactions(marks, users.ids, items.ids, notes=notes), names
     data = Interactions.from_codes(users.codes, items.codes, values, users.ids, items.ids, times)

@@ -25,6 +25,11 @@ _FURTHER = {  # columns of the metrics that only some evaluations have
     "largest_group_share": ("Largest group's share", ".1%"),
     "new_item_exposure": ("Places of new items", ","),
     "new_item_hits": ("Hits of new items", ","),
+    "young_test_share": ("Young items' share of choices", ".1%"),
+    "young_exposure_share": ("Young items' share of places", ".1%"),
+    "young_hits": ("Hits of young items", ","),
+    "reorder_hits": ("Hits that are reorders", ","),
+    "discovery_hits": ("Hits that are new to the user", ","),
     "breaches": ("Breaches of rules", ","),
 }
 _SHARES = {
@@ -101,8 +106,8 @@ def evaluation_page(result: Evaluation) -> str:
 def metric_grid(metrics: pd.DataFrame) -> pd.DataFrame:
     """Lay out the metrics for reading: a row for each, and a column for each system."""
     rows = [[metric.title, *shown(metrics[key], metric.form)] for key, metric in METRICS.items()]
-    for key, (title, form) in _FURTHER.items():
-        if key in metrics and (metrics.new_items.any() or not key.startswith("new")):
+    for key, (title, form) in _FURTHER.items():  # of new or young items only if there are some
+        if key in metrics and np.any(metrics.get(f"{key.split('_')[0]}_items", True)):
             rows.append([title, *shown(metrics[key], form)])
     return pd.DataFrame(rows, columns=["Metric", *map(str, metrics.system)])
 

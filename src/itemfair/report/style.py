@@ -64,8 +64,11 @@ LOOKS: dict[str, Look] = {}  # a study enters here the variants that only it dra
 def look(key: str) -> Look:
     """Return a method's look. One that declares none gets a colour and marker that are free."""
     if key not in LOOKS:
-        method = find(key)
-        LOOKS[key] = Look(method.title, *(method.look or _free_look()))
+        if key.endswith(registry.TREND):
+            LOOKS[key] = variant(key.removesuffix(registry.TREND), registry.title_of(key), "^")
+        else:
+            method = find(key)
+            LOOKS[key] = Look(method.title, *(method.look or _free_look()))
     return LOOKS[key]
 
 

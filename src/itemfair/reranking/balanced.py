@@ -29,6 +29,7 @@ from itemfair.reranking.inputs import matched_problem, relevant_to
 from itemfair.reranking.options import NAMES
 from itemfair.reranking.problem import Problem
 from itemfair.reranking.reranker import Reranker
+from itemfair.reranking.trending import Trending
 from itemfair.solvers.top_n import Scorer
 
 
@@ -47,7 +48,7 @@ class Balanced(Recommender):
     against any `limits`, as `reranker_.counts()` shows.
 
     Args:
-        estimator: the model to fit; by default `EASE()`.
+        estimator: the model to fit; by default `Trending(EASE())`, or without times `EASE()`.
         max_loss: the share of NDCG@n to give up. It is met on a `validation` share of the data;
             the model is then fitted again on all of it. Give this or a `strength`.
         split: how that share is chosen: the latest by "time", or at "random" with `random_state`.
@@ -164,11 +165,10 @@ class Balanced(Recommender):
 
     def _fit(self, data: Interactions) -> None:
         check_numbers(self, n=(Integral, 1), depth=(Integral, 1))
-        model = EASE() if self.estimator is None else self.estimator
-        if not isinstance(model, Recommender):
+        if not isinstance(self.estimator, Recommender | None):
             raise ItemfairError(
-                f"Balanced wraps an itemfair model, such as EASE(), not {model!r}. For any other "
-                "model, give its candidates to itemfair.Reranker."
+                f"Balanced wraps an itemfair model, such as EASE(), not {self.estimator!r}. For "
+                "any other model, give its candidates to itemfair.Reranker."
             )
         reranker = Reranker(**{name: getattr(self, name) for name in NAMES})
         reranker.max_loss = self._budget()
@@ -179,10 +179,10 @@ class Balanced(Recommender):
         self.depth_, self.new_items_ = max(self.depth, self.n), len(data.items) - given
         trial = None
         if reranker.max_loss is not None:
-            trial = self._validate(model, data, catalogue, reranker)
+            trial = self._validate(data, catalogue, reranker)
             reranker.set_params(max_loss=None, **trial.chosen_)
 
-        self.estimator_ = clone(model).fit(data)
+        self.estimator_ = self._fitted_on(data)
         self.estimator_._remember(data)  # one copy serves both
         problem = self._problem(self.estimator_, catalogue, Split.of(data, data))
         solved = reranker.solve(problem)
@@ -203,15 +203,17 @@ class Balanced(Recommender):
             else self.max_loss
         )
 
-    def _validate(
-        self, model: Recommender, data: Interactions, catalogue: Catalogue, reranker: Reranker
-    ) -> Reranker:
+    def _fitted_on(self, data: Interactions) -> Recommender:
+        usual = Trending(EASE()) if data.is_dated else EASE()
+        return clone(usual if self.estimator is None else self.estimator).fit(data)
+
+    def _validate(self, data: Interactions, catalogue: Catalogue, reranker: Reranker) -> Reranker:
         """Return a re-ranker that has met the budget on part of the data."""
         if not (isinstance(self.validation, Real) and 0 < self.validation < 1):
             raise ItemfairError(
                 f"validation must be a share between 0 and 1, such as 0.2, not {self.validation!r}."
             )
-        dated = data.notes.get("time_problem") if data.times is None else np.ptp(data.times) > 0
+        dated = data.is_dated or "time_problem" in data.notes
         by: Any = ("time" if dated else "random") if self.split is None else self.split
         try:
             train, held = split(data, by, float(self.validation), seed_of(self.random_state))
@@ -221,7 +223,7 @@ class Balanced(Recommender):
                 "`validation=`, or a `strength` in place of the budget."
             ) from None
         trial, parts = clone(reranker), Split.of(train, held)
-        problem = self._problem(clone(model).fit(train), catalogue, parts)
+        problem = self._problem(self._fitted_on(train), catalogue, parts)
         trial.solve(problem, relevant_to(problem, parts))
         return trial
 

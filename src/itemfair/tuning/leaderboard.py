@@ -9,12 +9,12 @@ import pandas as pd
 
 from itemfair.arrays import Array
 from itemfair.errors import ItemfairError
+from itemfair.methods.choosing import Point
 from itemfair.metrics.intervals import mean_interval
 from itemfair.metrics.lists import METRICS
-from itemfair.registry import find
+from itemfair.registry import RECENT, TREND, find_plain, title_of
 from itemfair.storage import load_arrays
 from itemfair.tables import read_table
-from itemfair.tuning.choosing import Point
 from itemfair.tuning.task import array_name
 
 BASELINES = ("most_popular", "vanilla")
@@ -26,7 +26,7 @@ def combine(tables: Sequence[pd.DataFrame], per_user: Mapping[str, Array]) -> pd
     settings = [column for column in table if column not in METRICS]
     first = [column for column in ("method", "seed", "split", "role") if column in table]
     table = table.reindex(columns=[*dict.fromkeys([*first, *settings]), *METRICS])
-    for baseline in BASELINES:
+    for baseline in *BASELINES, *[RECENT] * (RECENT in per_user):
         names = [f"over_{baseline}{suffix}" for suffix in ("", "_low", "_high")]
         table[names] = np.nan
         for at, row in table[table.role == "chosen"].iterrows():
@@ -52,10 +52,14 @@ def read_choice(per_user: Path, repeat: int = 0) -> Point:
 
 def describe_setting(row: Any) -> str:
     """Describe a row's setting, such as "γ -1, rank 64"."""
-    return ", ".join(
+    parts = [
         f"{setting.symbol or name} {row[name]:{'g' * isinstance(row[name], float)}}"
-        for name, setting in find(row["method"]).grid.items()
-    )
+        for name, setting in find_plain(row["method"]).grid.items()
+    ]
+    if row["method"].endswith(TREND):
+        parts.append(f"half-life {row['trend_half_life']:.0%} of the span")
+        parts += [f"power {row['trend_power']:g}"] * (row["method"] != RECENT)
+    return ", ".join(parts)
 
 
 def leaderboard(metrics: pd.DataFrame) -> pd.DataFrame:
@@ -70,7 +74,7 @@ def leaderboard(metrics: pd.DataFrame) -> pd.DataFrame:
     lead = "{0.over_vanilla:+.3f} ({0.over_vanilla_low:+.3f} to {0.over_vanilla_high:+.3f})"
     return pd.DataFrame(
         {
-            "Method": [find(key).title for key in rows.method],
+            "Method": list(map(title_of, rows.method)),
             "Setting": ["; ".join(settings[key]) for key in rows.method],
             **{m.title: rows[key].map(f"{{:{m.form}}}".format) for key, m in METRICS.items()},
             "NDCG less vanilla PCA's (95%)": rows.apply(lead.format, axis=1),

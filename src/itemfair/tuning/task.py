@@ -14,11 +14,14 @@ from itemfair.data.lists import Lists
 from itemfair.data.splits import hold_out_entries
 from itemfair.errors import ItemfairError
 from itemfair.methods.base import Recommender
+from itemfair.methods.choosing import Point, climb
 from itemfair.metrics.lists import Outcome
+from itemfair.registry import RECENT, TREND
 from itemfair.reranking.candidates import as_candidates
+from itemfair.reranking.trending import HALF_LIVES, TRENDS, Trend, Trending, best_trend
 from itemfair.seeds import stream
-from itemfair.tuning.choosing import Point, climb
 
+TREND_NAMES = "trend_half_life", "trend_power"
 Parts = dict[str, tuple[Sparse, Sparse]]  # for "validation" and "test": (to learn from, held out)
 _Lister = Callable[[Sequence[Mapping[str, Any]], int], Iterator[tuple[Array, Array]]]
 
@@ -53,7 +56,8 @@ class Task:
     """The three parts of the data. Users come in random order, so the first are a fair sample.
 
     `parts` takes the place of the random split. Each may have its own users, in its own order.
-    Each `repeat` is another random split.
+    Each `repeat` is another random split. `times` holds, for each part, the time of each entry that
+    is learnt from. A setting may then have a trend, under `TREND_NAMES`.
     """
 
     def __init__(
@@ -64,6 +68,7 @@ class Task:
         parts: Parts | None = None,
         *,
         repeat: int = 0,
+        times: Mapping[str, Array] | None = None,
     ) -> None:
         self._key: tuple[str | int, ...] = ("comparison", repeat) if repeat else ("comparison",)
         if parts is None:
@@ -72,7 +77,7 @@ class Task:
             known, test = hold_out_entries(X, config["test_share"], rng)
             share = config["validation_share"] / (1 - config["test_share"])
             parts = {"validation": hold_out_entries(known, share, rng), "test": (known, test)}
-        self.parts, self.config, self.seed = parts, config, seed
+        self.parts, self.config, self.seed, self.times = parts, config, seed, times or {}
         (train, validation), test = parts["validation"], parts["test"][1]
         self.max_rank = min(train.shape[0], np.count_nonzero(popularity(train)))
         if min(validation.nnz, test.nnz) == 0 or self.max_rank < 2:
@@ -149,23 +154,68 @@ class Task:
         each_user = tested[final.index(chosen)].each_user("ndcg")
         return Tuned(pd.DataFrame(rows), chosen, rows[tried.index(chosen)]["ndcg"], each_user)
 
-    def _lister(self, method: type[Recommender], split: str) -> _Lister:
-        """Return what makes lists and scores. Only items with a training entry are offered."""
+    def tune_trend(self, method: type[Recommender], setting: Point) -> Tuned:
+        """Choose a trend for a method's setting on validation, and score it on test.
+
+        It is left out unless it clearly helps. Recent best sellers always stay, with the power 1.
+        """
+        key = method.key + TREND
+        trends = [Trend(life, 1.0) for life in HALF_LIVES] if key == RECENT else TRENDS
+        estimator, data, users = self._prepared(method, "validation")
+        model = Trending.around(estimator.set_params(**method.arguments(setting)).fit(data))
+        outcomes = {
+            trend: self.judge(_in_catalogue(lists, data), "validation")
+            for trend, lists in model.lists_under(trends, users, self.config["list_length"]).items()
+        }
+        best = best_trend({trend: each.ndcg for trend, each in outcomes.items()})
+        if not best.power:
+            return Tuned(pd.DataFrame(), None, np.nan, np.empty(0))
+        settings = {t: setting | dict(zip(TREND_NAMES, t, strict=True)) for t in trends if t.power}
+        tested = next(self.outcomes(method, [settings[best]], "test"))
+        rows = [_row(method, "tried", settings[t], outcomes[t].scores()) for t in settings]
+        rows.append(_row(method, "chosen", settings[best], tested.scores()))
+        table = pd.DataFrame(rows).assign(method=key)
+        return Tuned(table, settings[best], outcomes[best].ndcg.mean(), tested.each_user("ndcg"))
+
+    def _prepared(
+        self, method: type[Recommender], split: str
+    ) -> tuple[Recommender, Interactions, Array]:
+        """Return the estimator, its data and the users to list for.
+
+        Only items with a training entry are offered. Their ids are their columns in the parts.
+        """
         train, most = self.parts[split][0], self.config["max_users"]
         users = np.arange(train.shape[0])[:most][: self.config.get(f"{split}_users")]
         known = np.flatnonzero(popularity(train))
         X = train[:, known] if method.learns_values else train[:, known].sign()
-        data = Interactions(X, *map(pd.RangeIndex, X.shape))
+        ids = pd.RangeIndex(X.shape[0]), pd.Index(known)
         estimator = method.for_comparison(self.config)
         if "random_state" in estimator.get_params():
             estimator.set_params(random_state=stream(self.seed, *self._key, split))
+        return estimator, Interactions(X, *ids, times=self.times.get(split)), users
+
+    def _lister(self, method: type[Recommender], split: str) -> _Lister:
+        """Return what makes lists and scores."""
+        estimator, data, users = self._prepared(method, split)
 
         def lister(settings: Sequence[Mapping[str, Any]], n: int) -> Iterator[tuple[Array, Array]]:
-            for model in estimator.sweep(data, list(map(method.arguments, settings))):
-                lists, scores = model.top_n(users, n)
-                yield np.where(lists >= 0, known[lists], -1), scores
+            plain, trends = zip(*map(without_trend, settings), strict=True)
+            models = estimator.sweep(data, list(map(method.arguments, plain)))
+            for model, trend in zip(models, trends, strict=True):
+                lists, scores = (Trending.around(model, trend) if trend else model).top_n(users, n)
+                yield _in_catalogue(lists, data), scores
 
         return lister
+
+
+def without_trend(setting: Mapping[str, Any]) -> tuple[Point, Trend | None]:
+    """Part a setting into the method's own, and its trend if it has one."""
+    own = {name: value for name, value in setting.items() if name not in TREND_NAMES}
+    return own, Trend(*map(setting.__getitem__, TREND_NAMES)) if len(own) < len(setting) else None
+
+
+def _in_catalogue(lists: Array, data: Interactions) -> Array:
+    return np.where(lists >= 0, data.items.to_numpy()[lists], -1)
 
 
 def array_name(method: str, repeat: int) -> str:

@@ -7,13 +7,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from itemfair.methods.choosing import Point, climb
 from itemfair.metrics.intervals import mean_interval
 from itemfair.reranking.budget import Validation
 from itemfair.reranking.inputs import problem_of
 from itemfair.reranking.objectives.takers import Takers
 from itemfair.reranking.pmmf import PMMF
 from itemfair.studies.comparison.parts import Part, Split
-from itemfair.tuning.choosing import Point, climb
 from itemfair.tuning.curves import ENDS, Ground, Row, at_losses, run, sweep, trace
 from itemfair.tuning.frontier import check_sweeps, named_rerankers
 

@@ -9,11 +9,11 @@ import pandas as pd
 from itemfair.arrays import Array, Sparse
 from itemfair.data.popularity import GROUPS
 from itemfair.data.splits import split_users
+from itemfair.methods.choosing import first_of_the_best
 from itemfair.metrics.auc import item_auc
 from itemfair.metrics.reconstruction import item_errors
 from itemfair.studies.pca.controls import COMPARED, Samples, Scoring, Streams
 from itemfair.studies.pca.curves import mean_auc
-from itemfair.tuning.choosing import first_of_the_best
 
 
 class NewUsers:

@@ -9,12 +9,12 @@ import pytest
 from helpers import ROOT, for_seeds, ratings, table
 
 from itemfair import evaluate
+from itemfair.methods.choosing import climb
 from itemfair.metrics.lists import METRICS
 from itemfair.pipeline.settings import read_yaml
 from itemfair.registry import find
 from itemfair.solvers.objective import objective
 from itemfair.solvers.pca import fit_pca
-from itemfair.tuning.choosing import climb
 from itemfair.tuning.leaderboard import leaderboard
 from itemfair.tuning.task import Task
 
