@@ -60,3 +60,4 @@ benchmark:
     gowalla: {given: {gfcf: {rank: 8}, chebycf: {rank: 16}}}
     yelp2018: {given: {gfcf: {rank: 8}}}
   shop: {cuts: ["2011-10-01", "2011-11-01"]}
+  films: {cuts: ["2016-01-01"]}

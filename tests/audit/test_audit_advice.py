@@ -12,7 +12,8 @@ from helpers import ratings
 from itemfair import EASE, Interactions, ItemfairError, item_auc, read_interactions
 from itemfair.arrays import as_sparse
 from itemfair.audit import grids
-from itemfair.audit.advice import advise, by_item, validation_scores
+from itemfair.audit.advice import advise, by_item
+from itemfair.audit.contest import choose_method
 from itemfair.audit.diagnosis import answers, diagnose
 from itemfair.audit.doubts import doubts
 from itemfair.audit.inputs import read_data, read_options
@@ -47,8 +48,7 @@ def chosen(metrics):
 
 
 def lead(metrics):
-    row = chosen(metrics).loc[validation_scores(metrics).drop("most_popular").index[0]]
-    return lead_in_words(row.over_most_popular_low, row.over_most_popular_high)
+    return lead_in_words(*choose_method(metrics)["lead"])
 
 
 def advice_for(trial, shop=None, methods=("most_popular", "ease")):
@@ -107,7 +107,7 @@ def test_a_leader_that_the_test_puts_below_the_most_popular_items_is_not_deliver
     metrics, settings = tuned(trial, ["most_popular", "ease"])
     found = advise(
         trial,
-        metrics.assign(over_most_popular_high=-0.01),
+        metrics.assign(over_most_popular_low=-0.02, over_most_popular_high=-0.01),
         settings,
         400,
         read_options({}, trial.data.items),

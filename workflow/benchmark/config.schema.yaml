@@ -20,7 +20,9 @@ properties:
       shop:
         properties:
           rerank: {$ref: "#text"}
-          cuts: {type: array, uniqueItems: true, items: {type: string, pattern: '^\d{4}-\d\d-\d\d$'}}
+          cuts: &dates {type: array, uniqueItems: true, items: {type: string, pattern: '^\d{4}-\d\d-\d\d$'}}
+      films:
+        properties: {cuts: *dates}
       target_gini: {type: [number, "null"], exclusiveMinimum: 0, exclusiveMaximum: 1}
       frontier:
         properties:

@@ -1,10 +1,15 @@
 # The input functions of the rules beside this file.
 
-from itemfair.registry import module_of
+from itemfair.registry import TREND, module_of
 
 BENCHMARK = config["benchmark"]
 SPLITS = BENCHMARK["datasets"]
 RERANKED = ({"online_retail": BENCHMARK["shop"]} if BENCHMARK["shop"]["cuts"] else {}) | SPLITS
+DATED = {
+    dataset: {"cuts": BENCHMARK[key]["cuts"], "months": months}
+    for dataset, key, months in [("online_retail", "shop", 1), ("movielens_small", "films", 12)]
+    if BENCHMARK[key]["cuts"]
+}
 
 
 def benchmark_task(wildcards):

@@ -1,10 +1,10 @@
 # What this study builds in figures/. docs/architecture.md explains the keys.
 title: Public benchmarks
 about: >-
-  The standard splits of Gowalla and Yelp2018, and three months of Online Retail, with lists
-  of 20.
+  The standard splits of Gowalla and Yelp2018, three months of Online Retail and ten years of
+  MovieLens small, with lists of 20.
 optional: true
-datasets: [gowalla, yelp2018, online_retail]
+datasets: [gowalla, yelp2018, online_retail, movielens_small]
 targets:
   benchmark: [benchmark/]
 
@@ -12,6 +12,13 @@ targets:
 tables:
   benchmark/top_n:
     within: {items_hit: 250, strength: 0.5, ndcg_low: 0.005, ndcg_high: 0.005}
+  benchmark/trend:
+    within:
+      {strength: 0.5, added: 1500, added_idle: 400, hits: 30, items_hit: 30, young_hits: 10,
+       young_exposure_share: 0.005, ndcg_difference: 0.002, ndcg_difference_low: 0.002,
+       ndcg_difference_high: 0.002, gini: 0.025,
+       hits_difference: 30, hits_difference_low: 30, hits_difference_high: 30,
+       items_hit_difference: 30, items_hit_difference_low: 30, items_hit_difference_high: 30}
   benchmark/frontier:
     within:
       {value: {role: {plain: 0, swept: 0, at_loss: 0, budget: 0.5}}, loss: 0.01, loss_low: 0.01,

@@ -1,4 +1,5 @@
-# The standard splits of Gowalla and Yelp2018, and a shop's log. Only the target `benchmark` builds this.
+# The standard splits of Gowalla and Yelp2018, and two logs with times. Only the target `benchmark`
+# builds this.
 
 
 include: "inputs.smk"
@@ -59,9 +60,28 @@ use rule frontier as benchmark_frontier with:
     priority: 5
     params:
         run=lambda w: frontier_script(BENCHMARK["frontier"]),
-        method=lambda w: RERANKED[w.dataset]["rerank"],
+        method=lambda w: RERANKED[w.dataset]["rerank"] + TREND * (w.dataset in DATED),
         n=20,
         settings=sweep_settings(BENCHMARK["frontier"]),
+
+
+rule benchmark_trend:
+    """Judge lists with and without the trend, after each cut."""
+    input:
+        data=expand("<results>/data/{dataset}.matrix.npz", dataset=list(DATED)),
+    output:
+        table=table("benchmark/trend"),
+    log:
+        "<logs>/benchmark_trend.log",
+    benchmark:
+        "<timings>/benchmark_trend.tsv"
+    params:
+        run=script("benchmark/trend"),
+        seed=config["seed"],
+        settings=DATED,
+    shell:
+        "{params.run} --data {input.data:q} --seed {params.seed} --settings {params.settings:q} "
+        "--table {output.table:q} --log {log:q}"
 
 
 rule benchmark_tables:

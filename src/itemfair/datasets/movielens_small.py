@@ -6,13 +6,16 @@ import pandas as pd
 from itemfair.datasets.dataset import GROUPLENS, Dataset
 from itemfair.datasets.records import Records, parse_table
 
+_SPAN = 828_000_000, 1_537_800_000  # March 1996 to September 2018, in Unix seconds
+
 
 def _parse(ratings: bytes) -> Records:
-    return Records(parse_table(ratings, ",", [0, 1, 2], 0))
+    return Records(parse_table(ratings, ",", [0, 1, 2, 3], 0))
 
 
 def _stand_in(table: pd.DataFrame, items: int, rng: np.random.Generator) -> list[list[str]]:
-    rows = (f"{u},{i},{rating}.0,0" for u, i, rating in table.to_numpy())
+    dated = table.assign(time=rng.integers(*_SPAN, len(table)))
+    rows = (f"{u},{i},{rating}.0,{time}" for u, i, rating, time in dated.to_numpy())
     return [["userId,movieId,rating,timestamp", *rows]]
 
 
@@ -22,7 +25,7 @@ DATASET = Dataset(
     folder_url=GROUPLENS + "movielens/",
     sha256="696d65a3dfceac7c45750ad32df2c259311949efec81f0f144fdfb91ebc9e436",
     members=("ratings.csv",),
-    fingerprint="27f300e2315f1a0862bf6f8e9423b15429128dcd78e8345f34ffd5aadfdabfe5",
+    fingerprint="48ee13d3eb09e1e067b15ed5d8db115440c5e8121560d60d741d83e9657cfdef",
     parse=_parse,
     stand_in=_stand_in,
 )

@@ -11,8 +11,7 @@ import pandas as pd
 from itemfair.data.interactions import Interactions
 from itemfair.storage import PathLike, load_arrays, save_arrays
 
-_COLUMNS = {"user": "<i8", "item": "<i8", "value": "<f8"}
-_WITH_TIME = _COLUMNS | {"time": "<f8"}
+_COLUMNS = {"user": "<i8", "item": "<i8", "value": "<f8", "time": "<f8"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,13 +25,13 @@ class Records:
     def fingerprint(self) -> str:
         """Return a SHA-256 that packing, line ends and unread columns do not change."""
         digest = hashlib.sha256(json.dumps(list(self.genres.items())).encode())
-        for column, dtype in _WITH_TIME.items():
+        for column, dtype in _COLUMNS.items():
             if column in self.table:
                 digest.update(self.table[column].to_numpy(dtype).tobytes())
         return digest.hexdigest()
 
     def interactions(self) -> Interactions:
-        return Interactions.from_columns(*map(self.table.get, _WITH_TIME))
+        return Interactions.from_columns(*map(self.table.get, _COLUMNS))
 
     def arranged(self, table: pd.DataFrame, users: Any, items: Any) -> Interactions:
         """Return some of the records as a matrix, with these rows and columns in this order."""
@@ -47,7 +46,7 @@ class Records:
         return self.arranged(table, *(every[every.isin(kept)].to_numpy() for every, kept in ids))
 
     def save(self, path: PathLike) -> None:
-        arrays = {key: self.table[key].to_numpy() for key in _WITH_TIME if key in self.table}
+        arrays = {key: self.table[key].to_numpy() for key in _COLUMNS if key in self.table}
         save_arrays(path, arrays, [list(self.names.items()), list(self.genres.items())])
 
     @classmethod
@@ -57,6 +56,7 @@ class Records:
 
 
 def parse_table(content: bytes, sep: str, columns: list[int], header: int | None) -> pd.DataFrame:
-    """Read the user, item and value from three columns of delimited text."""
+    """Read the user, item, value and perhaps time from these columns of delimited text."""
     table = pd.read_csv(io.BytesIO(content), sep=sep, usecols=columns, header=header)
-    return table.set_axis(list(_COLUMNS), axis="columns").astype(_COLUMNS)
+    kinds = dict(list(_COLUMNS.items())[: len(columns)])
+    return table.set_axis(list(kinds), axis="columns").astype(kinds)

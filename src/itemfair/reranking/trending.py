@@ -223,7 +223,7 @@ def _best_on_the_latest(model: Recommender, data: Interactions, trends: Sequence
 
 def _as_share(half_life: Any, data: Interactions) -> float:
     share = half_life if isinstance(half_life, Real) and float(half_life) <= 1 else np.nan
-    if isinstance(half_life, timedelta) or str(half_life)[-1:].isalpha():
+    if isinstance(half_life, timedelta) or any(map(str.isalpha, str(half_life))):
         with suppress(ValueError, TypeError):
             share = pd.Timedelta(half_life).total_seconds() / np.ptp(data.choice_times())
     if not float(share) > 0:

@@ -1,1 +1,1 @@
-"""Our methods on two public splits, beside published results."""
+"""Our methods on two public splits, beside published results; and on two logs with times."""

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from itemfair.arrays import Sparse, keep_entries, popularity
+from itemfair.arrays import Sparse, entry_rows, has_history, keep_entries, popularity
 from itemfair.data.interactions import Interactions
 from itemfair.data.splits import hold_out_entries
 from itemfair.datasets.standard_split import TEST, TRAIN
@@ -23,7 +23,6 @@ from itemfair.tuning.task import Task
 LIST_LENGTH = 20  # as published
 _FIRST = "dataset", "method", "split", "role", "source"
 _BALANCED_VALIDATION = 0.2
-_MONTH = pd.DateOffset(months=1)
 
 
 def standard_task(X: Sparse, config: dict[str, Any], seed: int) -> Task:
@@ -56,28 +55,39 @@ def shop_parts(
     depth: int,
     seed: int,
 ) -> Split:
-    """Test on the month after a date. Choose the method's setting on the month before it."""
-    start = pd.Timestamp(cut)
-    parts = {"validation": _month(data, start - _MONTH), "test": _month(data, start)}
-    sizes = {"list_length": LIST_LENGTH, "max_users": len(data.users), "fixed": {}, "grid": {}}
-    task = Task(data.matrix, sizes | config, seed, parts)
-    if (tuned := task.tune(method)).setting is None:
+    """Test on the month after a date. Choose the method's setting and trend on the month before."""
+    task = task_at(data, cut, 1, config, seed)
+    if (setting := task.tune(method).setting) is None:
         raise ItemfairError(f"The shop is too large for {method.title}. Choose another method.")
-    return parts_of(task, method, tuned.setting, depth)
+    return parts_of(task, method, task.tune_trend(method, setting).setting or setting, depth)
 
 
-def _month(data: Interactions, start: pd.Timestamp) -> tuple[Sparse, Sparse]:
-    """Return all before a date, and what those same users first chose in the month after it.
+def task_at(data: Interactions, cut: str, months: int, config: dict[str, Any], seed: int) -> Task:
+    """Validate on some months before a date, and test on as many after it.
 
-    The catalogue is the items of those two parts.
+    Each part's catalogue is the items that its users had chosen by its end.
     """
+    start, parts, times = pd.Timestamp(cut), {}, {}
+    for name, begins in ("validation", start - pd.DateOffset(months=months)), ("test", start):
+        before, after = period(data, begins, months)
+        kept = has_history(before.matrix), popularity(before.matrix) + popularity(after.matrix) > 0
+        before, after = before.select(*kept), after.select(*kept)
+        parts[name], times[name] = (
+            (before.matrix.sign(), after.matrix.sign()),
+            before.choice_times(),
+        )
+    sizes = {"list_length": LIST_LENGTH, "max_users": len(data.users), "fixed": {}, "grid": {}}
+    return Task(data.matrix, sizes | config, seed, parts, times=times)
+
+
+def period(
+    data: Interactions, start: pd.Timestamp, months: int
+) -> tuple[Interactions, Interactions]:
+    """Return all before a date, and what those same users first chose in some months after it."""
     train, later = split(data, at=start)
     assert later.times is not None
-    held = later.keep(later.times < (start + _MONTH).timestamp())
-    users = np.diff(train.matrix.indptr) > 0
-    before, after = train.matrix[users].sign(), held.matrix[users].sign()
-    items = popularity(before) + popularity(after) > 0
-    return before[:, items], after[:, items]
+    in_time = later.times < (start + pd.DateOffset(months=months)).timestamp()
+    return train, later.keep(in_time & has_history(train.matrix)[entry_rows(later.matrix)])
 
 
 def reranked_rows(
