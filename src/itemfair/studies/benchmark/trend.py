@@ -42,8 +42,8 @@ def after_cut(data: Interactions, cut: str, months: int, seed: int) -> pd.DataFr
         "ease_takers": Balanced(ease),
         "ease_trend_takers": Balanced(Trending(ease)),
     }
-    lists = {key: model.fit(train).recommend(n=LIST_LENGTH) for key, model in models.items()}
-    with warnings.catch_warnings(action="ignore", category=ItemfairWarning):
+    with warnings.catch_warnings(action="ignore", category=ItemfairWarning):  # the table shows it
+        lists = {key: model.fit(train).recommend(n=LIST_LENGTH) for key, model in models.items()}
         rows = evaluate(lists, test, train=train, n=LIST_LENGTH).metrics.set_index("system")
     last_sold = pd.Series(train.last_sold(), train.items)
     idle = train.items[last_sold < idle_since(last_sold)]
