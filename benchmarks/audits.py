@@ -1,8 +1,9 @@
 """Time whole audits on two cores: Online Retail, MovieLens 1M, and 19 million synthetic ratings.
 
-    .venv/bin/python benchmarks/audits.py --data-dir DIR
+    .venv/bin/python benchmarks/audits.py --data-dir DIR [--beside CHECKOUT]
 
-Needs an idle machine. Writes results/benchmarks/audits.csv, with a row for each job too.
+Needs an idle machine. --beside also times the code of another checkout, such as the last release.
+Writes results/benchmarks/audits.csv, with a row for each job too.
 """
 
 import argparse
@@ -11,7 +12,7 @@ import subprocess
 import sys
 import time
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import TemporaryDirectory, mkdtemp
 
 import numpy as np
 import pandas as pd
@@ -20,6 +21,7 @@ from run import load
 from timing import children_time
 
 from itemfair.datasets.synthetic import long_tailed
+from itemfair.pipeline.code import ROOT
 from itemfair.studies.article.provenance import costs
 from itemfair.tables import write_table
 
@@ -27,16 +29,17 @@ NAMES = "online_retail", "movielens", "synthetic"
 RATINGS = 19_000_000
 
 
-def time_audit(file: Path, cores: int) -> pd.DataFrame:
+def time_audit(file: Path, cores: int, checkout: Path) -> pd.DataFrame:
     """Return a row for the whole command, and one for each of its rules."""
-    out = file.with_suffix("")
+    out, env = Path(mkdtemp(dir=file.parent)), os.environ | {"PYTHONPATH": str(checkout / "src")}
     command = [sys.executable, "-m", "itemfair", "audit", str(file), "--out", str(out)]
     start, before = time.perf_counter(), children_time()
-    subprocess.run([*command, "--cores", str(cores)], check=True)
+    subprocess.run([*command, "--cores", str(cores)], check=True, env=env)
     whole = {"rule": "whole audit", "seconds in all": time.perf_counter() - start}
     whole["CPU seconds"] = children_time() - before
     table = pd.concat([pd.DataFrame([whole]), costs(out / "work/results/timings")])
     table.insert(0, "data", file.stem)
+    table.insert(1, "code", checkout.name)
     return table
 
 
@@ -53,6 +56,7 @@ def main() -> None:
     parser.add_argument("--share", type=float, default=1, help="of the synthetic users to keep")
     parser.add_argument("--only", choices=NAMES)
     parser.add_argument("--cores", type=int, default=2)
+    parser.add_argument("--beside", type=lambda path: Path(path).resolve(), metavar="CHECKOUT")
     args = parser.parse_args()
 
     with TemporaryDirectory(prefix="itemfair-") as folder:
@@ -64,7 +68,8 @@ def main() -> None:
             else:
                 data = load(file.stem, args.data_dir, args.out).interactions()
                 data.to_frame(repeats=True).to_csv(file, index=False)
-        table = pd.concat(time_audit(file, args.cores) for file in files)
+        codes = [*filter(None, [args.beside, ROOT])]
+        table = pd.concat(time_audit(file, args.cores, code) for file in files for code in codes)
     print(table.to_string(index=False, na_rep="", float_format="{:.0f}".format))
     write_table(args.out / "audits.csv", table)
 

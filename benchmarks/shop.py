@@ -1,8 +1,8 @@
-"""Re-ranking on a shop's dated orders: whether a budget holds next month, and what rules cost.
+"""On a shop's dated orders: what the trend and the rules cost, and whether served limits hold.
 
     .venv/bin/python benchmarks/shop.py ORDERS [--sellers FILE] [--skip-anonymous] [PART ...]
 
-The parts are months, sellers, rules, singly and floors. Without --sellers, items are dealt to forty
+The parts are trend, rules, singly and floors. Without --sellers, items are dealt to forty
 made-up ones. Times are CPU times on one thread.
 """
 
@@ -27,9 +27,10 @@ from timing import best_time
 
 from itemfair import (
     EASE,
-    Balanced,
     Interactions,
     Reranker,
+    ScaledPCA,
+    Trending,
     evaluate,
     read_interactions,
     rerank,
@@ -75,42 +76,16 @@ class Shop:
         }
 
 
-def months(shop: Shop) -> Iterator[Row]:
-    """Fit with a budget of 2% and default settings, and judge the lists on the following month."""
-    for month in range(7, 12):
-        train, test = shop.month(month)
-        model = Balanced(EASE(), 0.02).fit(train)
-        lists = {"plain": model.estimator_.recommend(n=N), "ours": model.recommend()}
-        plain, ours = evaluate(lists, test, train=train).metrics.to_dict("records")
-        yield {
-            "month": month,
-            "strength": model.strength_,
-            "gap": model.gap_,
-            **{f"{key}_loss": 1 - ours[key] / plain[key] for key in ("ndcg", "ndcg_light", "hits")},
-            "items_hit_plain": plain["items_hit"],
-            "items_hit": ours["items_hit"],
-        }
-
-
-def sellers(shop: Shop) -> Iterator[Row]:
-    """Balance across sellers, and count the next month's hits of the four fifths that sell least.
-
-    `budget` is what 2% gives. `at_2%` is read off a sweep, where the month's own loss is 2%.
-    """
-    for month in range(7, 12):
-        train, test = shop.month(month)
-        sales = pd.Series(popularity(train.matrix), train.items).groupby(shop.sellers).sum()
-        small = sales.sort_values(kind="stable").index[: len(sales) * 4 // 5]
-        model = Balanced(EASE(), 0.02, groups=shop.sellers).fit(train)
-        candidates = model.estimator_.recommend(n=1000)
-        aim: Row = {"objective": "takers", "groups": shop.sellers, "train": train}
-        swept = {s: rerank(candidates, N, s, **aim) for s in (0, 0.5, 1, 1.5, 2, 3, 5)}
-        result = evaluate({**swept, "budget": model.recommend()}, test, train=train)
-        items = result.items[result.items["item"].map(shop.sellers).isin(small)]
-        hits = items.groupby("system", sort=False).hits.sum().to_numpy()
-        loss = (1 - result.metrics.ndcg / result.metrics.ndcg[0]).to_numpy()
-        row = {"month": month, "plain": hits[0], "budget": hits[-1], "loss": loss[-1]}
-        yield row | {"at_2%": np.interp(0.02, np.maximum.accumulate(loss[:-1]), hits[:-1])}
+def trend(shop: Shop) -> Iterator[Row]:
+    """Time `recommend` with a given trend, beside the same model without it."""
+    for inner in EASE(), ScaledPCA():
+        model = Trending(inner, 0.04, 0.75).fit(shop.data)
+        times = [
+            [best_time(1, each.recommend, n=N) for each in (model.estimator_, model)]
+            for _ in range(9)
+        ]
+        plain, weighed = np.min(times, axis=0)
+        yield {"model": inner.title, "plain_s": plain, "over_plain": weighed / plain}
 
 
 def rules(shop: Shop, depth: int = 200) -> Iterator[Row]:
@@ -249,7 +224,7 @@ def floors(shop: Shop) -> Iterator[Row]:
 
 
 def main() -> None:
-    parts = {work.__name__: work for work in (months, sellers, rules, singly, floors)}
+    parts = {work.__name__: work for work in (trend, rules, singly, floors)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("orders", type=Path)
     parser.add_argument("parts", nargs="*", metavar="PART")
@@ -263,8 +238,6 @@ def main() -> None:
     with threadpool_limits(1):
         for name in args.parts or parts:
             table = pd.DataFrame(parts[name](shop))
-            if name in ("months", "sellers"):
-                table = pd.concat([table, table.mean().to_frame("mean").T])
             print(f"\n{name}\n{table.to_string(float_format='{:.4g}'.format)}", flush=True)
 
 

@@ -48,7 +48,12 @@ def shop(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize(
     ("name", "written"),
-    [("tutorial", "audit/report.html"), ("reranking", "lists.csv"), ("serving", "reranker.npz")],
+    [
+        ("tutorial", "audit/report.html"),
+        ("reranking", "lists.csv"),
+        ("serving", "reranker.npz"),
+        ("trend", "orders.csv"),
+    ],
 )
 def test_a_pages_examples_run(name, written, shop):
     run_session(examples(name))

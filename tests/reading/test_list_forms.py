@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import lzma
 
 import numpy as np
 import pandas as pd
@@ -113,7 +114,8 @@ def test_tables_with_a_row_for_each_user(table):
 def test_files_with_a_row_for_each_user(tmp_path, text):
     (tmp_path / "plain").write_text(text)
     (tmp_path / "packed").write_bytes(gzip.compress(text.encode("utf-8-sig")))
-    assert as_dict(tmp_path / "plain") == as_dict(tmp_path / "packed") == EXPECTED
+    (tmp_path / "lists.jsonl.xz").write_bytes(lzma.compress(text.encode()))
+    assert [as_dict(file) for file in tmp_path.iterdir()] == [EXPECTED] * 3
 
 
 def test_the_lists_are_chosen_among_other_lists(tmp_path):
