@@ -1,13 +1,10 @@
 # How the Snakemake workflow catalog presents this workflow.
 usage:
   mandatory-flags:
-    desc: >-
-      No flag is needed. The rules run the Python package itemfair, so first install this repository,
-      at the same version, beside Snakemake: `pip install '.[als]'` in a checkout.
+    desc: No flag is needed. Snakemake must run on Python 3.11 to 3.13.
     flags: []
-  # Every rule runs in the environment that runs Snakemake. envs/environment.yaml describes one.
   software-stack-deployment:
-    conda: false
+    conda: true # one environment with the pinned packages serves all rules
     apptainer: false
     apptainer+conda: false
   report: true

@@ -1,2 +1,2 @@
 # The folders beside this file that hold a study, in the article's order.
-[pca, pca2025, klmat, other_data, exposure_kl, comparison, benchmark, audit]
+[pca, pca2025, klmat, other_data, exposure_kl, comparison, benchmark, sources, audit]

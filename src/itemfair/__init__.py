@@ -4,7 +4,7 @@ import lazy_loader
 
 from itemfair.caches import make_room_for_caches
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 make_room_for_caches()
 

@@ -12,6 +12,8 @@ from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 from packaging.version import Version
 
+import itemfair
+
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
 
 
@@ -21,15 +23,20 @@ def declared(*extras):
 
 
 def pins(file):
-    """Return {name: version} for this Python. A line may hold only a pin and a marker."""
+    """Return {name: version} for this Python. A line may hold only a pin, a marker and hashes."""
     found = {}
-    for line in (ROOT / "envs" / file).read_text("utf-8").splitlines():
+    for line in (ROOT / "envs" / file).read_text("utf-8").replace("\\\n", "").splitlines():
         if line.startswith("-r "):
             found |= pins(line.removeprefix("-r "))
         elif not line.startswith("#"):
-            pin = re.fullmatch(r"([a-z0-9-]+)==([\w.]+)( ; [^/@]+)?", line)
+            pin = re.fullmatch(
+                r"([a-z0-9-]+)==([\w.]+)( ; [^/@]+?)?( +--hash=sha256:\w{64})+", line
+            )
             assert pin, line
-            if not (marker := Requirement(line).marker) or marker.evaluate():
+            if (
+                not (marker := Requirement(line.partition(" --hash")[0]).marker)
+                or marker.evaluate()
+            ):
                 found[pin[1]] = Version(pin[2])
     return found
 
@@ -37,7 +44,7 @@ def pins(file):
 @pytest.mark.parametrize(
     ("file", "extras"),
     [
-        ("requirements.txt", ["als", "retail", "slurm"]),
+        ("requirements.txt", ["als", "retail", "slurm", "sources"]),
         ("requirements-dev.txt", PROJECT["optional-dependencies"]),
     ],
 )
@@ -63,7 +70,9 @@ def test_what_is_imported_is_declared():
                 modules |= {alias.name.split(".")[0] for alias in node.names}
             elif isinstance(node, ast.ImportFrom) and not node.level:
                 modules.add(node.module.split(".")[0])
-    names = {canonicalize_name(wanted.name) for wanted in declared("als", "mosek", "retail")}
+    names = {
+        canonicalize_name(wanted.name) for wanted in declared("als", "mosek", "retail", "sources")
+    }
     providers = metadata.packages_distributions()
     missing = {
         module
@@ -71,3 +80,9 @@ def test_what_is_imported_is_declared():
         if names.isdisjoint(map(canonicalize_name, [module, *providers.get(module, [])]))
     }
     assert missing == {"llvmlite", "pytest"}  # Numba chooses one; only tests use itemfair.testing
+
+
+def test_the_version_is_the_changelogs_latest_and_the_one_to_cite():
+    latest = re.search(r"^## (.*)", (ROOT / "CHANGELOG.md").read_text("utf-8"), re.MULTILINE)[1]
+    assert latest == itemfair.__version__
+    assert f"\nversion: {latest}\n" in (ROOT / "CITATION.cff").read_text("utf-8")

@@ -45,6 +45,12 @@ FLIPS = {
     "popular_items_first": ("not reproduced", put("half_rank", 100)),
     "specialization": ("not reproduced", put("diagonal", 0.5)),
     "linear_growth": ("not reproduced", put("p99", "users ** 0.5")),
+    "theorem1": ("partly", put("bound", 0)),
+    "theorem2": ("reproduced", put("excess", 0)),
+    **dict.fromkeys(
+        ["theorem3", "proposition4", "theorem8"], ("not reproduced", put("holds", False))
+    ),
+    "theorem5": ("reproduced", put("holds", True)),
     "beats_vanilla": ("partly", put("lead_low", -0.001, "values == 'signs'")),
     "gain": ("not reproduced", put("auc", 0.8)),
     "every_rank": ("reproduced", put("auc", 1, OURS)),

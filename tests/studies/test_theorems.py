@@ -46,3 +46,14 @@ def test_theorem5_on_its_smallest_instance():
 @pytest.mark.parametrize(("rank", "beta", "ratio"), [(2, 3, 2), (4, 2, 3), (4, 2, 7)])
 def test_theorem5_fails_if_the_popularity_gap_is_small(rank, beta, ratio):
     assert theorems.theorem5_deviation(rank, beta, ratio) > 0.99
+
+
+def test_theorem5_with_the_stated_weights_gives_the_popular_items_every_component():
+    assert theorems.theorem5(rank=2, beta=2, ratio=3, gamma=1)["item_weighted"] == pytest.approx(2)
+
+
+@for_seeds(3)
+def test_theorem2_holds_only_with_an_equal_trace_and_no_bound(rng):
+    equal, at_most, bounded = theorems.theorem2(rng).values()
+    assert abs(equal) < 1e-6
+    assert min(at_most, bounded) > 1e-4

@@ -47,6 +47,7 @@ rule theorems:
         history=HISTORY,
     output:
         convergence=table("checks/theorem1_convergence"),
+        relaxation=table("checks/theorem2_relaxation"),
         split=table("checks/theorem5_split"),
         summary=table("checks/theorems"),
     log:
@@ -61,4 +62,4 @@ rule theorems:
     shell:
         "{params.run} --seed {params.seed} --users {params.users:q} --draws {params.draws} "
         "--convergence {output.convergence:q} --split {output.split:q} "
-        "--summary {output.summary:q} --log {log:q}"
+        "--relaxation {output.relaxation:q} --summary {output.summary:q} --log {log:q}"

@@ -1,4 +1,4 @@
-# What this study builds in figures/. docs/architecture.md explains the keys.
+# What this study builds in figures/. docs/workflow.md explains the keys.
 title: Item-Weighted PCA
 short: PCA
 about: >-
@@ -9,7 +9,7 @@ about: >-
   an item. Its baselines are vanilla PCA, and PCA after scaling each item's column to unit length. A
   "lead" is Item-Weighted PCA's AUC less another method's.
 datasets: [lastfm, movielens]
-claims: [result_claims, robustness_claims, mechanism_claims, errata]
+claims: [result_claims, robustness_claims, mechanism_claims, theorem_claims, errata]
 published: published-curves.csv
 targets:
   pca: &paper [pca/, controls/published_curves.csv]
@@ -49,6 +49,7 @@ tables:
              rounding_distance: 0.05, distance: 0.05}
   checks/error_bound: {within: {mu: 1.0e-5, eigengap: 1.0e-5}}
   checks/theorem1_convergence:
+  checks/theorem2_relaxation: {within: {excess: 2.0e-5}}
   checks/theorem5_split:
   checks/theorems: {within: {least: 1.0e-5, most: 1.0e-5}}
 

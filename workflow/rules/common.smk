@@ -37,7 +37,7 @@ HISTORY = checked(folder.history, Path(R))
 checked(folder.check_writable, next(each for each in (Path(R), *Path(R).parents) if each.exists()))
 if (config["check"] or config["accept"]) and not AS_IN_PAPERS:
     refuse("--check and --accept need the real data and the papers' settings. Drop the others.")
-os.environ.update(ITEMFAIR_PYTHON=sys.executable, ITEMFAIR_SCRIPTS=str(ROOT / "scripts"))
+os.environ.update(ITEMFAIR_PYTHON=PYTHON, ITEMFAIR_SCRIPTS=str(ROOT / "scripts"))
 
 
 pathvars:

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+import numpy as np
+
 from itemfair.pipeline.code import ROOT
 from itemfair.pipeline.tolerances import compare, table_entries
 from itemfair.tables import read_table
@@ -30,9 +32,10 @@ def agreement(folder: Path, files: Sequence[Path]) -> Agreement:
     entries, lines, missed = table_entries(), [], 0
     for name in names:
         if source := entries[name].get("points_of"):
-            matches = read_table(folder / f"{name}.csv").matches
-            lines.append(f"{matches.sum():,} of {len(matches):,} points of {source} match.")
-            missed += (~matches).sum()
+            table = read_table(folder / f"{name}.csv")
+            matches, points = table.matches.sum(), np.sum(table.get("points", len(table)))
+            lines.append(f"{matches:,} of {points:,} points of {source} match.")
+            missed += points - matches
     lines = [" ".join(lines)] * bool(lines)
     if found := compare(COMMITTED, folder, names):
         each = (f"{name}: {'; '.join(problems)}." for name, problems in found.items())

@@ -1,13 +1,16 @@
 """The PCA paper's theorems as experiments, each with its assumptions met and with one broken."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
+import cvxpy as cp
 import numpy as np
 import pandas as pd
 from scipy import linalg, optimize, sparse
 
 from itemfair.arrays import Array, Sparse, as_sparse
+from itemfair.solvers.bounded import fit_bounded
 from itemfair.solvers.objective import METHODS, objective
 from itemfair.solvers.pca import fit_pca
 
@@ -32,6 +35,32 @@ def theorem1(users: int, rng: np.random.Generator, broken: bool) -> tuple[float,
     C = (X.T @ X).toarray()
     least = np.linalg.eigvalsh(C[:_POPULAR, :_POPULAR])[0]
     return float(distance), float(8**0.5 * np.linalg.norm(C * ~np.outer(inside, inside)) / least)
+
+
+def theorem2(rng: np.random.Generator, slack: float = 0.05) -> dict[str, float]:
+    """Return by what share the SDP's optimum exceeds the best projection's, in three forms.
+
+    The matrix holds skewed counts. The trace is tried at the first rank that needs a negative
+    eigenvalue, and the bound on the error at rank 3.
+    """
+    X = rng.lognormal(0, 2, (30, 10)) * (rng.random((30, 10)) < 0.6)
+    problem = objective(as_sparse(X), "item_weighted")
+    values = np.linalg.eigvalsh(C := problem.dense())[::-1]
+    rank, P = min(np.count_nonzero(values > 0) + 1, 10), cp.Variable((10, 10), PSD=True)
+    limit = (1 + slack) * (np.linalg.svd(X, compute_uv=False)[3:] ** 2).sum()
+    bounded = fit_bounded(problem, 3, slack).certificate.objective[0]
+    forms = {
+        "tr(P) = r": (values[:rank].sum(), [cp.trace(P) == rank]),
+        "tr(P) ≤ r": (values[:rank].sum(), [cp.trace(P) <= rank]),
+        "the error bound": (bounded, [cp.trace(P) == 3, cp.norm(X - X @ P, "fro") <= limit**0.5]),
+    }
+    excess = {}
+    for form, (best, constraints) in forms.items():
+        relaxed = cp.Problem(
+            cp.Maximize(cp.trace(C @ P) / best), [np.eye(10) - P >> 0, *constraints]
+        )
+        excess[form] = relaxed.solve(solver="CLARABEL") - 1
+    return excess
 
 
 def theorem3(rng: np.random.Generator, broken: bool, rank: int = 3) -> float:
@@ -72,22 +101,28 @@ def proposition4(rng: np.random.Generator, broken: bool, rank: int = 4) -> float
     )
 
 
-def theorem5(rank: int, beta: int, ratio: int, fans: int = 1) -> dict[str, float]:
+def theorem5(
+    rank: int, beta: int, ratio: int, fans: int = 1, gamma: float = -1
+) -> dict[str, float]:
     """Return the number of components that each method puts on the popular items.
 
     The matrix is block-diagonal in all-ones blocks whose eigenvalues fall by `beta`, with
     n_p / n_u = ratio² and d_u / d_p = ratio. The theorem assumes ratio > beta^(rank − 1).
+    The weights of its proof are those of gamma = −1, and those of its statement of gamma = 1.
     """
     widths = beta ** np.arange(rank)[::-1]
     popular = [np.ones((fans * ratio**2, width)) for width in widths]
     unpopular = [np.ones((fans, width * ratio)) for width in widths]
     X = as_sparse(sparse.block_diag([as_sparse(block) for block in popular + unpopular]))
-    return {m: float(np.diag(_projection(X, m, rank))[: widths.sum()].sum()) for m in METHODS}
+    weights = {"item_weighted": X.sum(axis=0) ** (gamma / 2)}
+    projections = {m: _projection(X, m, rank, weights.get(m)) for m in METHODS}
+    return {m: float(np.diag(P)[: widths.sum()].sum()) for m, P in projections.items()}
 
 
-def theorem5_deviation(rank: int, beta: int, ratio: int, fans: int = 1) -> float:
+def theorem5_deviation(rank: int, beta: int, ratio: int, fans: int = 1, gamma: float = -1) -> float:
     stated = {"vanilla": rank, "column_normalized": 0, "item_weighted": rank / 2}
-    return max(abs(count - stated[m]) for m, count in theorem5(rank, beta, ratio, fans).items())
+    found = theorem5(rank, beta, ratio, fans, gamma)
+    return max(abs(count - stated[method]) for method, count in found.items())
 
 
 def theorem8(rng: np.random.Generator, broken: bool) -> float:
@@ -113,6 +148,14 @@ def convergence(rng: np.random.Generator, users: Sequence[int], draws: int) -> p
     return pd.DataFrame(rows, columns=columns)
 
 
+def relaxation(rng: np.random.Generator, draws: int) -> pd.DataFrame:
+    """Tabulate Theorem 2's excess, to the five digits that the solver can be trusted with."""
+    table = pd.DataFrame([theorem2(rng) for _ in range(draws)]).round(5) + 0.0
+    return (
+        table.rename_axis("draw").reset_index().melt("draw", var_name="form", value_name="excess")
+    )
+
+
 def split(rank: int = 4, beta: int = 2) -> pd.DataFrame:
     """Tabulate Theorem 5's split as the gap in popularity grows through its threshold."""
     return pd.DataFrame(
@@ -130,13 +173,17 @@ def split(rank: int = 4, beta: int = 2) -> pd.DataFrame:
 
 def summary(rng: np.random.Generator, draws: int) -> pd.DataFrame:
     """Tabulate the least and largest deviation from each exact conclusion; 0 if it holds."""
-    experiments = {
+
+    def halves(rng: np.random.Generator, broken: bool, gamma: float = -1) -> float:
+        ratio = int(rng.choice([3, 5, 7] if broken else [9, 10, 11]))
+        return theorem5_deviation(4, 2, ratio, int(rng.integers(1, 4)), gamma)
+
+    experiments: dict[str, Callable[[np.random.Generator, bool], float]] = {
         "Theorem 3": theorem3,
         "Proposition 4": proposition4,
-        "Theorem 5": lambda rng, broken: theorem5_deviation(
-            4, 2, int(rng.choice([3, 5, 7] if broken else [9, 10, 11])), int(rng.integers(1, 4))
-        ),
+        "Theorem 5": halves,
         "Theorem 8": theorem8,
+        "Theorem 5 as stated": partial(halves, gamma=1),
     }
     rows = []
     for name, experiment in experiments.items():
