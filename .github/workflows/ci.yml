@@ -34,7 +34,7 @@ jobs:
           path: |
             results/figures
             results/report.html
-            results/article.pdf
+            results/*.pdf
 
   floors:
     runs-on: ubuntu-latest

@@ -1,4 +1,4 @@
-"""Write the article as one HTML page, as a PDF and as Markdown."""
+"""Write the article and its two companions as PDFs, as Markdown, and as one HTML page."""
 
 from pathlib import Path
 from typing import Any
@@ -17,15 +17,17 @@ def main(
     results: str,
     context: dict[str, Any],
     html: Output,
-    pdf: Output,
-    markdown: Output,
+    pdfs: list[Output],
+    pages: list[Output],
 ) -> None:
     article = Article(folder := Path(results, "figures"), **context)
     fingerprints = {path.stem: Records.load(path).fingerprint() for path in records}
     found = agreement(folder, files) if article.as_in_papers else None
     write_text(html, article.html(found, provenance.of_run(Path(results), fingerprints)))
-    pdf.write_bytes(article.pdf(found))
-    write_text(markdown, article.markdown())
+    for file, pdf in zip(pdfs, article.pdfs(found).values(), strict=True):
+        file.write_bytes(pdf)
+    for file, text in zip(pages, article.markdown().values(), strict=True):
+        write_text(file, text)
 
 
 run(main)

@@ -17,8 +17,9 @@ def main(
     found = agreement(folder, list(copies))
     if not here:  # any README in this figures/ is someone else's
         copies.pop(folder / "README.md", None)
-    elif (page := Path(results, "results.md")) in files:
-        copies[page] = Path("docs/results.md")
+    else:
+        pages = (file for file in files if file.suffix == ".md" and file.parent == Path(results))
+        copies |= {file: Path("docs", file.name) for file in pages}
     would_lose = here and any((COMMITTED / f"{name}.csv").exists() for name in found.differing)
     if would_lose and not accept:
         found.lines.append(

@@ -37,6 +37,7 @@ tables:
 
 figures:
   benchmark/takers:
+    rules: [frontier]
     plot: plots.takers
     tables: [comparison/frontier_at_loss, benchmark/frontier_at_loss]
     title: Items that find a taker
@@ -45,6 +46,7 @@ figures:
       have lost the same share of NDCG. The baseline is the one that hits the most items on each data
       set. On Online Retail, the difference between the two is within the noise.
   benchmark/frontier:
+    rules: [frontier]
     plot: plots.frontier
     title: What re-ranking gains and costs, on a shop's log and two public splits
     caption: >-
@@ -52,6 +54,7 @@ figures:
       shown for the first of its months. Item-Weighted PCA's own lists, which are not re-ranked,
       appear where they lose little enough.
   benchmark/top_n:
+    rules: [benchmark_score]
     plot: plots.beside_published
     title: Our results beside the published ones
     caption: >-

@@ -31,6 +31,7 @@ tables:
 
 figures:
   comparison/top_n:
+    rules: [tune]
     plot: plots.accuracy_against_gini
     title: Accuracy against fairness, on held-out top-N lists
     caption: >-
@@ -45,6 +46,7 @@ figures:
       ndcg.lastfm.scaled_pca | f }}). On MovieLens, EASE reaches {{ ndcg.movielens.ease | f }}
       against Item-Weighted PCA's {{ ndcg.movielens.item_weighted | f }}.
   comparison/frontier:
+    rules: [frontier]
     plot: plots.frontier
     title: What re-ranking gains and costs
     caption: >-

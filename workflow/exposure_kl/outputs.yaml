@@ -12,6 +12,7 @@ tables:
 
 figures:
   controls/exposure_kl:
+    rules: [further_methods]
     plot: plots.trade_off
     title: "Exposure-KL: the trade-off that KL-Mat set out to make"
     caption: >-

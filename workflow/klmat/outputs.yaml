@@ -41,6 +41,7 @@ tables:
 
 figures:
   klmat/fig1_mae_small:
+    rules: [as_published, controlled]
     plot: plots.mae
     number: 1
     points: klmat/published_points
@@ -57,6 +58,7 @@ figures:
       Left, KL-Mat's error is steadier, with {{ claim.figure1_steadier.measured }}. Right, on a far
       narrower scale, the two are nearly the same while training is stable.
   klmat/fig2_matthew_small:
+    rules: [as_published, controlled]
     plot: plots.matthew
     number: 2
     points: klmat/published_points
@@ -71,6 +73,7 @@ figures:
       Left, KL-Mat is nearer zero: {{ claim.figure2_fairer.measured }}. Right, it is not clearly fairer at any
       stable β.
   klmat/fig3_mae_1m:
+    rules: [as_published, controlled]
     plot: plots.mae
     number: 3
     points: klmat/published_points
@@ -83,6 +86,7 @@ figures:
       Left, KL-Mat is again steadier, with {{ claim.figure3_steadier.measured }}. Right, on a far
       narrower scale, the two are nearly the same while training is stable.
   klmat/fig4_matthew_1m:
+    rules: [as_published, controlled]
     plot: plots.matthew
     number: 4
     points: klmat/published_points
@@ -95,6 +99,7 @@ figures:
       Left, KL-Mat is again nearer zero: {{ claim.figure4_fairer.measured }}. Right, it is not clearly fairer at
       any stable β.
   controls/untrained:
+    rules: [klmat_points]
     plot: control_plots.untrained
     real_data_only: true
     title: "KL-Mat control: the author's numbers with no training"
@@ -107,6 +112,7 @@ figures:
       points.deviation.abs().max() | f(".6f") }}. So KL-Mat's curves in the paper's experiment show no
       effect of training, nor of the penalty.
   controls/rounds:
+    rules: [klmat_controls]
     plot: control_plots.rounds
     tables: [controls/rounds, controls/penalty]
     title: "KL-Mat control: no training, equal rounds, a constant"
@@ -122,6 +128,7 @@ figures:
       method="vanilla_mf_equal_rounds").matthew | f(".5f") }} for the baseline with equal rounds. The
       constant predicts ratings better than any of them.
   controls/active_penalty:
+    rules: [active_penalty]
     plot: control_plots.active_penalty
     title: "KL-Mat control: a penalty that acts"
     caption: >-
@@ -139,6 +146,7 @@ figures:
       means.gini[70] | f(".2f") }}, and the error from {{ means.mae[0] | f(".2f") }} to {{
       means.mae[70] | f(".2f") }}.
   controls/matthew_skew:
+    rules: [known_skew]
     plot: control_plots.skew
     title: "KL-Mat control: the Matthew effect against known skew"
     caption: >-

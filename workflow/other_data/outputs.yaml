@@ -34,6 +34,7 @@ tables:
 
 figures:
   other_data/leads:
+    rules: [leads]
     paper: pca
     plot: plots.specification_curve
     title: "Specification curve: the lead under every combination of choices"
@@ -49,6 +50,7 @@ figures:
       users, the lead over vanilla PCA runs from {{ fresh.lead.min() | f }} to {{ fresh.lead.max() |
       f }}.
   other_data/skew:
+    rules: [leads]
     plot: plots.against_skew
     tables: [other_data/skew, other_data/leads]
     title: The lead against the skew of popularity and of values
@@ -57,6 +59,7 @@ figures:
       all items have as many users, or all entries the same size, and nears 1 as a few take all.
       Lines are 95% intervals over splits of the users.
   other_data/pca/fig1_mechanisms:
+    rules: [evaluate]
     <<: &repeated {paper: pca, in_article: false}
     plot: pca.plots.mechanisms_of_each
     tables:
@@ -68,6 +71,7 @@ figures:
       rank at which that error first falls below a half, with a dot for each item. (C) The diagonal
       of its projection P, in three groups of items. Near one, an item is predicted from itself.
   other_data/pca/fig2_specialization:
+    rules: [evaluate]
     <<: *repeated
     plot: pca.plots.specialization
     title: "PCA Figure 2: specialisation in single items"
@@ -75,6 +79,7 @@ figures:
       The mean diagonal of P in each third of the items by popularity. The closer the groups, the
       less a method singles out popular items.
   other_data/pca/fig3_auc:
+    rules: [evaluate]
     <<: *repeated
     plot: pca.plots.auc
     title: "PCA Figure 3: Item AUC"
@@ -82,11 +87,13 @@ figures:
       An item's AUC is the chance that a user who likes it is scored above one who does not, from
       the other items alone; 0.5 is chance. Each method is scored on the users that it was fitted to.
   other_data/pca/fig4_auc_by_popularity:
+    rules: [evaluate]
     <<: *repeated
     plot: pca.plots.auc_by_popularity
     title: "PCA Figure 4: Item AUC by popularity"
     caption: Figure 3 for the items with few, some and many users.
   other_data/pca/fig5_missing_data:
+    rules: [missing_data]
     <<: *repeated
     plot: pca.plots.missing_data
     title: "PCA Figure 5: missing data"
@@ -94,11 +101,13 @@ figures:
       Item AUC at one rank, when a random share α of the entries is dropped before fitting. The
       scoring still uses them all. Lines are one random choice, and bands span several.
   other_data/pca/fig7_missing_data_by_rank:
+    rules: [missing_data]
     <<: *repeated
     plot: pca.plots.missing_data_by_rank
     title: "PCA Figure 7: missing data at every rank"
     caption: The experiment of Figure 5 at other ranks, averaged over α.
   other_data/controls/shuffled:
+    rules: [pca_controls]
     <<: *repeated
     plot: pca.control_plots.paired
     title: "PCA control: shuffled columns"
@@ -107,6 +116,7 @@ figures:
       no better than chance. Below is Item-Weighted PCA's lead, in the colour of the method that it
       is over. Bands are 95% intervals over shuffles.
   other_data/controls/held_out:
+    rules: [pca_controls]
     <<: *repeated
     plot: pca.control_plots.held_out
     title: "PCA control: held-out users"
@@ -114,12 +124,14 @@ figures:
       Figure 3 when each method is fitted to some of the users, and scored on the others. Bands are
       95% intervals over random splits.
   other_data/controls/held_out_groups:
+    rules: [pca_controls]
     <<: *repeated
     plot: pca.control_plots.held_out_groups
     title: "PCA control: held-out users, by popularity"
     caption: >-
       Each group's lead over vanilla PCA on held-out users, with 95% intervals. Above zero, it gains.
   other_data/controls/weights:
+    rules: [pca_controls]
     <<: *repeated
     plot: pca.control_plots.weights
     title: "PCA control: without the weights"
@@ -127,6 +139,7 @@ figures:
       At γ = 0 (dashed) all items weigh the same, so the gap from there to the solid orange line is
       what the weights add. On binary data, γ = 0 is vanilla PCA.
   other_data/controls/signs:
+    rules: [pca_controls]
     <<: *repeated
     plot: pca.control_plots.paired
     title: "PCA control: binary data"

@@ -55,6 +55,7 @@ tables:
 
 figures:
   pca/fig1_mechanisms:
+    rules: [evaluate]
     plot: plots.mechanisms
     number: 1
     points: controls/published_curves
@@ -71,6 +72,7 @@ figures:
       of artists and for the rest, the mean rank in (B) is {{ claim.popular_items_first.measured }}.
       Popular artists are soon predicted from themselves.
   pca/fig2_specialization:
+    rules: [evaluate]
     plot: plots.specialization
     number: 2
     points: controls/published_curves
@@ -83,6 +85,7 @@ figures:
       Item-Weighted PCA brings the groups closer than vanilla PCA does, on average over the ranks:
       {{ claim.less_specialization.measured }}.
   pca/fig3_auc:
+    rules: [evaluate]
     plot: plots.auc
     number: 3
     points: controls/published_curves
@@ -99,6 +102,7 @@ figures:
       users="fitted", method="vanilla").lead | f }} on MovieLens. Its largest lead on LastFM is {{
       claim.gain.measured }}.
   pca/fig4_auc_by_popularity:
+    rules: [evaluate]
     plot: plots.auc_by_popularity
     number: 4
     points: controls/published_curves
@@ -109,6 +113,7 @@ figures:
     result: >-
       On these fitted users every group gains, with {{ claim.every_group.measured }}.
   pca/fig5_missing_data:
+    rules: [missing_data]
     plot: plots.missing_data
     number: 5
     points: controls/published_curves
@@ -121,6 +126,7 @@ figures:
       On LastFM, Item-Weighted PCA is {{ claim.robust_on_lastfm.measured | replace("both at alpha",
       "both baselines at α =") }}. On MovieLens, column-normalized PCA leads.
   pca/fig6_singular_value:
+    rules: [bernoulli]
     plot: plots.singular_value
     number: 6
     points: controls/published_curves
@@ -132,6 +138,7 @@ figures:
     result: >-
       The growth is linear. At the largest size: {{ claim.linear_growth.measured }}.
   pca/fig7_missing_data_by_rank:
+    rules: [missing_data]
     plot: plots.missing_data_by_rank
     number: 7
     points: controls/published_curves
@@ -143,6 +150,7 @@ figures:
       On LastFM, Item-Weighted PCA is {{ claim.robust_at_all_ranks.measured | replace("both",
       "both baselines") }}.
   controls/published_curves:
+    rules: [published_points]
     plot: overlays.gaps
     real_data_only: true
     title: Every point of the PCA paper's figures
@@ -154,6 +162,7 @@ figures:
       {{ rows("controls/published_curves").matches.sum() | f(",") }} of {{
       rows("controls/published_curves") | length | f(",") }} points match.
   controls/shuffled:
+    rules: [pca_controls]
     plot: control_plots.paired
     title: "PCA control: shuffled columns"
     caption: >-
@@ -168,6 +177,7 @@ figures:
       users="shuffled", method="vanilla").lead | f }}, against {{ at("controls/mean_leads",
       dataset="lastfm", users="fitted", method="vanilla").lead | f }} on the real data.
   controls/held_out:
+    rules: [pca_controls]
     plot: control_plots.held_out
     title: "PCA control: held-out users"
     caption: >-
@@ -182,6 +192,7 @@ figures:
       users="held_out", group="all", method="vanilla").lead | f }} on MovieLens. Every method does
       best below those ranks. The lead on LastFM is largest at the very lowest.
   controls/held_out_groups:
+    rules: [pca_controls]
     plot: control_plots.held_out_groups
     title: "PCA control: held-out users, by popularity"
     caption: >-
@@ -194,6 +205,7 @@ figures:
       MovieLens. The least popular lose, by {{ -leads.lastfm.low | f }} and {{ -leads.movielens.low |
       f }}.
   controls/weights:
+    rules: [pca_controls]
     plot: control_plots.weights
     title: "PCA control: without the weights"
     caption: >-
@@ -209,6 +221,7 @@ figures:
       leads.movielens.fitted.vanilla | f }}, and {{ leads.movielens.held_out.unweighted | f }} of {{
       leads.movielens.held_out.vanilla | f }}.
   controls/signs:
+    rules: [pca_controls]
     plot: control_plots.paired
     title: "PCA control: binary data"
     caption: >-
@@ -222,6 +235,7 @@ figures:
       alone reaches {{ auc.vanilla_binary | f }}, above Item-Weighted PCA's {{ auc.item_weighted | f
       }} on counts. On signs too, Item-Weighted PCA leads, with {{ auc.item_weighted_binary | f }}.
   controls/sensitivity:
+    rules: [sensitivity]
     plot: control_plots.sensitivity
     title: "PCA control: choices in preparing MovieLens"
     caption: >-
@@ -234,6 +248,7 @@ figures:
       % 5 == 0").groupby("variant").lead.mean() %} Over ranks 50 to 250, the mean lead over vanilla
       PCA is between {{ leads.min() | f }} and {{ leads.max() | f }} in all five.
   checks/theorem1_convergence:
+    rules: [theorems]
     plot: theorem_plots.convergence
     title: "Theorem 1: PCA ends by copying the popular items"
     caption: >-
@@ -245,6 +260,7 @@ figures:
       The distance falls to {{ rows("checks/theorem1_convergence", assumptions="met").distance.min()
       | f }} where the assumptions are met. With that one broken, it stops falling.
   checks/theorem5_split:
+    rules: [theorems]
     plot: theorem_plots.split
     title: "Theorem 5: who gets the components"
     caption: >-

@@ -38,6 +38,7 @@ tables:
 
 figures:
   pca2025/fig1_mechanisms:
+    rules: [pca2025_mechanisms]
     plot: plots.mechanisms
     number: 1
     points: pca2025/published_points
@@ -53,6 +54,7 @@ figures:
       }} of the {{ rows("pca2025/published_points") | length }} values in the authors' stored output
       match.
   pca2025/fig2_specialization:
+    rules: [pca2025_in_sample]
     plot: plots.by_rank
     number: 2
     title: "2025 Figure 2: specialisation"
@@ -69,6 +71,7 @@ figures:
       baseline's {{ at("pca2025/fig2_specialization", dataset="lastfm", method="column_normalized",
       metric="specialization", rank=100).value | f(".2f") }}.
   pca2025/fig3_in_sample:
+    rules: [pca2025_in_sample]
     plot: plots.in_sample
     number: 3
     title: "2025 Figure 3: item precision and Item AUC"
@@ -84,6 +87,7 @@ figures:
       dataset="lastfm", method="item_weighted", group="all", metric="item_auc", rank=30).value | f
       }}.
   pca2025/fig4_held_out:
+    rules: [pca2025_lists]
     plot: plots.by_rank
     number: 4
     title: "2025 Figure 4: held-out lists"
@@ -103,6 +107,7 @@ figures:
       and leads narrowly on MovieLens, with {{ best.ndcg.movielens | f }} against {{
       best.rival_ndcg.movielens | f }}.
   pca2025/fig6_all_metrics:
+    rules: [pca2025_lists]
     plot: plots.by_rank
     number: 6
     title: "2025 Figure 6: all four measures of the lists"
@@ -116,6 +121,7 @@ figures:
       rows("pca2025/fig6_all_metrics", dataset="lastfm", method="column_normalized",
       metric="recall").value.max() | f }} for the normalised baseline as the authors score it.
   pca2025/fig7_weighted_mf:
+    rules: [pca2025_lists, pca2025_weighted_mf]
     plot: plots.by_rank
     number: 7
     title: "2025 Figure 7: beside weighted matrix factorisation"
@@ -131,6 +137,7 @@ figures:
       best_on_test=True).ndcg | f }} against {{ at("pca2025/baselines", dataset="movielens",
       method="item_weighted", best_on_test=True).ndcg | f }}.
   pca2025/fig8_gamma:
+    rules: [pca2025_gamma]
     plot: plots.by_gamma
     number: 8
     title: "2025 Figure 8: the exponent of the weights"
@@ -145,6 +152,7 @@ figures:
       the range, at γ = {{ peaks.lastfm | f("g") }} on LastFM and {{
       peaks.movielens | f("g") }} on MovieLens. Item AUC is below the normalised baseline's at every γ.
   pca2025/shuffled:
+    rules: [pca2025_shuffled]
     plot: plots.shuffled
     tables: [pca2025/shuffled, pca2025/fig3_in_sample]
     title: "2025 control: shuffled columns"

@@ -4,7 +4,11 @@ OUTPUTS = settings.planned(config)
 REPORTED = {key: each for key, each in OUTPUTS.items() if each["figures"] and not each["optional"]}
 TARGETS = ["report", *{name: 0 for each in OUTPUTS.values() for name in each.get("targets", ())}]
 GALLERY = f"{R}/figures/README.md"
-ARTICLE = {"html": f"{R}/report.html", "pdf": f"{R}/article.pdf", "markdown": f"{R}/results.md"}
+ARTICLE = {
+    "html": [f"{R}/report.html"],
+    "pdfs": [f"{R}/{name}.pdf" for name in ("article", "supplement", "extension")],
+    "pages": [f"{R}/{name}.md" for name in ("results", "supplement", "extension")],
+}
 
 
 def table(name, scope="figures"):
@@ -37,7 +41,7 @@ def listed_files(name):
 def built(name):
     """Return the files of a target."""
     if name == "report":
-        return [*reported_files(), f"{R}/figures/claims.csv", GALLERY, *ARTICLE.values()]
+        return [*reported_files(), f"{R}/figures/claims.csv", GALLERY, *sum(ARTICLE.values(), [])]
     return listed_files(name) + [GALLERY] * (name == "paper")
 
 

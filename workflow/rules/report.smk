@@ -37,7 +37,7 @@ rule gallery:
     benchmark:
         "<timings>/gallery.tsv"
     params:
-        run=script("shared/gallery", files=TEMPLATES),
+        run=script("shared/gallery", files=[*TEMPLATES, *ROOT.glob("workflow/*/*.smk")]),
         studies=literal(DRAWN),
         as_in_papers=AS_IN_PAPERS,
         results=lambda w: R,
@@ -47,7 +47,7 @@ rule gallery:
 
 
 rule article:
-    """The article as HTML, PDF and Markdown. It compares with the committed tables, and quotes some."""
+    """The article, its supplement and the extension's report. They quote some committed tables."""
     input:
         records=records(*{name: 0 for each in REPORTED.values() for name in each["datasets"]}),
         files=[*reported_files(), rules.claims.output.claims],
@@ -66,7 +66,7 @@ rule article:
     shell:
         "{params.run} --records {input.records:q} --files {input.files:q} "
         "--results {params.results:q} --context {params.context:q} --html {output.html:q} "
-        "--pdf {output.pdf:q} --markdown {output.markdown:q} --log {log:q}"
+        "--pdfs {output.pdfs:q} --pages {output.pages:q} --log {log:q}"
 
 
 rule publish:

@@ -1,8 +1,10 @@
-"""figures/README.md: the papers' figures in their order, each with its tables and its match."""
+"""figures/README.md: the papers' figures in their order, each with its tables, code and match."""
 
+import re
 from pathlib import Path
 from typing import Any
 
+from itemfair.pipeline.code import ROOT
 from itemfair.report.html import render
 from itemfair.tables import read_table
 
@@ -20,9 +22,20 @@ def gallery(folder: Path, studies: dict[str, Any], as_in_papers: bool, synthetic
         "itemfair.studies.article",
         papers=papers,
         studies=studies,
+        rules=rules(),
         as_in_papers=as_in_papers,
         synthetic=synthetic,
     )
+
+
+def rules() -> dict[str, tuple[str, str]]:
+    """Return the file of each rule of the workflow, and the script that it runs."""
+    pattern = re.compile(r'^rule (\w+):\n(?:(?: .*)?\n)*?.* run=.*?script\(\s*"([\w/]+)"', re.M)
+    return {
+        name: (file.relative_to(ROOT).as_posix(), f"scripts/{script}.py")
+        for file in ROOT.glob("workflow/*/*.smk")
+        for name, script in pattern.findall(file.read_text("utf-8"))
+    }
 
 
 def _matches(folder: Path, figure: dict[str, Any], study: dict[str, Any]) -> list[bool]:

@@ -1,9 +1,11 @@
-"""The article. One Markdown source gives docs/results.md, the self-contained page and the PDF.
+"""The article, its supplement and the report on our extension.
 
-Its prose states what we found with the papers' settings, with each number read from a table. Under
+One Markdown source gives each as a page of docs/, as a PDF, and as part of one self-contained page.
+The prose states what we found with the papers' settings, with each number read from a table. Under
 other settings the prose is left out, and the verdicts, figures and tables stand alone.
 """
 
+from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 from typing import Any, Literal, Self
@@ -16,17 +18,20 @@ from itemfair.datasets.dataset import find_dataset
 from itemfair.pipeline import settings
 from itemfair.pipeline.agreement import COMMITTED, Agreement
 from itemfair.report.html import data_uri, render, templates
+from itemfair.studies.article.numbering import Numbering
 from itemfair.studies.article.provenance import Provenance
 from itemfair.studies.article.typeset import typeset
 from itemfair.studies.claim import NotMeasured, select
 from itemfair.tables import read_table
 from itemfair.tuning.leaderboard import leaderboard
 
+# Each document's template and PDF have its name. This is its page in docs/.
+DOCUMENTS = {"article": "results.md", "supplement": "supplement.md", "extension": "extension.md"}
 _KINDS = {".csv": "text/csv", ".png": "image/png"}
 
 
 class Article:
-    """The article on a folder of figures. An `optional` study is quoted from the committed ones."""
+    """The documents on a folder of figures. An `optional` study is quoted as it is committed."""
 
     def __init__(
         self, folder: Path, studies: dict[str, Any], config: dict[str, Any], as_in_papers: bool
@@ -45,11 +50,16 @@ class Article:
         config = settings.scientific(settings.defaults())
         return cls(COMMITTED, drawn_studies(), config, as_in_papers=True)
 
-    def markdown(self) -> str:
-        return self._text("markdown", None)
+    def markdown(self) -> dict[str, str]:
+        return self._texts("markdown", None, DOCUMENTS)
+
+    def findings(self) -> str:
+        """Return the README's list of findings, which is in plain words."""
+        return self._texts("markdown", None, ["findings"])["findings"]
 
     def html(self, agreement: Agreement | None = None, run: Provenance | None = None) -> str:
-        title, _, body = _converter().render(self._text("html", agreement)).partition("</h1>")
+        texts = "\n".join(self._texts("html", agreement, DOCUMENTS).values())
+        title, _, body = _converter().render(texts).partition("</h1>")
         return render(
             "article.html",
             "itemfair.studies.article",
@@ -61,13 +71,19 @@ class Article:
             settings=yaml.safe_dump(self.config, default_flow_style=None, width=80),
         )
 
-    def pdf(self, agreement: Agreement | None = None) -> bytes:
-        return typeset(_converter().parse(self._text("pdf", agreement)), self._file)
+    def pdfs(self, agreement: Agreement | None = None) -> dict[str, bytes]:
+        texts = self._texts("pdf", agreement, DOCUMENTS)
+        return {name: typeset(_converter().parse(texts[name]), self._file) for name in texts}
 
     def _file(self, name: str) -> Path:
         return (COMMITTED if name.rpartition(".")[0] in self.quoted else self.folder) / name
 
-    def _text(self, medium: Literal["markdown", "html", "pdf"], agreement: Agreement | None) -> str:
+    def _texts(
+        self,
+        medium: Literal["markdown", "html", "pdf"],
+        agreement: Agreement | None,
+        names: Iterable[str],
+    ) -> dict[str, str]:
         table = cache(lambda name: read_table(self._file(f"{name}.csv")))
 
         def rows(name: str, **values: Any) -> pd.DataFrame:
@@ -94,22 +110,25 @@ class Article:
             except NotMeasured:
                 return "Part of this was not measured in this run."
 
-        return render(
-            "article.md",
-            "itemfair.studies.article",
-            **facts,
-            fill=fill,
-            claims=claims.to_dict("records"),
-            studies=self.studies,
-            figures={name: f for s in self.studies.values() for name, f in s["figures"].items()},
-            shown=[],
-            leaderboard=leaderboard,
-            address=address,
-            medium=medium,
-            agreement=agreement,
-            prose=self.as_in_papers,
-            synthetic=self.config["synthetic"] is not None,
-        )
+        numbering, texts = Numbering(), {}
+        context = facts | {
+            "fill": fill,
+            "claims": claims.to_dict("records"),
+            "studies": self.studies,
+            "figures": {name: f for s in self.studies.values() for name, f in s["figures"].items()},
+            "shown": [],
+            "leaderboard": leaderboard,
+            "address": address,
+            "medium": medium,
+            "agreement": agreement,
+            "prose": self.as_in_papers,
+            "synthetic": self.config["synthetic"] is not None,
+            **{"numbering": numbering, "ref": numbering.ref, "cite": numbering.cite},
+        }
+        for name in names:
+            numbering.begin("S" * (name == "supplement"))
+            texts[name] = render(f"{name}.md", "itemfair.studies.article", **context)
+        return {name: numbering.resolved(text) for name, text in texts.items()}
 
 
 def drawn_studies() -> dict[str, Any]:

@@ -22,6 +22,7 @@ _MARKUP = {
     **dict.fromkeys(("strong_close", "em_close", "link_close"), "]"),
     **dict.fromkeys(("heading_close", "blockquote_close"), "]\n\n"),
     **{"<figure>": "#captioned[", "<figcaption>": "][", "</figcaption>\n</figure>": "]\n\n"},
+    **{"<figure>\n<figcaption>": "#titled[", "</figcaption>": "][", "</figure>": "]\n\n"},
     **{"<br>": "#linebreak()", "<sub>": "#sub[", "</sub>": "]", "<sup>": "#super[", "</sup>": "]"},
 }
 
@@ -50,6 +51,8 @@ def _markup(tokens: Iterable[Token], place: Callable[[str], str]) -> Iterator[st
                 yield f"#{_string(token.content)}"
             case "code_inline":
                 yield f"#raw({_string(token.content)})"
+            case "fence":  # only our own templates can write one
+                yield f"#numbered({_string(token.info)}, $ {token.content} $)\n\n"
             case "heading_open":
                 level = int(token.tag[1]) - 1
                 yield f"#heading(level: {level})[" if level else "#headline["

@@ -1,5 +1,7 @@
 """The paper's theorems, judged on generated matrices. A trial can refute one, but not prove it."""
 
+import pandas as pd
+
 from itemfair.studies.claim import Claims, Table, select
 from itemfair.studies.finding import Finding, under
 
@@ -8,11 +10,14 @@ _SUMMARY = ["checks/theorems"]
 _EXACT = "In every draw that meets the assumptions, the deviation is 0 to nine digits."
 
 
+def _at_most(row: pd.Series) -> str:
+    return f"{f'up to {row.most:.2g}' if row.most else '0 to nine digits'} in {row.draws} draws"
+
+
 def _exactly(summary: Table, result: str, measure: str) -> Finding:
     met, broken = (select(summary, result=result, assumptions=a).iloc[0] for a in ("met", "broken"))
     return Finding(
-        f"{measure} is at most {met.most:.2g} in {met.draws} draws, and at least "
-        f"{broken.least:.2g} with one assumption broken",
+        f"{measure} is {_at_most(met)}, and at least {broken.least:.2g} with one assumption broken",
         met.holds,
     )
 
@@ -110,4 +115,4 @@ def theorem5(summary: Table) -> Finding:
 )
 def theorem8(summary: Table) -> Finding:
     met = select(summary, result="Theorem 8", assumptions="met").iloc[0]
-    return Finding(f"the relative gap is at most {met.most:.2g} in {met.draws} draws", met.holds)
+    return Finding(f"the relative gap is {_at_most(met)}", met.holds)

@@ -51,7 +51,7 @@ class Panel:
         return self._in_data([_centre(mark) for mark in round_ones])
 
     def _is_key(self, mark: Any) -> bool:
-        return isinstance(mark, LTLine) and _LONGEST_TICK < mark.width < self.frame.width / 2
+        return bool(mark.height < 0.01 and _LONGEST_TICK < mark.width < self.frame.width / 2)
 
     def _in_data(self, points: list[tuple[float, float]]) -> Array:
         return np.column_stack([self._scaled(np.array(points)[:, at], at) for at in (0, 1)])
