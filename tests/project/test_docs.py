@@ -21,14 +21,20 @@ def examples(name):
 
 
 class Roughly(doctest.OutputChecker):
-    """Numbers may differ a little, as they do between CPUs once a tie falls the other way."""
+    """Numbers may differ by 3%, as they do between CPUs once a tie falls the other way.
+
+    A decimal one may also differ by one in its last place.
+    """
 
     def check_output(self, want, got, optionflags):
         number = r"-?\d+\.?\d*"
         if re.sub(number, " ", want).split() != re.sub(number, " ", got).split():
             return False
-        wanted, found = (list(map(float, re.findall(number, text))) for text in (want, got))
-        return found == pytest.approx(wanted, rel=0.05, abs=0.015)
+        for wanted, found in zip(re.findall(number, want), re.findall(number, got), strict=True):
+            place = 1.01 * 10 ** -len(wanted.partition(".")[2]) * ("." in wanted)
+            if float(found) != pytest.approx(float(wanted), rel=0.03, abs=place):
+                return False
+        return True
 
 
 def run_session(blocks):

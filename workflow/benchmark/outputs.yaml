@@ -1,4 +1,4 @@
-# What this study builds in figures/. docs/workflow.md explains the keys.
+# What this study builds in figures/. docs/architecture.md explains the keys.
 title: Public benchmarks
 about: >-
   The standard splits of Gowalla and Yelp2018, three months of Online Retail and ten years of

@@ -1,4 +1,4 @@
-# What this study builds in figures/. docs/workflow.md explains the keys.
+# What this study builds in figures/. docs/architecture.md explains the keys.
 title: All methods on one task
 about: >-
   Each user gets a list of unseen items. In each random split, settings are chosen on a validation

@@ -1,4 +1,4 @@
-# What this study builds in figures/. docs/workflow.md explains the keys.
+# What this study builds in figures/. docs/architecture.md explains the keys.
 title: Exposure-KL
 about: >-
   Our own variant of KL-Mat, which penalises uneven exposure directly while the model trains.

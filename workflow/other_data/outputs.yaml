@@ -1,4 +1,4 @@
-# What this study builds in figures/. docs/workflow.md explains the keys.
+# What this study builds in figures/. docs/architecture.md explains the keys.
 # A user's file gets the same tables, and each figure that names its `paper`.
 title: Item-Weighted PCA on other data
 about: >-

@@ -1,4 +1,4 @@
-# What this study builds in figures/. docs/workflow.md explains the keys.
+# What this study builds in figures/. docs/architecture.md explains the keys.
 title: Item-Weighted PCA
 short: PCA
 about: >-

@@ -33,7 +33,8 @@ class Projection(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Recommender)
 
     Args:
         n_components: the rank; by default the smaller of the numbers of users and items.
-        solver: "dense", "sparse" (matrix-free), or "auto" to choose by size.
+        solver: "dense", "sparse" (matrix-free), or "auto". That takes "sparse" for over 1,000
+            items and a rank below an eighth of them, or below a quarter for over 3,000.
 
     Attributes:
         components_: rank × items, orthonormal, best first.

@@ -65,7 +65,7 @@ def placeholders(cells: Cells, found: Ids, role: str, given: Words) -> Array:
         # In research files user 0 is ordinary, and may be the keenest. In a shop's it is guests.
         labels, rows = cells.table.labels, np.bincount(found.codes + 1, minlength=len(ids) + 1)[1:]
         of_shop = is_named(labels[cells.at], "customer") or named(labels, "order")
-        most = (1.2 if of_shop else 5) * rows[~suspects & ~marked].max(initial=0)
+        most = (2 if of_shop else 5) * rows[~suspects & ~marked].max(initial=0)
         marked |= suspects & (rows > max(most, _ENOUGH_ROWS))
     return np.asarray(marked)
 
