@@ -59,7 +59,7 @@ use rule frontier as benchmark_frontier with:
         "<timings>/benchmark_frontier/{dataset}.tsv"
     priority: 5
     params:
-        run=lambda w: frontier_script(BENCHMARK["frontier"]),
+        run=lambda w: script("comparison/frontier", *reranker_modules(BENCHMARK["frontier"])),
         method=lambda w: RERANKED[w.dataset]["rerank"] + TREND * (w.dataset in DATED),
         n=20,
         settings=sweep_settings(BENCHMARK["frontier"]),

@@ -21,5 +21,5 @@ def sweep_settings(frontier):
     return {key: value for key, value in frontier.items() if key not in elsewhere}
 
 
-def frontier_script(frontier):
-    return script("comparison/frontier", *map(module_of, spelt_out(frontier["rerankers"])))
+def reranker_modules(frontier):
+    return map(module_of, spelt_out(frontier["rerankers"]))

@@ -81,7 +81,7 @@ rule frontier:
     benchmark:
         "<timings>/frontier/{dataset}.tsv"
     params:
-        run=lambda w: frontier_script(FRONTIER),
+        run=lambda w: script("comparison/frontier", *reranker_modules(FRONTIER)),
         method=FRONTIER["method"],
         n=COMPARISON["list_length"],
         settings=sweep_settings(FRONTIER),

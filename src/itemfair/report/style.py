@@ -65,7 +65,7 @@ def look(key: str) -> Look:
     """Return a method's look. One that declares none gets a colour and marker that are free."""
     if key not in LOOKS:
         if key.endswith(registry.TREND):
-            LOOKS[key] = variant(key.removesuffix(registry.TREND), registry.title_of(key), "^")
+            LOOKS[key] = variant(key.removesuffix(registry.TREND), registry.title_of(key), "P")
         else:
             method = find(key)
             LOOKS[key] = Look(method.title, *(method.look or _free_look()))

@@ -57,7 +57,7 @@ def describe_setting(row: Any) -> str:
         for name, setting in find_plain(row["method"]).grid.items()
     ]
     if row["method"].endswith(TREND):
-        parts.append(f"half-life {row['trend_half_life']:.0%} of the span")
+        parts.append(f"half-life {row['trend_half_life']:.0%}")
         parts += [f"power {row['trend_power']:g}"] * (row["method"] != RECENT)
     return ", ".join(parts)
 
