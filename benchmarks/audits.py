@@ -1,8 +1,8 @@
 """Time whole audits on two cores: Online Retail, MovieLens 1M, and 19 million synthetic ratings.
 
-    .venv/bin/python benchmarks/audits.py --data-dir DIR [--beside CHECKOUT]
+    .venv/bin/python benchmarks/audits.py --data-dir DIR [--against CHECKOUT]
 
-Needs an idle machine. --beside also times the code of another checkout, such as the last release.
+Needs an idle machine. --against also times the code of another checkout, such as the last release.
 Writes results/benchmarks/audits.csv, with a row for each job too.
 """
 
@@ -56,7 +56,7 @@ def main() -> None:
     parser.add_argument("--share", type=float, default=1, help="of the synthetic users to keep")
     parser.add_argument("--only", choices=NAMES)
     parser.add_argument("--cores", type=int, default=2)
-    parser.add_argument("--beside", type=lambda path: Path(path).resolve(), metavar="CHECKOUT")
+    parser.add_argument("--against", type=lambda path: Path(path).resolve(), metavar="CHECKOUT")
     args = parser.parse_args()
 
     with TemporaryDirectory(prefix="itemfair-") as folder:
@@ -68,7 +68,7 @@ def main() -> None:
             else:
                 data = load(file.stem, args.data_dir, args.out).interactions()
                 data.to_frame(repeats=True).to_csv(file, index=False)
-        codes = [*filter(None, [args.beside, ROOT])]
+        codes = [*filter(None, [args.against, ROOT])]
         table = pd.concat(time_audit(file, args.cores, code) for file in files for code in codes)
     print(table.to_string(index=False, na_rep="", float_format="{:.0f}".format))
     write_table(args.out / "audits.csv", table)

@@ -26,7 +26,7 @@ from helpers import (
 )
 from warm import TWIN
 
-from itemfair import __version__, load
+from itemfair import Trending, __version__, load
 from itemfair.audit.settings import AUDIT_FILES
 
 AWKWARD = [
@@ -141,11 +141,12 @@ def test_a_shop_gets_lists_within_its_rules_and_code_that_makes_them(tmp_path, m
     steps = ["exclude", "sold_since", "max_per_group", "limits", "kl"]
     rules = pd.read_csv(out / "rules.csv", index_col="step")
     assert (list(rules.index), rules.notna().all(axis=None)) == (steps, True)
-    assert (rules.score > 0).all()
+    assert (rules.score > 0).to_dict() == {step: step != "sold_since" for step in steps}
+    assert isinstance(load(out / "model.npz").estimator, Trending)  # which drops that item itself
 
     made, saved = printed(out), load(out / "model.npz")
     pd.testing.assert_frame_equal(made["lists"], saved.recommend())
-    pd.testing.assert_frame_equal(made["model"].reranker_.table(), saved.reranker_.table())
+    pd.testing.assert_frame_equal(made["model"].recommend(X=table), saved.recommend(X=table))
     assert made["lists"]["item"].astype(int).equals(written["item"])
     advised = pd.read_csv(out / "costs.csv").set_index("system").loc["advised"]
     assert advised.validation_loss + advised.validation_error <= advised.max_loss == 0.1

@@ -116,6 +116,13 @@ def test_a_leader_that_the_test_puts_below_the_most_popular_items_is_not_deliver
     assert set(found.costs.method) == {"most_popular"}
 
 
+def test_leaving_out_what_has_not_sold_has_a_price_of_its_own():
+    trial, unsold = Trial(DATA, SETTINGS, 0), {part: [0] for part in ("validation", "test")}
+    catalogue = match_catalogue(DATA.items, exclude=[1])
+    rules = advice_for(trial, AuditOptions(catalogue, unsold=unsold)).rules.set_index("step")
+    assert (rules.score[["exclude", "sold_since"]] > 0).all()
+
+
 def test_groups_are_balanced_if_more_of_them_then_sell_or_if_asked():
     trial = Trial(DATA, SETTINGS | {"max_loss": 0.1}, 0)
 

@@ -47,7 +47,7 @@ def edited(path):
 def test_builds_every_figure_and_table_marked_as_synthetic(demo):
     built = set(contents(demo / "figures"))
     left_out = {path.stem for path in set(contents(ROOT / "figures")) - built}
-    assert left_out == {"published_curves", "published_points", "untrained"}  # need the real data
+    assert left_out == {"published_curves", "published_points", "untrained", "pca", "klmat"}
     assert built <= set(contents(ROOT / "figures"))
     assert "**Synthetic data.**" in (demo / "figures/README.md").read_text("utf-8")
     assert len([p for p in built if p.match("fig*.png")]) == 18 + 6  # six on other data

@@ -49,6 +49,12 @@ figures:
       {% set fresh = rows("other_data/leads", users="held_out", baseline="vanilla") %} On held-out
       users, the lead over vanilla PCA runs from {{ fresh.lead.min() | f }} to {{ fresh.lead.max() |
       f }}.
+  other_data/leads_held_out:
+    rules: [leads]
+    plot: plots.held_out_curve
+    tables: [other_data/leads]
+    title: The specification curve on held-out users
+    caption: The bottom row of the specification curve, at a larger size.
   other_data/skew:
     rules: [leads]
     plot: plots.against_skew

@@ -91,9 +91,10 @@ def _by_time(
 ) -> tuple[Interactions, Interactions]:
     log = data.log()
     first = log.merged().times
+    last = (log.times if keep_repeats else first).max()
     if cut is None:
         cut = _nearest_cut(first, share)
-    elif not log.times.min() < cut <= (last := (log.times if keep_repeats else first).max()):
+    elif not log.times.min() < cut <= last:
         raise ItemfairError(
             f"A cut at {as_date(cut)} leaves one part empty. Choose a date after "
             f"{as_date(log.times.min())}, and no later than {as_date(last)}."

@@ -28,10 +28,10 @@ from itemfair.evaluation.holdout import split
 from itemfair.methods.arguments import check_numbers
 from itemfair.methods.base import Recommender
 from itemfair.methods.choosing import first_of_the_best
-from itemfair.methods.ease import EASE
 from itemfair.methods.migrations import Values
 from itemfair.metrics.intervals import mean_interval
 from itemfair.metrics.ranking import ndcg
+from itemfair.registry import find
 from itemfair.reranking.candidates import candidates_from, find_masks, only
 from itemfair.reranking.scaling import Scaling
 from itemfair.solvers.top_n import Scorer, top_n
@@ -111,7 +111,8 @@ class Trending(Recommender):
         return dict(zip(trends, np.concatenate(found, axis=1), strict=True))
 
     def _fit(self, data: Interactions) -> None:
-        model = EASE() if self.estimator is None else self.estimator
+        # Found by its key, so that editing EASE does not rerun the tuning of every other method.
+        model = find("ease")() if self.estimator is None else self.estimator
         if not isinstance(model, Recommender) or type(model)._rank is not Recommender._rank:
             raise ItemfairError(
                 f"Trending wraps an itemfair model that scores items, such as EASE(), not "

@@ -23,6 +23,7 @@ _MARKUP = {
     **dict.fromkeys(("heading_close", "blockquote_close"), "]\n\n"),
     **{"<figure>": "#captioned[", "<figcaption>": "][", "</figcaption>\n</figure>": "]\n\n"},
     **{"<figure>\n<figcaption>": "#titled[", "</figcaption>": "][", "</figure>": "]\n\n"},
+    '<figure class="floating">': "#floating[",
     **{"<br>": "#linebreak()", "<sub>": "#sub[", "</sub>": "]", "<sup>": "#super[", "</sup>": "]"},
 }
 

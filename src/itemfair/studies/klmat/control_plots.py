@@ -76,9 +76,11 @@ def active_penalty(table: pd.DataFrame) -> Figure:
                 style.shade(axes, seeds.mean().index, seeds.min(), seeds.max(), look.colour)
             for x, own in by(rows[rows.failed], "x"):
                 edge: dict[str, Any] = {"transform": axes.get_xaxis_transform(), "color": "black"}
-                axes.plot(x, 0.96, "x", label="Collapsed, with its mean", **edge)
+                lower = own[measure].mean() < rows[measure][rows.beta == 0].mean()
+                cross, text, side = (0.04, 0.08, "bottom") if lower else (0.96, 0.91, "top")
+                axes.plot(x, cross, "x", label="Collapsed, with its mean", **edge)
                 means = "\n".join(f"{mean:.2f}" for mean in by(own, "alpha")[measure].mean())
-                axes.text(x, 0.91, means, ha="center", va="top", size=7, **edge)
+                axes.text(x, text, means, ha="center", va=side, size=7, **edge)
             axes.margins(y=0.35)
             axes.set(ylabel=label, xlim=(-0.5, len(betas) - 0.5))
             axes.set_xticks(range(len(betas)), [f"{beta:g}" for beta in betas])

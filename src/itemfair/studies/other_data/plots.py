@@ -23,16 +23,14 @@ _OPTIONS = {
     "fixed": "Fixed ranks",
     "best": "Best ranks",
 }
+_ORDER = "Combinations of choices, in the order of their leads"
 _MARKERS = {"paper": "*", "top": "o", "spread": "D"}
 _COLOURS = ["#0072B2", "#D55E00", "#E69F00", "#009E73", "#CC79A7", "#000000", *style.OTHERS]
 
 
 def specification_curve(leads: pd.DataFrame) -> Figure:
     """Draw the leads in rising order over a grid of their choices, in a panel for each question."""
-    options = [(choice, each) for choice in CHOICES for each in leads[choice].unique()]
-    if leads.dataset.nunique() == 1:
-        del options[0]
-    ratios, colours = [1.7, 0.125 * len(options)] * len(USERS), _colours(leads)
+    ratios = [1.7, 0.125 * len(options := _options(leads))] * len(USERS)
     figure, grid = style.panels(
         len(ratios),
         len(BASELINES),
@@ -46,18 +44,45 @@ def specification_curve(leads: pd.DataFrame) -> Figure:
     ):
         for curve, marks, baseline, rival in zip(curves, grids, BASELINES, _BASELINES, strict=True):
             rows = leads[(leads.users == users) & (leads.baseline == baseline)]
-            rows = rows.sort_values("lead", kind="stable", ignore_index=True)
-            _draw_curve(curve, marks, rows.assign(colour=rows.dataset.map(colours)), options)
-            above, below = (rows.lead_low > 0).sum(), (rows.lead_high < 0).sum()
-            curve.set_title(
-                f"Over {rival}\nahead in {above} of {len(rows)}, behind in {below}", fontsize=8.5
-            )
+            _draw_curve(curve, marks, rows, rival, options)
         curves[0].set_ylabel(f"{who}\nLead in Item AUC")
-    figure.supxlabel("Combinations of choices, in the order of their leads", fontsize=9)
+    figure.supxlabel(_ORDER, fontsize=9)
     return figure
 
 
-def _draw_curve(curve: Axes, marks: Axes, rows: pd.DataFrame, options: list[Any]) -> None:
+def held_out_curve(leads: pd.DataFrame) -> Figure:
+    """Draw the panels of the held-out users alone, two by two."""
+    ratios = [1.7, 0.125 * len(options := _options(leads))] * 2
+    figure, grid = style.panels(4, 2, sum(ratios) + 1.1, height_ratios=ratios, sharey="row")
+    pairs = zip(grid[::2].flat, grid[1::2].flat, BASELINES, _BASELINES, strict=True)
+    for curve, marks, baseline, rival in pairs:
+        _draw_curve(
+            curve,
+            marks,
+            leads[(leads.users == "held_out") & (leads.baseline == baseline)],
+            rival,
+            options,
+        )
+    for curve in grid[::2, 0]:
+        curve.set_ylabel("Lead in Item AUC")
+    figure.supxlabel(_ORDER, fontsize=9)
+    return figure
+
+
+def _options(leads: pd.DataFrame) -> list[tuple[str, str]]:
+    options = [(choice, each) for choice in CHOICES for each in leads[choice].unique()]
+    return options[leads.dataset.nunique() == 1 :]
+
+
+def _draw_curve(
+    curve: Axes, marks: Axes, rows: pd.DataFrame, rival: str, options: list[Any]
+) -> None:
+    rows = rows.assign(colour=rows.dataset.map(_colours(rows)))
+    rows = rows.sort_values("lead", kind="stable", ignore_index=True)
+    above, below = (rows.lead_low > 0).sum(), (rows.lead_high < 0).sum()
+    curve.set_title(
+        f"Over {rival}\nahead in {above} of {len(rows)}, behind in {below}", fontsize=8.5
+    )
     size = float(np.clip(400 / len(rows), 6, 20))
     curve.axhline(0, color=style.GREY, linewidth=0.8)
     curve.vlines(rows.index, rows.lead_low, rows.lead_high, rows.colour, linewidth=0.7)

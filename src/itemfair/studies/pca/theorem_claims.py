@@ -38,8 +38,8 @@ def theorem1(table: Table) -> Finding:
         "bound": (met.distance <= met.bound).all(),
     }
     return Finding(
-        f"the distance falls from {first.distance:.3f} to {last.distance:.3f} between "
-        f"{first.users:,} and {last.users:,} users",
+        f"the Frobenius distance from such a projection falls from {first.distance:.3f} to "
+        f"{last.distance:.3f} between {first.users:,} and {last.users:,} users",
         under("test", tests),
     )
 
@@ -70,7 +70,7 @@ def theorem2(table: Table) -> Finding:
     kind="theorem",
 )
 def theorem3(summary: Table) -> Finding:
-    return _exactly(summary, "Theorem 3", "the gain of a direct search")
+    return _exactly(summary, "Theorem 3", "what a numerical minimiser gains on its loss")
 
 
 @CLAIMS.add(
@@ -87,7 +87,8 @@ def proposition4(summary: Table) -> Finding:
 
 @CLAIMS.add(
     "3.2.2",
-    "Theorem 5: interpolating weights give half of the components to the unpopular items.",
+    "Theorem 5: popular items get all, none and half of the components under vanilla, "
+    "column-normalized and Item-Weighted PCA.",
     stated="with the square roots of popularity as weights; the proof has their reciprocals",
     rule=f"{_EXACT} It is tried with the weights of the statement, and with those of the proof.",
     evidence=_SUMMARY,
@@ -99,8 +100,8 @@ def theorem5(summary: Table) -> Finding:
         for result in ("Theorem 5 as stated", "Theorem 5")
     )
     return Finding(
-        f"the split is off by up to {stated.most:g} components with the stated weights, and by "
-        f"{proved.most:g} with the proof's",
+        f"the popular items' number of components is off by up to {stated.most:g} with the stated "
+        f"weights, and by {proved.most:g} with the proof's",
         under("weights", {"the statement's": stated.holds, "the proof's": proved.holds}),
     )
 

@@ -32,6 +32,8 @@
   block(above: 0.5em, text(size: 9pt, caption))
 })
 
+#let floating(..parts) = place(top, float: true, captioned(..parts))
+
 #let titled(caption, body) = block(width: 100%, above: 1.3em, below: 1.3em, {
   block(sticky: true, below: 0.6em, text(size: 9pt, caption))
   body
