@@ -23,7 +23,7 @@ def main(
     agreement.write(
         pd.concat(sdp_checks.agreement(X[fit.certificate.dataset[0]], gamma, fit) for fit in fits),
         "dataset rank solver status objective objective_eigh relative_gap dual_bound eigengap auc "
-        "auc_eigh rounding_distance distance",
+        "auc_eigh rounding_distance distance positive_eigenvalues",
     )
     error_bound.write(
         sdp_checks.error_bounds(X["lastfm"], gamma, bounds).assign(dataset="lastfm"),

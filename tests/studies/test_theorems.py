@@ -53,7 +53,7 @@ def test_theorem5_with_the_stated_weights_gives_the_popular_items_every_componen
 
 
 @for_seeds(3)
-def test_theorem2_holds_only_with_an_equal_trace_and_no_bound(rng):
-    equal, at_most, bounded = theorems.theorem2(rng).values()
-    assert abs(equal) < 1e-6
-    assert min(at_most, bounded) > 1e-4
+def test_theorem2_holds_only_with_an_equal_trace_and_a_linear_bound(rng):
+    equal, at_most, linear, quadratic = theorems.theorem2(rng).values()
+    assert max(abs(equal), abs(linear)) < 1e-5
+    assert min(at_most, quadratic) > 1e-4

@@ -54,7 +54,7 @@ figures:
     plot: plots.held_out_curve
     tables: [other_data/leads]
     title: The specification curve on held-out users
-    caption: The bottom row of the specification curve, at a larger size.
+    caption: The bottom row of the specification curve, without the combinations that repeat another.
   other_data/skew:
     rules: [leads]
     plot: plots.against_skew

@@ -51,7 +51,10 @@ def specification_curve(leads: pd.DataFrame) -> Figure:
 
 
 def held_out_curve(leads: pd.DataFrame) -> Figure:
-    """Draw the panels of the held-out users alone, two by two."""
+    """Draw the panels of the held-out users alone, without the combinations that repeat another."""
+    leads = leads[leads.users == "held_out"].drop_duplicates(
+        ["dataset", "cut", "ranks", "lead", "lead_low"]
+    )
     ratios = [1.7, 0.125 * len(options := _options(leads))] * 2
     figure, grid = style.panels(4, 2, sum(ratios) + 1.1, height_ratios=ratios, sharey="row")
     pairs = zip(grid[::2].flat, grid[1::2].flat, BASELINES, _BASELINES, strict=True)
@@ -59,7 +62,7 @@ def held_out_curve(leads: pd.DataFrame) -> Figure:
         _draw_curve(
             curve,
             marks,
-            leads[(leads.users == "held_out") & (leads.baseline == baseline)],
+            leads[leads.baseline == baseline],
             rival,
             options,
         )

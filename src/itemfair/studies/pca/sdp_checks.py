@@ -19,9 +19,11 @@ MAX_AUC_GAP = 1e-3
 
 def agreement(X: Sparse, gamma: float, sdp: Fit) -> pd.DataFrame:
     """Compare one SDP fit with the eigendecomposition at its rank; raise if they disagree."""
-    exact = fit_pca(objective(X, "item_weighted", gamma), sdp.ranks)
+    exact = fit_pca(weighted := objective(X, "item_weighted", gamma), sdp.ranks)
+    values = np.linalg.eigvalsh(weighted.dense())
     table = sdp.certificate.assign(
         objective_eigh=exact.certificate.objective,
+        positive_eigenvalues=np.count_nonzero(values > 1e-9 * values.max()),
         relative_gap=lambda t: (t.relaxed_objective / t.objective_eigh - 1).abs(),
         auc=mean_auc(fit_auc(X, sdp)),
         auc_eigh=mean_auc(fit_auc(X, exact)),

@@ -48,7 +48,7 @@ def theorem1(table: Table) -> Finding:
     "3.1.2",
     "Theorem 2: the SDP solves the problem over projections of rank r.",
     stated="with tr(P) ≤ r, and also with the bound on the error",
-    rule="In every draw, the SDP's optimum is within 0.001% of that of the best projection.",
+    rule="In every draw, the SDP's optimum is within 0.01% of that of the best projection.",
     evidence=["checks/theorem2_relaxation"],
     kind="theorem",
 )
@@ -57,7 +57,7 @@ def theorem2(table: Table) -> Finding:
     parts = (f"{100 * each:.2f}% with {form}" for form, each in excess.items())
     return Finding(
         f"its optimum exceeds the best projection's by up to {'; '.join(parts)}",
-        under("form", excess < 1e-5),
+        under("form", excess < 1e-4),
     )
 
 

@@ -38,13 +38,14 @@ def theorem1(users: int, rng: np.random.Generator, broken: bool) -> tuple[float,
 
 
 def theorem2(rng: np.random.Generator, slack: float = 0.05) -> dict[str, float]:
-    """Return by what share the SDP's optimum exceeds the best projection's, in three forms.
+    """Return by what share the SDP's optimum exceeds the best projection's, in four forms.
 
     The matrix holds skewed counts. The trace is tried at the first rank that needs a negative
     eigenvalue, and the bound on the error at rank 3.
     """
     X = rng.lognormal(0, 2, (30, 10)) * (rng.random((30, 10)) < 0.6)
-    problem = objective(as_sparse(X), "item_weighted")
+    X /= np.linalg.norm(X)  # a solver's tolerance is partly absolute
+    problem, G = objective(as_sparse(X), "item_weighted"), X.T @ X
     values = np.linalg.eigvalsh(C := problem.dense())[::-1]
     rank, P = min(np.count_nonzero(values > 0) + 1, 10), cp.Variable((10, 10), PSD=True)
     limit = (1 + slack) * (np.linalg.svd(X, compute_uv=False)[3:] ** 2).sum()
@@ -52,7 +53,8 @@ def theorem2(rng: np.random.Generator, slack: float = 0.05) -> dict[str, float]:
     forms = {
         "tr(P) = r": (values[:rank].sum(), [cp.trace(P) == rank]),
         "tr(P) ≤ r": (values[:rank].sum(), [cp.trace(P) <= rank]),
-        "the error bound": (bounded, [cp.trace(P) == 3, cp.norm(X - X @ P, "fro") <= limit**0.5]),
+        "a linear bound": (bounded, [cp.trace(P) == 3, cp.trace(G - G @ P) <= limit]),
+        "a quadratic bound": (bounded, [cp.trace(P) == 3, cp.norm(X - X @ P, "fro") <= limit**0.5]),
     }
     excess = {}
     for form, (best, constraints) in forms.items():
