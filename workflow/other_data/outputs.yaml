@@ -44,7 +44,8 @@ figures:
       the splits of the users. "Ahead" and "behind" count the intervals that lie wholly on one side
       of 0. The fixed ranks are 50 to 250, and less for fewer items. The best ranks are each
       method's own choice on validation users. The baseline, and who is scored, change the
-      question, so each has panels of its own. At γ = 0 the method has no weights.
+      question, so each has panels of its own. At γ = 0 the method has no weights. On binary input,
+      that and vanilla PCA on signs are vanilla PCA itself, and such repeats are counted here.
     result: >-
       {% set fresh = rows("other_data/leads", users="held_out", baseline="vanilla") %} On held-out
       users, the lead over vanilla PCA runs from {{ fresh.lead.min() | f }} to {{ fresh.lead.max() |

@@ -30,6 +30,7 @@ _COLOURS = ["#0072B2", "#D55E00", "#E69F00", "#009E73", "#CC79A7", "#000000", *s
 
 def specification_curve(leads: pd.DataFrame) -> Figure:
     """Draw the leads in rising order over a grid of their choices, in a panel for each question."""
+    leads = leads.assign(colour=leads.dataset.map(_colours(leads)))
     ratios = [1.7, 0.125 * len(options := _options(leads))] * len(USERS)
     figure, grid = style.panels(
         len(ratios),
@@ -52,6 +53,7 @@ def specification_curve(leads: pd.DataFrame) -> Figure:
 
 def held_out_curve(leads: pd.DataFrame) -> Figure:
     """Draw the panels of the held-out users alone, without the combinations that repeat another."""
+    leads = leads.assign(colour=leads.dataset.map(_colours(leads)))
     leads = leads[leads.users == "held_out"].drop_duplicates(
         ["dataset", "cut", "ranks", "lead", "lead_low"]
     )
@@ -80,7 +82,6 @@ def _options(leads: pd.DataFrame) -> list[tuple[str, str]]:
 def _draw_curve(
     curve: Axes, marks: Axes, rows: pd.DataFrame, rival: str, options: list[Any]
 ) -> None:
-    rows = rows.assign(colour=rows.dataset.map(_colours(rows)))
     rows = rows.sort_values("lead", kind="stable", ignore_index=True)
     above, below = (rows.lead_low > 0).sum(), (rows.lead_high < 0).sum()
     curve.set_title(

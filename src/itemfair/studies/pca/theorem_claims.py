@@ -11,7 +11,7 @@ _EXACT = "In every draw that meets the assumptions, the deviation is 0 to nine d
 
 
 def _at_most(row: pd.Series) -> str:
-    return f"{f'up to {row.most:.2g}' if row.most else '0 to nine digits'} in {row.draws} draws"
+    return f"{f'up to {row.most:.2g}' if row.most else 'below 10⁻⁹'} in {row.draws} draws"
 
 
 def _exactly(summary: Table, result: str, measure: str) -> Finding:

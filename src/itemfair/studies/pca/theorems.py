@@ -61,7 +61,9 @@ def theorem2(rng: np.random.Generator, slack: float = 0.05) -> dict[str, float]:
         relaxed = cp.Problem(
             cp.Maximize(cp.trace(C @ P) / best), [np.eye(10) - P >> 0, *constraints]
         )
-        excess[form] = relaxed.solve(solver="CLARABEL") - 1
+        excess[form] = (
+            relaxed.solve("CLARABEL", tol_gap_abs=1e-7, tol_gap_rel=1e-7, tol_feas=1e-7) - 1
+        )
     return excess
 
 
