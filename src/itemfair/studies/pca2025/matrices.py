@@ -1,4 +1,4 @@
-"""The authors' two matrices, split and groups. docs/departures.md explains each step."""
+"""The authors' two matrices, split and groups. docs/supplement.md explains each step."""
 
 from collections.abc import Sequence
 from typing import Any
