@@ -36,6 +36,7 @@ set-resources:
   check_sdp: {mem_mb: 1000, runtime: 10}
   benchmark_score: {mem_mb: 2500, runtime: 30} # 1,400 MB, 300 s
   benchmark_candidates: {mem_mb: 2500, runtime: 15} # 1,350 MB, 140 s
+  benchmark_trend: {mem_mb: 2000, runtime: 20}
   # These four are estimates. On LastFM, `candidates` took 470 MB and `frontier` 560 MB and 50 s.
   candidates: {mem_mb: 2000, runtime: 8}
   knobs: {mem_mb: 2000, runtime: 15}
@@ -54,9 +55,10 @@ set-resources:
   tune: &tune # 2,400 MB, 510 s; EASE on its largest matrix, of 8,000 items, 2,700 MB and 150 s
     mem_mb: (4500 if wildcards.method == 'ease' else 1500) + 15 * input.size_mb
     runtime: 15 + input.size_mb // 4
-  # An audit's next three jobs see a sample of at most 30 MB.
+  # An audit's next four jobs see a sample of at most 30 MB.
   audit_tune: *tune
-  audit_advise: {mem_mb: 4500, runtime: 30} # it may fit EASE twice
+  audit_trend: {mem_mb: 4500, runtime: 30} # this and the next may fit EASE twice
+  audit_advise: {mem_mb: 4500, runtime: 30}
   audit_diagnose: {mem_mb: 2500, runtime: 15}
   audit_deploy:
     mem_mb: 4500 + 15 * input.size_mb
