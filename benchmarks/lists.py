@@ -38,7 +38,8 @@ def generate(users: int) -> list[pd.DataFrame]:
     lists["score"] = 1 / lists["rank"]
     train = draw(TRAIN)
     rest = np.setdiff1d(lists.item_id.unique(), train.item_id.unique())  # so that all are known
-    return [lists, draw(TEST), pd.concat([train, pd.DataFrame({"user_id": 0, "item_id": rest})])]
+    known = pd.DataFrame({"user_id": np.arange(len(rest)) % users, "item_id": rest})
+    return [lists, draw(TEST), pd.concat([train, known])]
 
 
 def ours(lists: pd.DataFrame, test: pd.DataFrame, train: pd.DataFrame) -> pd.Series:

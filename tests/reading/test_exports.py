@@ -116,6 +116,8 @@ def test_guests_can_be_named_and_a_keen_user_0_of_a_research_file_is_a_user(save
     assert read_interactions(saved(counter), guests=999, skip_anonymous=True).matrix.nnz == 126
     research = table[["customer_id", "product_id"]].set_axis(["user_id", "item_id"], axis=1)
     assert "0" in read_interactions(saved(research)).users
+    with pytest.raises(ItemfairError, match=r"far more rows than any other .* --guests to 'none'"):
+        read_interactions(saved(table))
 
 
 @pytest.mark.parametrize("word", ["Canceled", "wc-cancelled", "VOIDED", "Returned", "failed"])
@@ -202,6 +204,20 @@ def test_other_spellings_of_no_time(never):
     times = [never, *(["1706695200"] if never == "0" else ["2024-01-31"]) * 2]
     data = from_frame(pd.DataFrame({"user": 1, "item": [1, 2, 3], "timestamp": times}))
     assert "stands for no time" in data.notes["time_problem"]
+
+
+@pytest.mark.parametrize(
+    ("never", "usual"),
+    [
+        ("0000-00-00 00:00:00", "2024-01-31 10:00:00"),
+        ("9999-12-31 23:59:59 UTC", "2024-01-31 10:00:00 UTC"),
+        ("1/1/0001 12:00:00 AM", "1/31/2024 10:00:00 AM"),
+    ],
+)
+def test_no_time_in_a_year_that_pandas_may_not_hold(never, usual):
+    for times in [never, usual, usual], [usual, usual, never]:
+        data = from_frame(pd.DataFrame({"user": 1, "item": [1, 2, 3], "timestamp": times}))
+        assert f"{never!r} stands for no time" in data.notes["time_problem"]
 
 
 def test_a_short_year_that_may_come_first_is_not_guessed():

@@ -170,7 +170,8 @@ def test_rules_hold_in_every_kind_of_list(tmp_path):
     for some in lists, chosen, model.recommend(X=new), model.recommend(-1, unknown="popular"):
         assert some.groupby(["user", some["item"].map(SELLERS)]).size().max() <= 2
         assert 2 not in set(some["item"])
-    judged = evaluate(lists, new, train=DATA, n=5, **rules | {"groups": model.groups})
+    with pytest.warns(ItemfairWarning, match="also in the training data"):
+        judged = evaluate(lists, new, train=DATA, n=5, **rules | {"groups": model.groups})
     assert judged.breaches.empty
 
 

@@ -121,6 +121,8 @@ def _counting_rows(
         users, items = users.keep(kept), items.keep(kept)
     skip, whose = "give {} to skip such rows.".format, table.whose_options
     real = f" If this is a real user, set {table.option('guests')} to 'none'."
+    if (gap := cells["user"].first(users.codes < 0)) and gap[1].strip() in ("0", "0.0"):
+        real = f" A user 0 with far more rows than any other is taken for guests.{real}"
     check_ids(cells["user"], users, "user", skip(table.option("skip_anonymous")) + real + whose)
     check_ids(cells["item"], items, "item", skip(table.option("skip_no_item")) + whose)
     return cells, users, items, notes

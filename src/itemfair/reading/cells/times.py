@@ -25,6 +25,7 @@ _SHORT_ORDERS = r"20\3-\1-\2", r"20\3-\2-\1", r"20\1-\2-\3"
 _DAY, _SERIAL_1970 = 24 * 3600, 25569
 # The days that programs write for no time
 _NEVER = np.array(["1753-01-01", "1899-12-30", "1900-01-01", "1970-01-01"], "M8[s]").astype(float)
+_NEVER_YEAR = r"\s*(\d\d?[-/.]\d\d?[-/.])?(000[01]|9999)\b"  # which not every pandas can read
 _CLOCK = r"(?i)[ T](?:12|0?(\d)|(1[01]))((?::\d\d)+(?:\.\d+)?)\pZ*[AP]M"
 _ZONE = r"\s*(UTC|GMT)$|( [-+]\d{4}) [A-Z]+$"
 _LATEST = 10**11  # the year 5138 in seconds, and 1973 in milliseconds
@@ -43,11 +44,15 @@ def read_times(cells: Cells, clock: Cells | None = None) -> Array:
         never = (abs(times[:, None] - _NEVER) <= _DAY).any(axis=1)
         never &= times[~never].min(initial=np.inf) > 1e8 and not never.all()
         if found := cells.first(never | (times < -6e10) | (times > 2e11)):
-            raise ItemfairError(f"{found[0]}: {found[1]!r} stands for no time. Correct it.")
+            raise _no_time(*found)
     coarse = times.min() > 1e8 and np.ptp(times) and not (times[:1000] % 1e6).any()
     if coarse or mostly("rounded time", cells.table.sample[cells.at]):
         raise ItemfairError(f"Times such as {cells.values.iloc[0]} have lost digits. {_REMEDY}")
     return times
+
+
+def _no_time(where: str, text: str) -> ItemfairError:
+    return ItemfairError(f"{where}: {text!r} stands for no time. Correct it.")
 
 
 def _unambiguous(cells: Cells) -> Array:
@@ -55,6 +60,8 @@ def _unambiguous(cells: Cells) -> Array:
     readings = _readings(cells)
     best = max(readings, key=lambda times: np.isfinite(times).sum())
     if found := cells.first(~np.isfinite(best)):
+        if re.match(_NEVER_YEAR, found[1]):
+            raise _no_time(*found)
         fault = f"has {found[1]!r} for its time" if found[1] else "has no time"
         raise ItemfairError(f"{found[0]} {fault}. {_REMEDY}")
     for other in (times for times in readings if np.isfinite(times).all()):
