@@ -55,7 +55,7 @@ def extended(items: pd.Index, ids: pd.Index) -> pd.Index:
 
 def is_minus_one(ids: pd.Index) -> Array:
     """Mark the id −1, which stands for none unless other ids are negative too."""
-    marks = np.asarray(ids.isin([-1, "-1"]))
+    marks = np.asarray(ids == -1 if ids.dtype.kind in "iuf" else ids.isin([-1, "-1"]))
     return marks & (marks.any() and ids.astype(str).str.startswith("-").sum() == 1)
 
 

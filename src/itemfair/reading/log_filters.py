@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import TypeAlias
 
 import numpy as np
+import pandas as pd
 import pyarrow.compute as pc
 
 from itemfair.arrays import Array
@@ -51,23 +52,25 @@ def chosen_rows(event: Cells | None, statuses: list[Cells], kinds: list[str]) ->
 
 def placeholders(cells: Cells, found: Ids, role: str, given: Words) -> Array:
     """Mark the ids that stand for no user, or no item. The user may have named them, or "none"."""
-    words, numbered = words_of(given), found.ids.dtype.kind in "iuf"
-    if words == ["none"] or (numbered and not words and not found.ids.isin([0, -1]).any()):
+    if (words := words_of(given)) == ["none"]:
         return np.zeros(len(found.ids), dtype=bool)
-    ids = found.ids.astype(str).str.lower()
-    ids = ids.str.removesuffix(".0") if numbered else ids
-    marked = ids.isin([*NOT_SET, *(words if role == "user" else ())])
+    ids = found.ids if found.ids.dtype.kind in "iuf" else found.ids.astype(str).str.lower()
+    marked = _spelt_as(ids, [*NOT_SET, *(words if role == "user" else ())])
     if words or len(ids) <= _ENOUGH_IDS:
-        return np.asarray(marked)
-    marked |= ids.isin(GUESTS if role == "user" else ["undefined"])
-    marked |= is_minus_one(found.ids)
-    if role == "user" and (suspects := ids.isin(["0", *map(str.lower, GAPS)])).any():
+        return marked
+    marked |= _spelt_as(ids, GUESTS if role == "user" else ["undefined"]) | is_minus_one(found.ids)
+    if role == "user" and (suspects := _spelt_as(ids, ["0", *map(str.lower, GAPS)])).any():
         # In research files user 0 is ordinary, and may be the keenest. In a shop's it is guests.
         labels, rows = cells.table.labels, np.bincount(found.codes + 1, minlength=len(ids) + 1)[1:]
         of_shop = is_named(labels[cells.at], "customer") or named(labels, "order")
         most = (2 if of_shop else 5) * rows[~suspects & ~marked].max(initial=0)
         marked |= suspects & (rows > max(most, _ENOUGH_ROWS))
-    return np.asarray(marked)
+    return marked
+
+
+def _spelt_as(ids: pd.Index, words: Sequence[str]) -> Array:
+    numbers = [int(word) for word in words if word.removeprefix("-").isdecimal()]
+    return np.array(ids.isin(numbers if ids.dtype.kind in "iuf" else words))
 
 
 def _words(cells: Cells) -> list[str]:

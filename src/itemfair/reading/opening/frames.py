@@ -19,8 +19,9 @@ def frame_table(frame: pd.DataFrame, place: Callable[[int], str] | None = None) 
     header = None if unnamed else list(map(str, labels))
 
     def load(positions: Sequence[int]) -> pd.DataFrame:
-        columns = {at: frame.iloc[:, at].reset_index(drop=True) for at in positions}
-        return pd.DataFrame(columns, copy=False)
+        columns = pd.DataFrame({at: frame.iloc[:, at] for at in positions}, copy=False)
+        columns.index = pd.RangeIndex(len(frame))  # `reset_index` would copy them in pandas 2
+        return columns
 
     place = place or (lambda row: f"The row with index {frame.index[row]} (position {row})")
     return Table(
