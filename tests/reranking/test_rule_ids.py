@@ -108,3 +108,34 @@ def test_row_numbers_with_no_header_are_not_taken_for_ids(tmp_path):
     pd.Series([5, 3, 4]).to_csv(tmp_path / "gone", header=False)
     with pytest.raises(ItemfairError, match="may hold row numbers"):
         rerank(GROCER, 3, exclude=tmp_path / "gone")
+
+
+def excluding(path):
+    """Return the items that are left in a batch, and in a request."""
+    with pytest.warns(ItemfairWarning, match="too few"):
+        reranker = Reranker(6).fit(GROCER)
+    lists = rerank(GROCER, 6, exclude=path), reranker.transform(GROCER, exclude=path)
+    return [set(each["item"]) for each in lists]
+
+
+@pytest.mark.parametrize("text", ["", "\n", "item\n", "\ufeffSKU\r\n", ",item\n", "sku,name\n,\n"])
+def test_a_file_with_no_exclusions_excludes_nothing(tmp_path, text):
+    (tmp_path / "gone").write_bytes(text.encode())
+    assert excluding(tmp_path / "gone") == [set(GROCER["item"])] * 2
+
+
+@pytest.mark.parametrize("kind", [str, int, float])
+def test_nor_does_such_a_parquet_file(tmp_path, kind):
+    pd.Series([], dtype=kind).to_frame("item").to_parquet(tmp_path / "gone")
+    assert excluding(tmp_path / "gone") == [set(GROCER["item"])] * 2
+
+
+@pytest.mark.parametrize("gone", [["book"], ["book", "tea"]])
+def test_a_first_item_that_looks_like_a_heading_is_excluded(tmp_path, gone):
+    (tmp_path / "gone").write_text("\n".join(gone))
+    assert excluding(tmp_path / "gone") == [set(GROCER["item"]) - set(gone)] * 2
+
+
+def test_spellings_that_print_alike_are_told_apart():
+    with pytest.raises(ItemfairError, match=r"accents.*Cafe\\u0301.*Caf\\xe9"):
+        rerank(CANDIDATES, 3, exclude=[unicodedata.normalize("NFD", ITEMS[0])])

@@ -1,5 +1,6 @@
 """The one place where a shop's items, groups and rules are matched by id."""
 
+import unicodedata
 from dataclasses import replace
 from typing import Any
 
@@ -60,9 +61,16 @@ def refuse_respelt(ids: pd.Index, among: pd.Index, where: str, what: str = "item
 def respelt(pair: tuple[Any, Any], where: str, what: str = "item") -> ItemfairError:
     remedy = " If both are real, list both in `catalogue` (--catalogue)." * (what == "item")
     return ItemfairError(
-        f"`{where}` has the {what} {pair[0]!r}, but the data spells it {pair[1]!r}. Use the same "
-        f"ids in both.{remedy}"
+        f"`{where}` has the {what} {pair[0]!r}, but the data spells it {pair[1]!r}."
+        f"{_unseen_difference(pair)} Use the same ids in both.{remedy}"
     )
+
+
+def _unseen_difference(pair: tuple[Any, Any]) -> str:
+    """Two spellings of an accented letter print alike, so a message has to say how they differ."""
+    if len({unicodedata.normalize("NFC", str(one)) for one in pair}) > 1:
+        return ""
+    return f" Their accents are encoded differently, as {pair[0]!a} and {pair[1]!a}."
 
 
 def _named(limits: list[Limit], of: str, rule: str | None = None) -> pd.Index:
@@ -114,7 +122,8 @@ def _groups(memberships: pd.Series, items: pd.Index) -> Groups:
     columns, names = sorted_codes(pairs.infer_objects())
     if alike := [pair for pair in twins(names, loosely(names)) if pair[0] != pair[1]]:
         raise ItemfairError(
-            f"`groups` has both {alike[0][0]!r} and {alike[0][1]!r}. Spell each group in one way."
+            f"`groups` has both {alike[0][0]!r} and {alike[0][1]!r}."
+            f"{_unseen_difference(alike[0])} Spell each group in one way."
         )
     return Groups.of(pairs.index.to_numpy(), columns, names, len(items))
 

@@ -10,7 +10,7 @@ from itemfair.data.catalogue import Catalogue
 from itemfair.data.matching import NO_IDS, matched
 from itemfair.errors import ItemfairError
 from itemfair.reading.columns.choice import Choice
-from itemfair.reading.groups import read_catalogue, read_memberships
+from itemfair.reading.groups import read_catalogue, read_memberships, with_heading
 from itemfair.reading.limits import limits_in, read_limits
 
 
@@ -41,7 +41,7 @@ def match_catalogue(
             f"max_per_group must be a whole number of at least 1, not {max_per_group!r}."
         )
     given = read_tables(tables)
-    if (first := getattr(given.get("exclude"), "name", None)) and first in items:
-        given["exclude"] = given["exclude"].insert(0, first)  # it only looked like a heading
+    if "exclude" in given:
+        given["exclude"] = with_heading(given["exclude"], items)
     limits = list(limits_in(given["limits"])) if "limits" in given else []
     return matched(items, offered, given, limits, most)

@@ -57,11 +57,16 @@ def read_catalogue(source: Any, encoding: str | None = None) -> pd.Index:
             )
         source = pd.DataFrame({"item": pd.Index(list(source))})
     with open_table(source, Dialect(encoding), Expected(inside="|", one_column=True)) as table:
-        if not any(table.sample):
-            return pd.Index([])
-        ids = _ids(table.read([at := item_column(table, alone=True)])[at])[0].unique()
+        ids = pd.Index([])
+        if any(table.sample):
+            ids = _ids(table.read([at := item_column(table, alone=True)])[at])[0].unique()
     doubtful = table.notes.get("delimiter") == "" and table.header  # such as "book"
-    return ids.rename(table.labels[at] if doubtful else heading)
+    return ids.rename(table.labels[0] if doubtful else heading)
+
+
+def with_heading(ids: pd.Index, items: pd.Index) -> pd.Index:
+    """Put back the line that `read_catalogue` took for a heading, if it is one of the items."""
+    return ids.insert(0, ids.name) if ids.name and ids.name in items else ids
 
 
 def _filled_down(cells: dict[int, Cells], at: int, item: int, fill_down: bool | None) -> Cells:

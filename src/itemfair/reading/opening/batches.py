@@ -7,7 +7,6 @@ from typing import Any
 import pandas as pd
 
 from itemfair import capacity
-from itemfair.errors import ItemfairError
 from itemfair.reading.table import SAMPLE_ROWS, Table, sample_of
 
 Batches = Callable[[Sequence[int]], Iterator[pd.DataFrame]]  # of some columns, indexed by line
@@ -20,14 +19,12 @@ def batched_table(header: list[str] | None, width: int, batches: Batches, **part
         first.append(batch)
         if sum(map(len, first)) >= SAMPLE_ROWS:
             break
-    if not any(map(len, first)):
-        raise ItemfairError("The file is empty but for its header.")
+    sample = sample_of(pd.concat(first) if first else pd.DataFrame(columns=range(width)))
 
     def load(positions: Sequence[int]) -> pd.DataFrame:
         return pd.concat(batches(positions))
 
-    labels = header or range(1, width + 1)
-    return Table(header, labels, sample_of(pd.concat(first)), load, "Line {}".format, **parts)
+    return Table(header, header or range(1, width + 1), sample, load, "Line {}".format, **parts)
 
 
 def in_batches(rows: Iterator[tuple[int, Any]]) -> Iterator[tuple[list[int], list[Any]]]:

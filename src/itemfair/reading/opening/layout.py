@@ -26,7 +26,7 @@ class Expected:
     Attributes:
         names, roles: further names that show a header: the user's, and those of some roles.
         inside: a mark that cells may hold, which separates fields only if no other does.
-        one_column: whether a file with one id on each line is a table.
+        one_column: whether a file with one id on each line is a table, even with no ids.
         lenient: whether to skip a row with a wrong number of fields, and to pass over doubts.
         keep_types: whether Parquet's cells stay as they are, rather than become text.
     """

@@ -32,8 +32,6 @@ def parquet_folder(folder: Path, keep_types: bool) -> Table:
 def _table(first: pa.Table, rows: int, read: Callable[..., pa.Table], keep_types: bool) -> Table:
     names = first.column_names
     capacity.require_room(rows, columns=len(names))
-    if not rows:
-        raise ItemfairError("The file is empty but for its header.")
 
     def cells(column: pa.ChunkedArray) -> pd.Series:
         if pa.types.is_nested(column.type):

@@ -65,7 +65,10 @@ def open_table(source: Any, dialect: Dialect, expected: Expected) -> Iterator[Ta
         return
     with prefixed(f"{source}: "), ExitStack() as stack:
         try:
-            yield (table := _of_file(Path(source), dialect, expected, stack))
+            table = _of_file(Path(source), dialect, expected, stack)
+            if not (any(table.sample) or expected.one_column):
+                raise ItemfairError("The file is empty but for its header.")
+            yield table
         except (OSError, UnicodeError, pa.ArrowException) as error:
             reason = str(error).partition("\n")[0]
             raise ItemfairError(f"The file could not be read. {reason}") from error

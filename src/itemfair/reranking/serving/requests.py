@@ -19,7 +19,7 @@ from itemfair.data.matching import refuse_respelt, respelt
 from itemfair.data.ordering import find_padding
 from itemfair.data.rules import Partition
 from itemfair.errors import ItemfairError
-from itemfair.reading.groups import read_catalogue, read_memberships
+from itemfair.reading.groups import read_catalogue, read_memberships, with_heading
 from itemfair.reading.interactions import as_interactions
 from itemfair.reading.lists import read_lists
 from itemfair.reading.vocabulary import named
@@ -63,8 +63,10 @@ class Requests:
 
     def excluded(self, given: Any, lists: Lists) -> Array:
         """Return the positions of the items to leave out. Ids that match none are passed over."""
-        is_plain = isinstance(given, list | tuple | set | frozenset)
-        ids = np.array(list(given), object) if is_plain else read_catalogue(given).to_numpy()
+        if isinstance(given, list | tuple | set | frozenset):
+            ids = np.array(list(given), object)
+        else:
+            ids = with_heading(read_catalogue(given), lists.items).to_numpy()
         if self._positional and lists.positional:
             return self._locate(np.array(ids.tolist()), lists.items, True)[1]
         found = np.array([self._places.get(each, -1) for each in ids.tolist()], np.int64)
