@@ -318,6 +318,24 @@ def test_the_code_fits_any_kind_of_method(tmp_path, monkeypatch, method, setting
     pd.testing.assert_frame_equal(names["lists"], fitted(model, data).recommend())
 
 
+@pytest.mark.parametrize("gone", [[], ["book"], ["book", "p1"], ["p1", "book"]])
+def test_the_code_excludes_a_file_and_what_is_unsold(tmp_path, monkeypatch, gone):
+    monkeypatch.chdir(tmp_path)
+    table = ratings().to_frame().assign(date="2024-05-01")
+    table["item"] = table["item"].map("p{}".format).replace("p0", "book")
+    table.loc[table["item"] == "p2", "date"] = "2024-01-01"
+    table.to_csv("a.csv", index=False)
+    Path("gone").write_text("\n".join(gone))
+    given = {"exclude": "gone", "sold_since": "2024-03-01"}
+    options = read_options(given, read_interactions("a.csv").items)
+    advice = {"method": "most_popular", "setting": {}, "depth": 50, "reranking": {"strength": 0.1}}
+    model = advised_model(advice, replace(options, unsold={"delivery": ["p2"]}), SETTINGS, 3)
+    filters = {"min_item_users": 1, "min_user_items": 1}
+    source = {"path": "a.csv", "reading": {}, "filters": filters}
+    exec(as_code(model, source, given, options), names := {})
+    assert set(names["model"].exclude) == {*gone, "p2"}
+
+
 @pytest.mark.parametrize(
     ("places", "wanted", "answer"),
     [(40, 50, "Yes"), (26, 50, "In part"), (24, 50, "No"), (10, 0, "Cannot tell")],

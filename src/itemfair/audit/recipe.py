@@ -46,9 +46,8 @@ def short_names(source: dict[str, Any], given: dict[str, Any]) -> dict[str, str]
     """Return each input's name, by its path. Only those that share a name keep their folder's."""
     paths = {*input_files(given | source["reading"] | {"path": source["path"]}).values()}
     counts = Counter(Path(path).name for path in paths)
-    return {
-        path: "/".join(Path(path).parts[1:][-min(counts[Path(path).name], 2) :]) for path in paths
-    }
+    parts = {path: Path(path).absolute().parts[1:] for path in paths}
+    return {path: "/".join(own[-min(counts[own[-1]], 2) :]) for path, own in parts.items()}
 
 
 def as_code(
@@ -99,7 +98,11 @@ def as_code(
             f"since = pd.Timestamp({as_date(since)!r}).timestamp()",
             "unsold = data.items[(data.last_sold() < since) & data.items.isin(table['item'])]",
         ]
-        outer["exclude"] = f"[*{outer['exclude']}, *unsold]" if "exclude" in files else "unsold"
+        listed = ""
+        if "exclude" in files:  # `read_catalogue` takes a first item such as "book" for a heading
+            ids = options.catalogue.given["exclude"]
+            listed = f"{ids.name!r}, " * (ids.name in ids) + f"*{outer['exclude']}, "
+        outer["exclude"] = f"[{listed}*unsold]" if listed else "unsold"
 
     swept = scoring.arguments(scoring.grid)
     inner = _call(f"{module}.{kind.__name__}", **_changed(scoring, *swept))
