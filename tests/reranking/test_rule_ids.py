@@ -139,3 +139,18 @@ def test_a_first_item_that_looks_like_a_heading_is_excluded(tmp_path, gone):
 def test_spellings_that_print_alike_are_told_apart():
     with pytest.raises(ItemfairError, match=r"accents.*Cafe\\u0301.*Caf\\xe9"):
         rerank(CANDIDATES, 3, exclude=[unicodedata.normalize("NFD", ITEMS[0])])
+
+
+@pytest.mark.parametrize("text", ["a1,a2", "a1, a2, a3\n", "a1;a2", "a1\ta2", "book,tea", "7,3,9"])
+def test_ids_on_one_line_are_not_taken_for_one_row(tmp_path, text):
+    (tmp_path / "gone").write_text(text)
+    with pytest.raises(ItemfairError, match="each id on a line of its own"):
+        rerank(GROCER, 3, exclude=tmp_path / "gone")
+
+
+@pytest.mark.parametrize(
+    ("rule", "text"), [("exclude", '{"item": "tea"}'), ("limits", '{"item": "tea", "at_most": 0}')]
+)
+def test_json_lines_may_hold_one_rule(tmp_path, rule, text):
+    (tmp_path / "rule").write_text(text)
+    assert set(rerank(GROCER, 3, **{rule: tmp_path / "rule"})["item"]) == {"jam", "book", "rye"}

@@ -53,6 +53,11 @@ def extended(items: pd.Index, ids: pd.Index) -> pd.Index:
     return items.append(comparable(others, items)[0])
 
 
+def with_heading(ids: pd.Index, items: pd.Index) -> pd.Index:
+    """Put back the line that was taken for a file's heading, if it is one of the items."""
+    return ids.insert(0, ids.name) if ids.name and ids.name in items else ids
+
+
 def is_minus_one(ids: pd.Index) -> Array:
     """Mark the id −1, which stands for none unless other ids are negative too."""
     marks = np.asarray(ids == -1 if ids.dtype.kind in "iuf" else ids.isin([-1, "-1"]))

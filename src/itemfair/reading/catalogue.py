@@ -7,10 +7,11 @@ from typing import Any
 import pandas as pd
 
 from itemfair.data.catalogue import Catalogue
+from itemfair.data.ids import with_heading
 from itemfair.data.matching import NO_IDS, matched
 from itemfair.errors import ItemfairError
 from itemfair.reading.columns.choice import Choice
-from itemfair.reading.groups import read_catalogue, read_memberships, with_heading
+from itemfair.reading.groups import read_catalogue, read_memberships
 from itemfair.reading.limits import limits_in, read_limits
 
 

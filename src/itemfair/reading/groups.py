@@ -57,16 +57,17 @@ def read_catalogue(source: Any, encoding: str | None = None) -> pd.Index:
             )
         source = pd.DataFrame({"item": pd.Index(list(source))})
     with open_table(source, Dialect(encoding), Expected(inside="|", one_column=True)) as table:
-        ids = pd.Index([])
+        ids, header = pd.Index([]), table.header or []
+        one_line = table.notes.get("delimiter") and len(table.sample[0]) + bool(header) == 1
+        if one_line and not named(header, "only a heading"):
+            raise ItemfairError(
+                "The file is one line of several cells. Put each id on a line of its own or, if "
+                "only one cell is an id, add a header that calls its column 'item'."
+            )
         if any(table.sample):
             ids = _ids(table.read([at := item_column(table, alone=True)])[at])[0].unique()
-    doubtful = table.notes.get("delimiter") == "" and table.header  # such as "book"
-    return ids.rename(table.labels[0] if doubtful else heading)
-
-
-def with_heading(ids: pd.Index, items: pd.Index) -> pd.Index:
-    """Put back the line that `read_catalogue` took for a heading, if it is one of the items."""
-    return ids.insert(0, ids.name) if ids.name and ids.name in items else ids
+    doubtful = table.notes.get("delimiter") == "" and header  # such as "book"
+    return ids.rename(header[0] if doubtful else heading)
 
 
 def _filled_down(cells: dict[int, Cells], at: int, item: int, fill_down: bool | None) -> Cells:

@@ -97,6 +97,7 @@ NAMES: dict[str, tuple[str, ...]] = {
     "ids heading": (*_ITEM, "ids?|(item|product|sku)(id)?s|catalog(ue)?"),
     "only a heading": ("items?(id)?s?|ids?|skus?|.+(id|code)s?",),
     "heading": ("id|name",),
+    "rule": ("item|group|at(least|most)",),
 }
 
 # How programs write a missing cell. NA is also an id, and a name, so it counts only among codes.

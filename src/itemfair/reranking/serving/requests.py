@@ -12,14 +12,14 @@ from scipy import sparse
 from itemfair.arrays import Array, Sparse
 from itemfair.data.containers import is_one_list
 from itemfair.data.frames import to_pandas
-from itemfair.data.ids import examples, extended, loosely, positions, twins
+from itemfair.data.ids import examples, extended, loosely, positions, twins, with_heading
 from itemfair.data.interactions import Interactions
 from itemfair.data.lists import Lists
 from itemfair.data.matching import refuse_respelt, respelt
 from itemfair.data.ordering import find_padding
 from itemfair.data.rules import Partition
 from itemfair.errors import ItemfairError
-from itemfair.reading.groups import read_catalogue, read_memberships, with_heading
+from itemfair.reading.groups import read_catalogue, read_memberships
 from itemfair.reading.interactions import as_interactions
 from itemfair.reading.lists import read_lists
 from itemfair.reading.vocabulary import named
