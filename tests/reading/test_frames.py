@@ -74,6 +74,8 @@ def test_a_fault_names_its_row(frame, column, cells, fault):
 def test_refusals(frame):
     with pytest.raises(ItemfairError, match="empty"):
         from_frame(frame.head(0))
+    with pytest.raises(ItemfairError, match="DataFrame of users and items, not a dict"):
+        from_frame({"ann": ["tea"]})
     with pytest.raises(ItemfairError, match="`value=` to 'hours'"):
         from_frame(frame.rename(columns={"rating": "hours"}))
     with pytest.raises(ItemfairError, match="not real numbers"):

@@ -152,7 +152,9 @@ def is_long(X: object) -> bool:
 
 
 def _from_frame(given: Any, options: LogOptions) -> Interactions:
-    if (frame := to_pandas(given)).empty:
+    if not isinstance(frame := to_pandas(given), pd.DataFrame):
+        raise ItemfairError(f"Give a DataFrame of users and items, not a {type(given).__name__}.")
+    if frame.empty:
         raise ItemfairError("The DataFrame is empty.")
     table, header, columns = frame_table(frame), list(map(str, frame.columns)), {}
     for role, choice in options.columns.items():
