@@ -139,6 +139,8 @@ def test_a_first_item_that_looks_like_a_heading_is_excluded(tmp_path, gone):
 def test_spellings_that_print_alike_are_told_apart():
     with pytest.raises(ItemfairError, match=r"accents.*Cafe\\u0301.*Caf\\xe9"):
         rerank(CANDIDATES, 3, exclude=[unicodedata.normalize("NFD", ITEMS[0])])
+    with pytest.raises(ItemfairError, match=r"both 7 and '7'\. Spell each"):
+        rerank(GROCER, 3, groups={"tea": 7, "jam": "7"})
 
 
 @pytest.mark.parametrize("text", ["a1,a2", "a1, a2, a3\n", "a1;a2", "a1\ta2", "book,tea", "7,3,9"])

@@ -68,7 +68,7 @@ def respelt(pair: tuple[Any, Any], where: str, what: str = "item") -> ItemfairEr
 
 def _unseen_difference(pair: tuple[Any, Any]) -> str:
     """Two spellings of an accented letter print alike, so a message has to say how they differ."""
-    if len({unicodedata.normalize("NFC", str(one)) for one in pair}) > 1:
+    if len({unicodedata.normalize("NFC", repr(one)) for one in pair}) > 1:
         return ""
     return f" Their accents are encoded differently, as {pair[0]!a} and {pair[1]!a}."
 
