@@ -98,11 +98,12 @@ def as_code(
             f"since = pd.Timestamp({as_date(since)!r}).timestamp()",
             "unsold = data.items[(data.last_sold() < since) & data.items.isin(table['item'])]",
         ]
-        listed = ""
         if "exclude" in files:  # `read_catalogue` takes a first item such as "book" for a heading
             ids = options.catalogue.given["exclude"]
-            listed = f"{ids.name!r}, " * (ids.name in ids) + f"*{outer['exclude']}, "
-        outer["exclude"] = f"[{listed}*unsold]" if listed else "unsold"
+            first = f"{ids.name!r}, " if ids.name in ids else ""
+            outer["exclude"] = f"[{first}*{outer['exclude']}, *unsold]"
+        else:
+            outer["exclude"] = "unsold"
 
     swept = scoring.arguments(scoring.grid)
     inner = _call(f"{module}.{kind.__name__}", **_changed(scoring, *swept))

@@ -36,7 +36,8 @@ def json_table(text: Text) -> Table:
     first = [found for _, found in islice(_objects(text), SAMPLE_ROWS)]
     keys = list(dict.fromkeys(key for found in first for key in found))
     is_row = named(keys, "user") or (named(keys, "item id") and named(keys, "group"))
-    if len(first) == 1 and not is_row and len(named(keys, "rule")) < len(keys):
+    is_rule = len(named(keys, "rule")) == len(keys)
+    if len(first) == 1 and not (is_row or is_rule):
         return mapping_table(first[0])
 
     def holding(kind: Any) -> frozenset[int]:
